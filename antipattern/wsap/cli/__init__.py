@@ -1,0 +1,76 @@
+"""The `wsap` command. Each subcommand is a module here, with a `typer.Typer` named `app`."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from wsap import __version__
+from wsap.cli.output import print_error
+from wsap_metrics.errors import InputError
+
+COMMANDS = (
+    "scan", "explain", "audit", "stubs", "metrics", "train", "evaluate", "study", "select", "domain",
+    "cluster", "trust",
+)  # fmt: skip
+UNUSABLE_INPUT = 2
+_BROKEN_PIPE = 141
+_INTERRUPTED = 130
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"wsap {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The design linter for SOAP services. Start with: wsap scan service.wsdl"""
+
+
+def build_app(arguments: list[str]) -> typer.Typer:
+    """The command line, with only the subcommand that is called, since loading them all takes time."""
+    called = [name for name in arguments[:1] if name in COMMANDS]
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=not called,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for name in called or COMMANDS:
+        if not __import__("importlib.util").util.find_spec(f"wsap.cli.{name}"):
+            continue
+        app.add_typer(import_module(f"wsap.cli.{name}").app)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        try:
+            build_app(sys.argv[1:])(prog_name="wsap")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more on exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_BROKEN_PIPE)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except InputError as error:
+        print_error(error)
+        sys.exit(UNUSABLE_INPUT)
+    except OSError as error:
+        print_error(InputError(error.strerror or str(error), error.filename))
+        sys.exit(UNUSABLE_INPUT)

@@ -1,0 +1,44 @@
+"""What every command prints: results on standard output, notes and errors on standard error."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+from wsap.escaping import inert_cell, printable
+
+
+def print_error(error: object) -> None:
+    print(f"error: {printable(str(error))}", file=sys.stderr)
+
+
+def print_note(note: str) -> None:
+    print(printable(note), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(inert_cell, header))
+    writer.writerows(map(inert_cell, row) for row in rows)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], decimals: int = 3) -> None:
+    """Aligned columns: numbers to the right, text to the left, and None as a dash."""
+
+    def shown(value: object) -> str:
+        if isinstance(value, float):
+            return f"{value:.{decimals}f}"
+        return "-" if value is None else printable(str(value))
+
+    table = [header, *rows]
+    cells = [list(map(shown, row)) for row in table]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    numeric = [any(isinstance(value, int | float) for value in column) for column in zip(*table, strict=True)]
+    for row in cells:
+        columns = zip(row, widths, numeric, strict=True)
+        padded = (cell.rjust(width) if right else cell.ljust(width) for cell, width, right in columns)
+        print("  ".join(padded).rstrip())

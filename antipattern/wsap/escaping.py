@@ -1,0 +1,21 @@
+"""Keeping users' text inert in a terminal or a spreadsheet."""
+
+import re
+
+# Control characters, line separators, the overrides that reorder text, and what XML or UTF-8 cannot hold.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """One line of text in which every character shows and none acts."""
+    if text.isprintable():
+        return text
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def inert_cell(value: object) -> object:
+    """A CSV cell that a spreadsheet will not run as a formula."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,1 @@
+"""wsap's own scikit-learn estimators and selectors."""

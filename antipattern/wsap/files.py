@@ -1,0 +1,33 @@
+"""Writing files so that an interrupted run leaves the old ones whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 stream that takes the place of `path` when the block ends without an error."""
+    if path.exists() and not path.is_file():
+        # A device or a pipe, such as /dev/stdout, must not be replaced.
+        with path.open("w", encoding="utf-8", errors="replace", newline="") as stream:
+            yield stream
+        return
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("w", encoding="utf-8", errors="replace", newline="") as stream:
+            yield stream
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as stream:
+        stream.write(text)

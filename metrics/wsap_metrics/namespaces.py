@@ -1,0 +1,42 @@
+"""The namespaces of the standards that contracts are written in."""
+
+WSDL11 = "http://schemas.xmlsoap.org/wsdl/"
+WSDL20 = "http://www.w3.org/ns/wsdl"
+SOAP11_BINDING = "http://schemas.xmlsoap.org/wsdl/soap/"
+SOAP12_BINDING = "http://schemas.xmlsoap.org/wsdl/soap12/"
+HTTP_BINDING = "http://schemas.xmlsoap.org/wsdl/http/"
+MIME_BINDING = "http://schemas.xmlsoap.org/wsdl/mime/"
+WSDL20_SOAP = "http://www.w3.org/ns/wsdl/soap"
+WSDL20_HTTP = "http://www.w3.org/ns/wsdl/http"
+SOAP_OVER_HTTP = "http://schemas.xmlsoap.org/soap/http"
+
+XSD = "http://www.w3.org/2001/XMLSchema"
+XSD_DRAFTS = frozenset({"http://www.w3.org/1999/XMLSchema", "http://www.w3.org/2000/10/XMLSchema"})
+SOAP_ENCODING = "http://schemas.xmlsoap.org/soap/encoding/"
+SOAP12_ENCODING = "http://www.w3.org/2003/05/soap-encoding"
+XML = "http://www.w3.org/XML/1998/namespace"
+XMLMIME = "http://www.w3.org/2005/05/xmlmime"
+ADDRESSING = "http://www.w3.org/2005/08/addressing"
+
+# Toolkits know these by heart, so a contract may use them without supplying their schemas.
+STANDARD = XSD_DRAFTS | {
+    XSD,
+    XML,
+    WSDL11,
+    SOAP_ENCODING,
+    SOAP12_ENCODING,
+    XMLMIME,
+    ADDRESSING,
+    "http://www.w3.org/2004/06/xmlmime",
+    "http://www.w3.org/2004/11/xmlmime",
+    "http://schemas.xmlsoap.org/ws/2003/03/addressing",
+    "http://schemas.xmlsoap.org/ws/2004/03/addressing",
+    "http://schemas.xmlsoap.org/ws/2004/08/addressing",
+    "http://www.w3.org/2006/05/addressing/wsdl",
+    "http://www.w3.org/2007/05/addressing/metadata",
+    "http://schemas.xmlsoap.org/soap/envelope/",
+    "http://www.w3.org/2003/05/soap-envelope",
+    "http://www.w3.org/2001/XMLSchema-instance",
+    "http://www.w3.org/2004/08/xop/include",
+    "http://ws-i.org/profiles/basic/1.1/xsd",
+}
