@@ -1,0 +1,92 @@
+"""Delimited text: finding the separator and the header, then splitting the rows."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from wsap.tables._table import Table, column_key
+from wsap_metrics.errors import InputError
+
+_SEPARATORS = ",;\t|"
+_ROWS_SAMPLED = 50
+
+
+class _Header(NamedTuple):
+    evidence: tuple[int, ...]
+    separator: str
+    line: int
+    names: list[str]
+
+
+def parse_delimited(text: str, path: Path, expect: Sequence[str]) -> Table:
+    stream = io.StringIO(text)
+    expected = set(map(column_key, expect))
+    candidates = [header for mark in _SEPARATORS if (header := _find_header(stream, mark, expected, path))]
+    if not candidates:
+        raise InputError("The file holds no table.", path)
+    header = max(candidates, key=lambda candidate: candidate.evidence)
+
+    width = len(header.names)
+    cells: list[str] = []
+    lines = []
+    for line, row in _rows(stream, header.separator, path, start=header.line, strict=True):
+        if len(row) != width:
+            if "".join(row[width:]).strip():
+                message = (
+                    f"This row has {len(row)} cells, and the header on line {header.line} has {width}. "
+                    f"Put quotes round a value that holds {header.separator!r}."
+                )
+                raise InputError(message, path, line)
+            row = (row + [""] * width)[:width]
+        # Files that were joined end to end repeat their header.
+        if row[0].strip() != header.names[0] or [cell.strip() for cell in row] != header.names:
+            cells += row
+            lines.append(line)
+    # A column without a name is a margin, a row number or a note.
+    named = [position for position, name in enumerate(header.names) if name]
+    columns = [list(map(str.strip, cells[position::width])) for position in named]
+    return Table(path, list(filter(None, header.names)), header.line, columns, lines, header.separator)
+
+
+def _rows(
+    stream: io.StringIO, separator: str, path: Path, *, start: int = 1, strict: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not empty, with the line on which it starts."""
+    stream.seek(0)
+    source = islice(stream, start - 1, None)
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = start
+    try:
+        for row in reader:
+            if any(map(str.strip, row)):
+                yield line, row
+            line = start + reader.line_num
+    except csv.Error as error:
+        raise InputError(f"This row cannot be read ({error}). Check its quotes.", path, line) from None
+
+
+def _find_header(stream: io.StringIO, separator: str, expected: set[str], path: Path) -> _Header | None:
+    """The first row with the most expected names that is as wide as the rows below. A title is neither."""
+    sample: list[tuple[int, list[str]]] = []
+    with suppress(InputError):
+        for line, row in islice(_rows(stream, separator, path), _ROWS_SAMPLED):
+            sample.append((line, [cell.strip() for cell in row]))
+    if not sample:
+        return None
+    extents = [max(position for position, cell in enumerate(row, 1) if cell) for _, row in sample]
+    counts = Counter(extents)
+    usual_extent = max(counts, key=lambda extent: (counts[extent], extent))
+
+    headers = []
+    for (line, row), extent in zip(sample, extents, strict=True):
+        matched = len(expected.intersection(map(column_key, row)))
+        headers.append(((matched, extent >= usual_extent), line, row))
+    (matched, _), line, names = max(headers, key=lambda header: header[0])
+    # Decimal commas split rows too, but not the header, and not evenly.
+    even_rows = sum(len(row) == len(names) for _, row in sample) if len(names) > 1 else 0
+    return _Header((matched, even_rows, len(names)), separator, line, names)
