@@ -10,6 +10,9 @@ WSDL20_SOAP = "http://www.w3.org/ns/wsdl/soap"
 WSDL20_HTTP = "http://www.w3.org/ns/wsdl/http"
 SOAP_OVER_HTTP = "http://schemas.xmlsoap.org/soap/http"
 
+# A name whose prefix is not declared gets this, followed by the prefix, as its namespace.
+UNDECLARED = "undeclared-prefix:"
+
 XSD = "http://www.w3.org/2001/XMLSchema"
 XSD_DRAFTS = frozenset({"http://www.w3.org/1999/XMLSchema", "http://www.w3.org/2000/10/XMLSchema"})
 SOAP_ENCODING = "http://schemas.xmlsoap.org/soap/encoding/"

@@ -105,8 +105,11 @@ class ComplexType(NamedTuple):
     array_item: QName | None = None
 
 
+ReferenceKind = Literal["type", "element", "attribute", "group", "attributeGroup"]
+
+
 class Reference(NamedTuple):
-    kind: Literal["type", "element", "attribute", "group", "attributeGroup"]
+    kind: ReferenceKind
     name: QName
 
 

@@ -1,0 +1,13 @@
+"""What a read may reach beyond local files."""
+
+from typing import NamedTuple
+
+
+class Access(NamedTuple):
+    # Download imports from any origin. Without it, only the origin of a contract that is itself a URL.
+    fetch: bool = False
+    ca_bundle: str | None = None
+    # For all the downloads of one contract, in seconds.
+    timeout: float = 60.0
+    # Reads that give the same value here share their listings of folders. None shares with no other.
+    run: int | None = None

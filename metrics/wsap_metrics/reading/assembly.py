@@ -1,0 +1,91 @@
+"""A contract's documents, gathered into one `Contract`."""
+
+from wsap_metrics.contract import Binding, Contract, Definitions, Import, Message, PortType, Service
+from wsap_metrics.reading.derived import apply_redefinitions, inherit_substituted_types
+from wsap_metrics.reading.documents import WSDL11_ROOT, Document, Node
+from wsap_metrics.reading.wsdl11 import Wsdl11Reader
+from wsap_metrics.reading.wsdl20 import Wsdl20Reader
+from wsap_metrics.reading.xsd import SchemaReader, empty_schema
+from wsap_metrics.references import schema_references, wsdl_references
+from wsap_metrics.schema import QName, Schema
+from wsap_metrics.source import Source
+
+
+class Assembly:
+    def __init__(self, root: Document, with_schemas: bool) -> None:
+        self._root = root
+        self._with_schemas = with_schemas
+        self._sources: dict[Source, None] = {}
+        self._definitions: list[Definitions] = []
+        self._services: list[Service] = []
+        self._bindings: dict[QName, Binding] = {}
+        self._port_types: dict[QName, PortType] = {}
+        self._messages: dict[QName, Message] = {}
+        self._schema = empty_schema()
+        self._redefinitions: list[Schema] = []
+
+    def add(self, document: Document, includer_namespace: str) -> list[Import]:
+        """Take in a document's components, and tell what it imports."""
+        self._sources[document.source] = None
+        if document.language == "xsd":
+            return self._add_schema(document, document.root, includer_namespace)
+        reader = (Wsdl11Reader if document.root.tag == WSDL11_ROOT else Wsdl20Reader)(document)
+        self._definitions.append(reader.definitions())
+        self._services += reader.services()
+        for binding in reader.bindings():
+            self._bindings.setdefault(binding.name, binding)
+        for message in reader.messages():
+            self._messages.setdefault(message.name, message)
+        for port_type in reader.port_types():
+            if first := self._port_types.get(port_type.name):
+                # Two port types may not share a name, but their operations are declared all the same.
+                port_type = first._replace(operations=first.operations + port_type.operations)
+            self._port_types[port_type.name] = port_type
+        imports = reader.imports()
+        if not self._with_schemas:
+            return [each for each in imports if each.language == "wsdl"]
+        return imports + [each for node in reader.schemas() for each in self._add_schema(document, node, "")]
+
+    def _add_schema(self, document: Document, root: Node, includer_namespace: str) -> list[Import]:
+        reader = SchemaReader(document, root, includer_namespace)
+        reader.read_into(self._schema)
+        self._redefinitions.append(reader.redefinitions)
+        return reader.imports
+
+    def has_namespace(self, wish: Import) -> bool:
+        documents = self._schema.documents if wish.language == "xsd" else self._definitions
+        return any(document.namespace == wish.namespace for document in documents)
+
+    def undefined_names(self) -> dict[tuple[str, str], set[str]]:
+        """The names that are used and not yet defined, by language and namespace."""
+        contract = self._contract(())
+        names: dict[tuple[str, str], set[str]] = {}
+        for language, references in (
+            ("wsdl", wsdl_references(contract)),
+            ("xsd", schema_references(contract)),
+        ):
+            for use in references:
+                if not use.defined:
+                    names.setdefault((language, use.name.namespace), set()).add(use.name.local)
+        return names
+
+    def finish(self, imports: tuple[Import, ...]) -> Contract:
+        # The document that is redefined is read after the one that redefines it.
+        for changes in reversed(self._redefinitions):
+            apply_redefinitions(self._schema, changes)
+        inherit_substituted_types(self._schema)
+        return self._contract(imports)
+
+    def _contract(self, imports: tuple[Import, ...]) -> Contract:
+        return Contract(
+            path=self._root.source.path,
+            version="1.1" if self._root.root.tag == WSDL11_ROOT else "2.0",
+            definitions=tuple(self._definitions),
+            sources=tuple(self._sources),
+            services=tuple(self._services),
+            bindings=self._bindings,
+            port_types=self._port_types,
+            messages=self._messages,
+            schema=self._schema,
+            imports=imports,
+        )

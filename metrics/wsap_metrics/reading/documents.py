@@ -1,0 +1,142 @@
+"""The one place where bytes become XML. No external entity or DTD is ever loaded."""
+
+import codecs
+import json
+import re
+from itertools import count
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from lxml import etree
+
+from wsap_metrics import namespaces as ns
+from wsap_metrics.errors import InputError
+from wsap_metrics.reading import limits, refusals
+from wsap_metrics.source import Directive, Place, Source
+
+Node = etree._Element
+Language = Literal["wsdl", "xsd"]
+
+WSDL11_ROOT = f"{{{ns.WSDL11}}}definitions"
+SCHEMA_ROOTS = tuple(f"{{{namespace}}}schema" for namespace in (ns.XSD, *ns.XSD_DRAFTS))
+LANGUAGES: dict[object, Language] = {
+    WSDL11_ROOT: "wsdl",
+    f"{{{ns.WSDL20}}}description": "wsdl",
+    **dict.fromkeys(SCHEMA_ROOTS, "xsd"),
+}
+# lxml rejects these although the XML is well-formed, as with a namespace that holds a placeholder.
+_HARMLESS = frozenset({"WAR_NS_URI", "WAR_NS_URI_RELATIVE", "DTD_XMLID_VALUE", "DTD_ID_REDEFINED"})
+_DIRECTIVE = "wsap:"
+
+
+class Document(NamedTuple):
+    root: Node
+    language: Language
+    source: Source
+    numbers: dict[Node, int]
+
+    @property
+    def namespace(self) -> str:
+        return self.root.get("targetNamespace", "").strip()
+
+    def place(self, node: Node) -> Place:
+        return Place(self.source, self.numbers[node])
+
+
+def read_file(path: str) -> bytes:
+    try:
+        limits.check_document_size(Path(path).stat().st_size, path)
+        with Path(path).open("rb") as stream:
+            # A pipe or a device has no size to check beforehand.
+            data = stream.read() if Path(path).is_file() else stream.read(limits.DOCUMENT_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError("There is no such file. Check the path.", path) from None
+    except OSError as error:
+        raise InputError(f"The file cannot be read: {error.strerror}.", path) from None
+    return data
+
+
+def parse_document(data: bytes, path: str) -> Document:
+    limits.check_document_size(len(data), path)
+    root = _parse(data, path)
+    language = LANGUAGES.get(root.tag)
+    numbers = dict(zip(root.iter(etree.Element), count()))
+    source = _source(root, data, path)
+    if language is None:
+        raise InputError(refusals.wrong_root(str(root.tag)), path, source.line(0))
+    document = Document(root, language, source, numbers)
+    source.directives.extend(_directives(document))
+    return document
+
+
+def _parser(recover: bool = False) -> etree.XMLParser:
+    return etree.XMLParser(
+        resolve_entities="internal", load_dtd=False, no_network=True, remove_pis=True, recover=recover
+    )
+
+
+def _parse(data: bytes, path: str) -> Node:
+    parser = _parser()
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError:
+        faults = [
+            entry for entry in parser.error_log.filter_from_errors() if entry.type_name not in _HARMLESS
+        ]
+    if faults and refusals.is_limit(faults[0]):
+        raise refusals.past_limit(faults[0], path)
+    if (tidy := _tidied(data)) != data:
+        return _parse(tidy, path)
+    if faults or not parser.error_log:
+        text = data.decode(json.detect_encoding(data), "replace")
+        raise refusals.not_well_formed(text, faults[0] if faults else None, path)
+    return etree.fromstring(data, _parser(recover=True))
+
+
+def _tidied(data: bytes) -> bytes:
+    """The same lines with ends that lxml counts, and any blank ones before the declaration after it."""
+    marked = json.detect_encoding(data)
+    # Latin-1 carries the bytes of any encoding that extends ASCII there and back.
+    carrier = "latin-1" if marked.startswith("utf-8") else marked
+    try:
+        text = data.decode(carrier)
+    except UnicodeError:
+        return data
+    tidy = re.sub(r"\A((?:\xef\xbb\xbf)?)([ \t\r\n]+)(<\?xml\s[^>]*>)", r"\1\3\2", text)
+    tidy = re.sub(r"\r(?!\n)", "\n", tidy)
+    return data if tidy == text else tidy.encode(carrier)
+
+
+def _source(root: Node, data: bytes, path: str) -> Source:
+    info = root.getroottree().docinfo
+    marked = json.detect_encoding(data)
+    try:
+        encoding = codecs.lookup(info.encoding or marked).name if marked == "utf-8" else marked
+    except LookupError:
+        # lxml knows a few encodings that Python does not. The text only serves for lines and excerpts.
+        encoding = "ascii"
+    declared = info.internalDTD.iterentities() if info.internalDTD is not None else ()
+    return Source(path, data, encoding, {entity.name: entity.content or "" for entity in declared})
+
+
+def _directives(document: Document) -> list[Directive]:
+    root = document.root
+    before, after = root.itersiblings(etree.Comment, preceding=True), root.itersiblings(etree.Comment)
+    comments = [*reversed(list(before)), *root.iter(etree.Comment), *after]
+    marked = [comment for comment in comments if _DIRECTIVE in (comment.text or "")]
+    if not marked:
+        return []
+    return [
+        Directive(text.removeprefix(_DIRECTIVE).strip(), line, _covered(comment, document.numbers))
+        for comment, line in zip(marked, document.source.comment_lines(_DIRECTIVE), strict=False)
+        if (text := (comment.text or "").strip()).startswith(_DIRECTIVE)
+    ]
+
+
+def _covered(comment: Node, numbers: dict[Node, int]) -> range:
+    """The next element and all inside it. At the top of a file, that is the root."""
+    following = next(comment.itersiblings(etree.Element), None)
+    if following is None:
+        return range(0)
+    first = numbers[following]
+    return range(first, first + sum(1 for _ in following.iter(etree.Element)))

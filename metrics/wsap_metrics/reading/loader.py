@@ -1,0 +1,189 @@
+"""Following a contract's imports, one document at a time, so that no chain of them deepens the stack."""
+
+import os
+import time
+from collections import deque
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin
+
+from wsap_metrics import namespaces as ns
+from wsap_metrics.contract import Contract, Import
+from wsap_metrics.errors import InputError
+from wsap_metrics.reading import limits, refusals
+from wsap_metrics.reading.access import Access
+from wsap_metrics.reading.assembly import Assembly
+from wsap_metrics.reading.documents import Document, parse_document, read_file
+from wsap_metrics.reading.locations import is_url, local_file, without_credentials
+from wsap_metrics.reading.neighbours import find_neighbours
+from wsap_metrics.source import Source
+
+if TYPE_CHECKING:
+    from wsap_metrics.reading.downloads import Downloader
+
+
+def read_contract(
+    path: str | os.PathLike[str], access: Access | None = None, data: bytes | None = None
+) -> Contract:
+    """Read a WSDL file or URL with its imports. `data`, if given, stands in for the file's content.
+
+    Raises `InputError` if it is not a contract. An import that cannot be read only makes it incomplete.
+    """
+    return _Loader(os.fspath(path), access or Access(), data, with_schemas=True).load()
+
+
+def wsdl_documents(path: str, access: Access) -> list[str]:
+    """The WSDL files that make up a contract, found without reading its schemas."""
+    contract = _Loader(path, access, None, with_schemas=False).load()
+    return [definitions.place.file for definitions in contract.definitions]
+
+
+class _Loader:
+    def __init__(self, path: str, access: Access, data: bytes | None, with_schemas: bool) -> None:
+        self._path = path
+        self._access = access
+        self._run = access.run or time.perf_counter_ns()
+        self._documents: dict[str, Document | InputError] = {}
+        self._added: set[tuple[Source, str]] = set()
+        self._bytes = 0
+        self._pending: deque[Import] = deque()
+        self._missing: list[Import] = []
+        self._settled: list[Import] = []
+        self._root = self._open(path, data)
+        self._assembly = Assembly(self._root, with_schemas)
+
+    def load(self) -> Contract:
+        if self._root.language == "xsd":
+            raise InputError(refusals.BARE_SCHEMA, self._root.source.path, self._root.source.line(0))
+        self._add(self._root, "")
+        while True:
+            while self._pending:
+                self._follow(self._pending.popleft())
+            undefined = self._assembly.undefined_names() if self._missing else {}
+            if not self._look_beside(undefined):
+                break
+        self._settled += [self._given_up(wish, undefined) for wish in self._missing]
+        return self._assembly.finish(tuple(self._settled))
+
+    @cached_property
+    def _downloader(self) -> "Downloader":
+        from wsap_metrics.reading.downloads import Downloader  # requests is slow to load.
+
+        return Downloader(self._path, self._access)
+
+    def _open(self, location: str, data: bytes | None = None) -> Document:
+        key = location if is_url(location) else os.path.realpath(location)
+        if key not in self._documents:
+            try:
+                if is_url(location):
+                    data, location = self._downloader.download(location)
+                elif data is None:
+                    data = read_file(location)
+                self._bytes += len(data)
+                limits.check_contract_size(
+                    len(self._documents) + 1, self._bytes, without_credentials(self._path)
+                )
+                known = self._documents.get(location) if is_url(location) else None
+                self._documents[key] = known or parse_document(data, location)
+                if is_url(location):
+                    self._documents[location] = self._documents[key]
+            except InputError as error:
+                self._documents[key] = error
+        document = self._documents[key]
+        if isinstance(document, InputError):
+            raise document
+        return document
+
+    def _add(self, document: Document, includer_namespace: str) -> bool:
+        # A schema with no namespace of its own counts once for each namespace that includes it.
+        key = (document.source, document.namespace or includer_namespace)
+        if key in self._added:
+            return False
+        self._added.add(key)
+        limits.check_contract_size(len(self._added), self._bytes, self._root.source.path)
+        self._pending += self._assembly.add(document, includer_namespace)
+        return True
+
+    def _take(self, wish: Import, document: Document) -> bool:
+        self._settled.append(
+            wish._replace(found=document.language, found_namespace=document.namespace, problem=None)
+        )
+        is_chameleon = wish.kind != "import" and document.language == "xsd"
+        return self._add(document, (wish.namespace or "") if is_chameleon else "")
+
+    def _follow(self, wish: Import) -> None:
+        location = (wish.location or "").strip()
+        standard = wish.kind == "import" and wish.namespace in ns.STANDARD
+        try:
+            if standard and (wish.namespace == ns.XSD or is_url(location) or not location):
+                self._settled.append(wish)
+            elif location and not location.startswith("#"):
+                self._take(wish, self._open(self._locate(wish.place.file, location)))
+            else:
+                self._missing.append(wish._replace(problem="It has no location, and nothing supplies it."))
+        except limits.LimitError:
+            raise
+        except InputError as error:
+            if standard:
+                self._settled.append(wish)
+            else:
+                problem = str(error) if error.line else error.message
+                (self._settled if error.line else self._missing).append(wish._replace(problem=problem))
+
+    def _locate(self, importer: str, location: str) -> str:
+        if is_url(importer):
+            # Whatever a fetched document names is an address, never a local file.
+            try:
+                location = urljoin(importer, location.replace("\\", "/"))
+            except ValueError:
+                location = ""
+            if not is_url(location):
+                raise InputError("A downloaded document may only import over HTTP or HTTPS.")
+        elif not is_url(location):
+            if path := local_file(importer, location, self._run):
+                return path
+            raise InputError("There is no such file.")
+        if not (self._access.fetch or (is_url(importer) and self._downloader.may_open(location))):
+            where = "at another origin" if is_url(importer) else "remote"
+            raise InputError(f"It is {where}, and only --fetch downloads it.")
+        return location
+
+    def _look_beside(self, undefined: dict[tuple[str, str], set[str]]) -> bool:
+        """Look for each missing document beside its importer and the root. Tell whether any was new."""
+        waiting, self._missing = self._missing, []
+        grew = False
+        for wish in waiting:
+            wanted = undefined.get((wish.language, wish.namespace or ""), set())
+            candidates: list[str] = []
+            if not is_url(wish.place.file) and not self._is_supplied(wish, wanted):
+                for folder in dict.fromkeys(str(Path(path).parent) for path in (wish.place.file, self._path)):
+                    candidates = candidates or find_neighbours(folder, wish, wanted, self._run)
+            try:
+                if len(candidates) == 1:
+                    grew |= self._take(wish, self._open(candidates[0]))
+                    continue
+                if candidates:
+                    names = ", ".join(Path(path).name for path in candidates[:4])
+                    wish = wish._replace(problem=f"Several files beside the contract could be it: {names}.")
+            except limits.LimitError:
+                raise
+            except InputError as error:
+                wish = wish._replace(problem=str(error))
+            self._missing.append(wish)
+        return grew
+
+    def _is_supplied(self, wish: Import, wanted: set[str]) -> bool:
+        """Whether the contract has all that it could want from a schema import, without its document."""
+        return (
+            wish.language == "xsd"
+            and wish.kind == "import"
+            and not wanted
+            and self._assembly.has_namespace(wish)
+        )
+
+    def _given_up(self, wish: Import, undefined: dict[tuple[str, str], set[str]]) -> Import:
+        wanted = undefined.get((wish.language, wish.namespace or ""), set())
+        named_nothing = (wish.location or "#").strip()[:1] in ("", "#")
+        needless = named_nothing and (not wanted or self._assembly.has_namespace(wish))
+        return wish._replace(problem=None) if needless or self._is_supplied(wish, wanted) else wish

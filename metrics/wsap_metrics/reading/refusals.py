@@ -1,0 +1,103 @@
+"""Why a file is not a contract, and what to do. Nothing here quotes a file that does not claim to be one."""
+
+import re
+
+from lxml import etree
+
+from wsap_metrics import namespaces as ns
+from wsap_metrics.errors import InputError
+from wsap_metrics.reading.limits import LimitError
+
+BARE_SCHEMA = "This is an XML Schema, not a WSDL. Scan the WSDL that imports it."
+_HTML = (
+    "This is an HTML page, not a WSDL. It may be a sign-in, help or error page: "
+    "download the contract itself, usually from the service's address with ?wsdl."
+)
+_SAVE_THE_SOURCE = "Download the WSDL again, or copy it from the browser's View Source."
+_CUT_OFF = "The file is cut off: it ends before its elements are closed. Download or export it again."
+
+
+def wrong_root(tag: str) -> str:
+    namespace, _, local = tag.lstrip("{").rpartition("}")
+    if local.lower() == "html":
+        return _HTML
+    if local in ("definitions", "description"):
+        expected = ns.WSDL11 if local == "definitions" else ns.WSDL20
+        found = "another namespace, such as a draft's" if namespace else "no namespace"
+        return f"This is not a WSDL: its root <{local}> is in {found}. Declare it in {expected}."
+    if local == "Envelope":
+        return (
+            "This is a SOAP message, not a WSDL. Download the contract, usually from the address with ?wsdl."
+        )
+    return (
+        "This is XML but not a WSDL: its root is neither <definitions> (WSDL 1.1) nor <description> "
+        "(WSDL 2.0). Scan the service's WSDL instead."
+    )
+
+
+def is_limit(fault: etree._LogEntry) -> bool:
+    return fault.type_name in ("ERR_RESOURCE_LIMIT", "ERR_ENTITY_LOOP", "ERR_NAME_TOO_LONG")
+
+
+def past_limit(fault: etree._LogEntry, path: str) -> LimitError:
+    if "entit" in fault.message.lower():
+        cause = "Entities expand past the limit. Write their text out in place."
+    elif "depth" in fault.message:
+        cause = "Elements are nested past the limit of 256 levels. Give the inner types names of their own."
+    else:
+        cause = "One name or text is past the limit (50,000 bytes a name, 10 MB a text). Shorten it."
+    return LimitError(cause, path, fault.line)
+
+
+def not_well_formed(text: str, fault: etree._LogEntry | None, path: str) -> InputError:
+    head = text[:4096].lstrip()
+    if fault is None or not text.strip():
+        return InputError("The file is empty. Download or export the WSDL again.", path, 1)
+    if re.match(r"(?is)(<[?!][^>]*>\s*)*<(!doctype\s+html|html|head|body)\b", head):
+        return InputError(_HTML, path, 1)
+    claims_contract = any(namespace in text for namespace in (ns.WSDL11, ns.WSDL20, ns.XSD, *ns.XSD_DRAFTS))
+    if not head.startswith("<"):
+        cause = (
+            "Text comes before the XML, as when a browser's view of a file is saved. " + _SAVE_THE_SOURCE
+            if claims_contract
+            else "This is not XML, so it is not a WSDL. Scan the service's WSDL instead."
+        )
+        return InputError(cause, path, 1)
+    return InputError(_cause(text, fault, claims_contract), path, fault.line)
+
+
+def _cause(text: str, fault: etree._LogEntry, claims_contract: bool) -> str:
+    kind = fault.type_name
+    detail = f" ({fault.message.strip()[:200]})" if claims_contract else ""
+    if kind == "ERR_INVALID_ENCODING":
+        return (
+            "Some bytes are not valid in the file's encoding, which is UTF-8 unless it declares another. "
+            'Save it as UTF-8, or declare the real one: <?xml version="1.0" encoding="windows-1252"?>.'
+        )
+    if kind == "ERR_UNSUPPORTED_ENCODING":
+        return f"The file's encoding is not supported{detail}. Save it as UTF-8, and declare that."
+    if fault.line == 1 and re.match(r"""(?i)\s*<\?xml[^>]*encoding\s*=\s*["']utf-?(16|32)""", text):
+        if kind in ("ERR_SPACE_REQUIRED", "ERR_XMLDECL_NOT_FINISHED"):
+            return "The declared encoding is UTF-16 or UTF-32, but the file is not saved so. Declare the real one."
+    if kind == "ERR_ENTITYREF_SEMICOL_MISSING" or "EntityRef" in fault.message:
+        return "A bare ampersand is not allowed in XML. Write & as &amp;."
+    if kind.endswith("UNDECLARED_ENTITY"):
+        return (
+            f"An entity is not declared in this file{detail}, and external ones are never loaded. "
+            "Write its text in place, or a literal & as &amp;."
+        )
+    if kind == "NS_ERR_UNDEFINED_NAMESPACE":
+        return f"A namespace prefix is not declared{detail}. Add its xmlns attribute to the root element."
+    if kind == "ERR_RESERVED_XML_NAME":
+        return "Something comes before the XML declaration. Move <?xml ...?> to the very start of the file."
+    if kind == "ERR_DOCUMENT_EMPTY":
+        if re.search(r"(?m)^\s*[-+] ?<", text):
+            return f"Fold markers come before the elements, as in a browser's view of XML. {_SAVE_THE_SOURCE}"
+        return "The file is empty but for its prologue, or text comes before the root. Export the WSDL again."
+    if kind == "ERR_DOCUMENT_END":
+        return "The XML is not well-formed: something follows the end of the root element. Remove it."
+    if re.search(r"(?m)^<{7} ", text):
+        return "The XML is not well-formed: it holds the markers of a merge conflict. Resolve the conflict."
+    if not re.search(r"</([^\s<>:]+:)?(definitions|description|schema)\s*>", text) and claims_contract:
+        return _CUT_OFF
+    return f"The XML is not well-formed{detail}. Correct the markup at this line."

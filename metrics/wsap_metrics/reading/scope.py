@@ -1,0 +1,54 @@
+"""Reading the attribute values that are qualified names."""
+
+from lxml import etree
+
+from wsap_metrics import namespaces as ns
+from wsap_metrics.reading.documents import Node
+from wsap_metrics.schema import QName
+
+_RENAMED_SINCE_DRAFTS = {
+    "ur-type": "anyType",
+    "binary": "base64Binary",
+    "timeInstant": "dateTime",
+    "timeDuration": "duration",
+    "uriReference": "anyURI",
+    "uri-reference": "anyURI",
+    "CDATA": "normalizedString",
+    "year": "gYear",
+    "month": "gYearMonth",
+}
+
+
+class Scope:
+    """The prefixes in force under one element.
+
+    lxml builds `nsmap` anew for each element, which is slow. Most prefixes mean the same throughout, so
+    names that use those are resolved once.
+    """
+
+    def __init__(self, root: Node, no_namespace: str = "") -> None:
+        self._no_namespace = no_namespace
+        self._constant = {prefix or "": uri for prefix, uri in {None: "", **root.nsmap}.items()}
+        for _, (prefix, uri) in etree.iterwalk(root, events=("start-ns",)):
+            if self._constant.get(prefix or "") != uri:
+                self._constant.pop(prefix or "", None)
+        self._resolved: dict[str, QName] = {}
+
+    def resolve(self, node: Node, value: str) -> QName:
+        if name := self._resolved.get(value):
+            return name
+        prefix, _, local = value.strip().rpartition(":")
+        if prefix in self._constant:
+            name = self._resolved[value] = self._qualified(self._constant[prefix], local)
+            return name
+        unbound = ns.XML if prefix == "xml" else prefix and ns.UNDECLARED + prefix
+        return self._qualified(node.nsmap.get(prefix or None, unbound), local)
+
+    def attribute(self, node: Node, attribute: str) -> QName | None:
+        value = node.get(attribute)
+        return self.resolve(node, value) if value else None
+
+    def _qualified(self, namespace: str, local: str) -> QName:
+        if namespace in ns.XSD_DRAFTS:
+            return QName(ns.XSD, _RENAMED_SINCE_DRAFTS.get(local, local))
+        return QName(namespace.strip() or self._no_namespace, local)

@@ -1,0 +1,81 @@
+"""What the readers of WSDL 1.1 and WSDL 2.0 share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from wsap_metrics.contract import Binding, Definitions, Import, Message, Port, PortType, Service
+from wsap_metrics.reading.documents import SCHEMA_ROOTS, Document, Node
+from wsap_metrics.reading.scope import Scope
+from wsap_metrics.reading.xsd import KINDS, read_import
+from wsap_metrics.schema import QName
+
+
+def name_of(node: Node) -> str:
+    return node.get("name", "").strip()
+
+
+class WsdlReader(ABC):
+    NAMESPACE: ClassVar[str]
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._root = document.root
+        self._namespace = document.namespace
+        self._place = document.place
+        self._scope = Scope(document.root)
+        self._prefix = f"{{{self.NAMESPACE}}}"
+
+    @abstractmethod
+    def messages(self) -> list[Message]: ...
+
+    @abstractmethod
+    def port_types(self) -> list[PortType]: ...
+
+    @abstractmethod
+    def bindings(self) -> list[Binding]: ...
+
+    @abstractmethod
+    def _ports(self, service: Node) -> Iterator[Port]: ...
+
+    def definitions(self) -> Definitions:
+        root = self._root
+        sections = tuple(
+            (str(node.tag).removeprefix(self._prefix), self._place(node))
+            for node in self._children(root, "*")
+        )
+        return Definitions(
+            name_of(root), self._namespace, self._documentation(root), sections, self._place(root)
+        )
+
+    def services(self) -> list[Service]:
+        return [
+            Service(self._name(node), tuple(self._ports(node)), self._documentation(node), self._place(node))
+            for node in self._children(self._root, "service")
+        ]
+
+    def schemas(self) -> list[Node]:
+        return [node for node in self._in_types() if node.tag in SCHEMA_ROOTS]
+
+    def imports(self) -> list[Import]:
+        imports = [
+            Import("wsdl", kind, node.get("namespace", namespace), node.get("location"), self._place(node))
+            for kind, namespace in (("import", None), ("include", self._namespace))
+            for node in self._children(self._root, kind)
+        ]
+        loose = [node for node in self._in_types() if KINDS.get(node.tag) in ("import", "include")]
+        return imports + [read_import(self._document, node, self._namespace) for node in loose]
+
+    def _in_types(self) -> Iterator[Node]:
+        for types in self._children(self._root, "types"):
+            yield from types
+
+    def _children(self, parent: Node, local: str) -> Iterator[Node]:
+        return parent.iterchildren(self._prefix + local)
+
+    def _name(self, node: Node) -> QName:
+        return QName(self._namespace, name_of(node))
+
+    def _documentation(self, parent: Node) -> str:
+        texts = (text for node in self._children(parent, "documentation") for text in node.itertext())
+        return " ".join(" ".join(texts).split())
