@@ -136,6 +136,8 @@ class Import(NamedTuple):
     found_namespace: str | None = None
     # Why the document is missing. None when it was found, or is not needed.
     problem: str | None = None
+    # The file that it led to, if that could not be used.
+    tried: str | None = None
 
 
 class Contract(NamedTuple):

@@ -41,5 +41,6 @@ STANDARD = XSD_DRAFTS | {
     "http://www.w3.org/2003/05/soap-envelope",
     "http://www.w3.org/2001/XMLSchema-instance",
     "http://www.w3.org/2004/08/xop/include",
+    "http://www.w3.org/1999/xlink",
     "http://ws-i.org/profiles/basic/1.1/xsd",
 }

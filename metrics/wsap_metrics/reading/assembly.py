@@ -53,8 +53,11 @@ class Assembly:
         return reader.imports
 
     def has_namespace(self, wish: Import) -> bool:
-        documents = self._schema.documents if wish.language == "xsd" else self._definitions
-        return any(document.namespace == wish.namespace for document in documents)
+        """Whether a document of the import's namespace has come by another way."""
+        if wish.language == "xsd":
+            return any(document.namespace == wish.namespace for document in self._schema.documents)
+        others = (each for each in self._definitions if each.place.source is not wish.place.source)
+        return any(definitions.namespace == wish.namespace for definitions in others)
 
     def undefined_names(self) -> dict[tuple[str, str], set[str]]:
         """The names that are used and not yet defined, by language and namespace."""

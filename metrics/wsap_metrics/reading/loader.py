@@ -39,6 +39,10 @@ def wsdl_documents(path: str, access: Access) -> list[str]:
     return [definitions.place.file for definitions in contract.definitions]
 
 
+def _failed(wish: Import, error: InputError) -> Import:
+    return wish._replace(problem=str(error) if error.line else error.message, tried=error.path)
+
+
 class _Loader:
     def __init__(self, path: str, access: Access, data: bytes | None, with_schemas: bool) -> None:
         self._path = path
@@ -128,8 +132,9 @@ class _Loader:
             if standard:
                 self._settled.append(wish)
             else:
-                problem = str(error) if error.line else error.message
-                (self._settled if error.line else self._missing).append(wish._replace(problem=problem))
+                # A document that is there but broken is not to be replaced by a neighbour.
+                outcomes = self._settled if error.line else self._missing
+                outcomes.append(_failed(wish, error))
 
     def _locate(self, importer: str, location: str) -> str:
         if is_url(importer):
@@ -169,18 +174,13 @@ class _Loader:
             except limits.LimitError:
                 raise
             except InputError as error:
-                wish = wish._replace(problem=str(error))
+                wish = _failed(wish, error)
             self._missing.append(wish)
         return grew
 
     def _is_supplied(self, wish: Import, wanted: set[str]) -> bool:
-        """Whether the contract has all that it could want from a schema import, without its document."""
-        return (
-            wish.language == "xsd"
-            and wish.kind == "import"
-            and not wanted
-            and self._assembly.has_namespace(wish)
-        )
+        """Whether the contract has all that it wants from an import, without its document."""
+        return wish.kind == "import" and not wanted and self._assembly.has_namespace(wish)
 
     def _given_up(self, wish: Import, undefined: dict[tuple[str, str], set[str]]) -> Import:
         wanted = undefined.get((wish.language, wish.namespace or ""), set())

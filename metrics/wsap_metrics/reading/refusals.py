@@ -25,6 +25,8 @@ def wrong_root(tag: str) -> str:
         expected = ns.WSDL11 if local == "definitions" else ns.WSDL20
         found = "another namespace, such as a draft's" if namespace else "no namespace"
         return f"This is not a WSDL: its root <{local}> is in {found}. Declare it in {expected}."
+    if local == "schema":
+        return f"This is not a WSDL, and its root <schema> is not in the namespace of XML Schema, {ns.XSD}."
     if local == "Envelope":
         return (
             "This is a SOAP message, not a WSDL. Download the contract, usually from the address with ?wsdl."
@@ -76,9 +78,9 @@ def _cause(text: str, fault: etree._LogEntry, claims_contract: bool) -> str:
         )
     if kind == "ERR_UNSUPPORTED_ENCODING":
         return f"The file's encoding is not supported{detail}. Save it as UTF-8, and declare that."
-    if fault.line == 1 and re.match(r"""(?i)\s*<\?xml[^>]*encoding\s*=\s*["']utf-?(16|32)""", text):
-        if kind in ("ERR_SPACE_REQUIRED", "ERR_XMLDECL_NOT_FINISHED"):
-            return "The declared encoding is UTF-16 or UTF-32, but the file is not saved so. Declare the real one."
+    declares_wide = re.match(r"""(?i)\s*<\?xml[^>]*encoding\s*=\s*["']utf-?(16|32)""", text)
+    if declares_wide and fault.line == 1 and kind in ("ERR_SPACE_REQUIRED", "ERR_XMLDECL_NOT_FINISHED"):
+        return "The file declares a UTF-16 or UTF-32 encoding but is not saved so. Declare the real one."
     if kind == "ERR_ENTITYREF_SEMICOL_MISSING" or "EntityRef" in fault.message:
         return "A bare ampersand is not allowed in XML. Write & as &amp;."
     if kind.endswith("UNDECLARED_ENTITY"):

@@ -1,0 +1,3 @@
+from wsap_rules.rule import Rule
+
+RULES: tuple[Rule, ...] = ()
