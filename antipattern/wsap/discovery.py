@@ -3,19 +3,20 @@
 import os
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from wsap.repository import repository_root, walk
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, is_url, read_contract, wsdl_documents
+from wsap_metrics.reading import Access, imported_wsdl_files, is_url, read_contract
 from wsap_metrics.reading.documents import read_file
 
 STANDARD_INPUT = "-"
 Filter = Callable[[Path], bool]
-# Only a quick first look. NUL bytes mean UTF-16 or UTF-32, in which anything may be hiding.
-_MAY_IMPORT_WSDL = re.compile(rb"\0|(?:import|include)\s[^<]*?(?<![a-zA-Z])location\s*=")
-_MAY_IMPORT = re.compile(rb"\0|import|include|redefine|override")
+# These only spare most files a full read.
+_MAY_IMPORT_WSDL = re.compile(rb"""(?:import|include)\s[^<]*?(?:\slocation\s*=|\.(?i:wsdl)["'])""")
+_HAS_SERVICE = re.compile(rb"[<:]service\s")
+_MAY_IMPORT = re.compile(rb"import|include|redefine|override")
 
 
 def find_contracts(paths: Sequence[str], excluded: Filter = lambda path: False) -> list[str]:
@@ -43,9 +44,9 @@ def affected_contracts(changed: Sequence[str], excluded: Filter) -> list[str]:
     def is_affected(root: str) -> bool:
         if os.path.realpath(root) in wanted:
             return True
+        if not _MAY_IMPORT.search(_ascii_of(root)):
+            return False
         try:
-            if not _MAY_IMPORT.search(read_file(root)):
-                return False
             contract = read_contract(root, access)
         except InputError:
             return False
@@ -60,23 +61,43 @@ def _is_wsdl(name: str) -> bool:
 
 
 def _roots(files: list[str]) -> list[str]:
-    """The files that no other imports. Of those that import each other, the first stands for all."""
+    """The files that no other imports. Of some that import each other, the one with the service."""
     access = Access(run=time.perf_counter_ns())
-    roots: dict[str, str] = {}
-    imported: set[str] = set()
-    for path in files:
-        real = os.path.realpath(path)
-        if real not in imported:
-            roots.setdefault(real, path)
-            imported |= set(map(os.path.realpath, _imported_wsdls(path, access))) - {real}
-    return [path for real, path in roots.items() if real not in imported]
+    paths = {os.path.realpath(path): path for path in reversed(files)}
+    imports = {real: _imported(path, access) for real, path in paths.items()}
+    importers = (real for real in paths if imports[real])
+    with_service = {real for real in importers if _HAS_SERVICE.search(_ascii_of(real))}
+    roots: set[str] = set()
+    reached: set[str] = set()
+    for start in sorted(paths, key=lambda real: (real not in with_service, real)):
+        if start in reached:
+            continue
+        reached.add(start)
+        pending = [start]
+        while pending:
+            imported = imports.get(pending.pop(), set())
+            roots -= imported
+            pending += imported - reached
+            reached |= imported
+        roots.add(start)
+    kept = {paths[real] for real in roots}
+    return [path for path in files if path in kept]
 
 
-def _imported_wsdls(path: str, access: Access) -> Iterable[str]:
+def _imported(path: str, access: Access) -> set[str]:
     try:
-        return wsdl_documents(path, access) if _MAY_IMPORT_WSDL.search(read_file(path)) else ()
+        may_import = _MAY_IMPORT_WSDL.search(_ascii_of(path))
+        return set(map(os.path.realpath, imported_wsdl_files(path, access))) if may_import else set()
     except InputError:
-        return ()
+        return set()
+
+
+def _ascii_of(path: str) -> bytes:
+    """A file's bytes, in which ASCII words can be found even if it is in UTF-16 or UTF-32."""
+    try:
+        return read_file(path).replace(b"\0", b"")
+    except InputError:
+        return b""
 
 
 def _wsdl_files(folder: Path, excluded: Filter) -> list[str]:

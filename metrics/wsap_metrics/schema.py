@@ -57,8 +57,11 @@ class Wildcard(NamedTuple):
     place: Place
 
 
+Compositor = Literal["sequence", "choice", "all"]
+
+
 class Group(NamedTuple):
-    compositor: Literal["sequence", "choice", "all"]
+    compositor: Compositor
     particles: tuple[Particle, ...]
     min_occurs: int
     max_occurs: int

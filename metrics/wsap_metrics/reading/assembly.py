@@ -5,16 +5,18 @@ from wsap_metrics.reading.derived import apply_redefinitions, inherit_substitute
 from wsap_metrics.reading.documents import WSDL11_ROOT, Document, Node
 from wsap_metrics.reading.wsdl11 import Wsdl11Reader
 from wsap_metrics.reading.wsdl20 import Wsdl20Reader
-from wsap_metrics.reading.xsd import SchemaReader, empty_schema
+from wsap_metrics.reading.xsd import SchemaReader, empty_schema, imports_in
 from wsap_metrics.references import schema_references, wsdl_references
 from wsap_metrics.schema import QName, Schema
 from wsap_metrics.source import Source
 
 
 class Assembly:
-    def __init__(self, root: Document, with_schemas: bool) -> None:
+    """An outline has no schemas, and follows only the root's imports of WSDL files."""
+
+    def __init__(self, root: Document, outline: bool) -> None:
         self._root = root
-        self._with_schemas = with_schemas
+        self._outline = outline
         self._sources: dict[Source, None] = {}
         self._definitions: list[Definitions] = []
         self._services: list[Service] = []
@@ -28,7 +30,7 @@ class Assembly:
         """Take in a document's components, and tell what it imports."""
         self._sources[document.source] = None
         if document.language == "xsd":
-            return self._add_schema(document, document.root, includer_namespace)
+            return [] if self._outline else self._add_schema(document, document.root, includer_namespace)
         reader = (Wsdl11Reader if document.root.tag == WSDL11_ROOT else Wsdl20Reader)(document)
         self._definitions.append(reader.definitions())
         self._services += reader.services()
@@ -42,9 +44,16 @@ class Assembly:
                 port_type = first._replace(operations=first.operations + port_type.operations)
             self._port_types[port_type.name] = port_type
         imports = reader.imports()
-        if not self._with_schemas:
-            return [each for each in imports if each.language == "wsdl"]
-        return imports + [each for node in reader.schemas() for each in self._add_schema(document, node, "")]
+        if not self._outline:
+            return imports + [
+                each for node in reader.schemas() for each in self._add_schema(document, node, "")
+            ]
+        # Some exports save their schemas as .wsdl too.
+        imports += [each for node in reader.schemas() for each in imports_in(document, node, "")]
+        to_wsdl = [
+            each for each in imports if each.language == "wsdl" or ".wsdl" in (each.location or "").lower()
+        ]
+        return to_wsdl if document is self._root else []
 
     def _add_schema(self, document: Document, root: Node, includer_namespace: str) -> list[Import]:
         reader = SchemaReader(document, root, includer_namespace)

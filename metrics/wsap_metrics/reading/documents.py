@@ -116,7 +116,7 @@ def _source(root: Node, data: bytes, path: str) -> Source:
         # lxml knows a few encodings that Python does not. The text only serves for lines and excerpts.
         encoding = "ascii"
     declared = info.internalDTD.iterentities() if info.internalDTD is not None else ()
-    return Source(path, data, encoding, {entity.name: entity.content or "" for entity in declared})
+    return Source(path, data, encoding, {entity.name or "": entity.content or "" for entity in declared})
 
 
 def _directives(document: Document) -> list[Directive]:

@@ -3,7 +3,9 @@
 import os
 import threading
 import time
+from collections.abc import Mapping
 from concurrent.futures import Future
+from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import requests
@@ -82,7 +84,9 @@ class Downloader:
         for _ in range(limits.REDIRECTS + 1):
             request = self._session.prepare_request(requests.Request("GET", url, auth=self._authorize))
             verify = self._access.ca_bundle or True
-            settings = self._session.merge_environment_settings(url, {}, True, verify, None)
+            settings: Mapping[str, Any] = self._session.merge_environment_settings(
+                url, {}, True, verify, None
+            )
             # The adapter, unlike the session, never reads the body of a redirect, whatever its size.
             with self._session.get_adapter(url).send(
                 request, timeout=self._time_left(), **settings

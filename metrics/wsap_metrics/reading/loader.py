@@ -30,13 +30,12 @@ def read_contract(
 
     Raises `InputError` if it is not a contract. An import that cannot be read only makes it incomplete.
     """
-    return _Loader(os.fspath(path), access or Access(), data, with_schemas=True).load()
+    return _Loader(os.fspath(path), access or Access(), data).load()
 
 
-def wsdl_documents(path: str, access: Access) -> list[str]:
-    """The WSDL files that make up a contract, found without reading its schemas."""
-    contract = _Loader(path, access, None, with_schemas=False).load()
-    return [definitions.place.file for definitions in contract.definitions]
+def imported_wsdl_files(path: str, access: Access) -> list[str]:
+    """The WSDL files that one imports directly. This is quick, since no schema is read."""
+    return [source.path for source in _Loader(path, access, None, outline=True).load().sources[1:]]
 
 
 def _failed(wish: Import, error: InputError) -> Import:
@@ -44,7 +43,7 @@ def _failed(wish: Import, error: InputError) -> Import:
 
 
 class _Loader:
-    def __init__(self, path: str, access: Access, data: bytes | None, with_schemas: bool) -> None:
+    def __init__(self, path: str, access: Access, data: bytes | None, outline: bool = False) -> None:
         self._path = path
         self._access = access
         self._run = access.run or time.perf_counter_ns()
@@ -55,7 +54,7 @@ class _Loader:
         self._missing: list[Import] = []
         self._settled: list[Import] = []
         self._root = self._open(path, data)
-        self._assembly = Assembly(self._root, with_schemas)
+        self._assembly = Assembly(self._root, outline)
 
     def load(self) -> Contract:
         if self._root.language == "xsd":

@@ -87,7 +87,7 @@ def _root_of(path: str) -> tuple[Language, str] | None:
         return None
     try:
         with open(path, "rb") as stream:
-            events = etree.iterparse(stream, ("start",), resolve_entities="internal", recover=True)
+            events = etree.iterparse(stream, ("start",), resolve_entities=False, recover=True)
             _, root = next(events)
     except (OSError, StopIteration, etree.XMLSyntaxError):
         return None

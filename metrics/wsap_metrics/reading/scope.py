@@ -29,7 +29,8 @@ class Scope:
     def __init__(self, root: Node, no_namespace: str = "") -> None:
         self._no_namespace = no_namespace
         self._constant = {prefix or "": uri for prefix, uri in {None: "", **root.nsmap}.items()}
-        for _, (prefix, uri) in etree.iterwalk(root, events=("start-ns",)):
+        for _, declaration in etree.iterwalk(root, events=("start-ns",)):
+            prefix, uri = declaration or ("", "")
             if self._constant.get(prefix or "") != uri:
                 self._constant.pop(prefix or "", None)
         self._resolved: dict[str, QName] = {}

@@ -7,7 +7,7 @@ from typing import ClassVar
 from wsap_metrics.contract import Binding, Definitions, Import, Message, Port, PortType, Service
 from wsap_metrics.reading.documents import SCHEMA_ROOTS, Document, Node
 from wsap_metrics.reading.scope import Scope
-from wsap_metrics.reading.xsd import KINDS, read_import
+from wsap_metrics.reading.xsd import imports_in
 from wsap_metrics.schema import QName
 
 
@@ -55,7 +55,11 @@ class WsdlReader(ABC):
         ]
 
     def schemas(self) -> list[Node]:
-        return [node for node in self._in_types() if node.tag in SCHEMA_ROOTS]
+        return [
+            node
+            for types in self._children(self._root, "types")
+            for node in types.iterchildren(*SCHEMA_ROOTS)
+        ]
 
     def imports(self) -> list[Import]:
         imports = [
@@ -63,12 +67,9 @@ class WsdlReader(ABC):
             for kind, namespace in (("import", None), ("include", self._namespace))
             for node in self._children(self._root, kind)
         ]
-        loose = [node for node in self._in_types() if KINDS.get(node.tag) in ("import", "include")]
-        return imports + [read_import(self._document, node, self._namespace) for node in loose]
-
-    def _in_types(self) -> Iterator[Node]:
         for types in self._children(self._root, "types"):
-            yield from types
+            imports += imports_in(self._document, types, self._namespace)
+        return imports
 
     def _children(self, parent: Node, local: str) -> Iterator[Node]:
         return parent.iterchildren(self._prefix + local)

@@ -13,6 +13,7 @@ from wsap_metrics.schema import (
     Attribute,
     Attributes,
     ComplexType,
+    Compositor,
     Element,
     Group,
     GroupRef,
@@ -39,6 +40,10 @@ KINDS: dict[object, str] = {
         "minInclusive", "minLength", "pattern", "totalDigits",
     )
 }  # fmt: skip
+_IMPORT_TAGS = [
+    str(tag) for tag, kind in KINDS.items() if kind in ("import", "include", "redefine", "override")
+]
+_COMPOSITORS: dict[object, Compositor] = {"sequence": "sequence", "choice": "choice", "all": "all"}
 _ARRAY_TYPE = f"{{{ns.WSDL11}}}arrayType"
 _TRUE = ("true", "1")
 _NO_ATTRIBUTES = Attributes()
@@ -48,10 +53,13 @@ def empty_schema() -> Schema:
     return Schema({}, {}, {}, {}, {}, [])
 
 
-def read_import(document: Document, node: Node, own_namespace: str) -> Import:
-    kind = KINDS[node.tag]
-    namespace = node.get("namespace", "").strip() if kind == "import" else own_namespace
-    return Import("xsd", kind, namespace, node.get("schemaLocation"), document.place(node))
+def imports_in(document: Document, parent: Node, own_namespace: str) -> list[Import]:
+    imports = []
+    for node in parent.iterchildren(*_IMPORT_TAGS):
+        kind = KINDS[node.tag]
+        namespace = node.get("namespace", "").strip() if kind == "import" else own_namespace
+        imports.append(Import("xsd", kind, namespace, node.get("schemaLocation"), document.place(node)))
+    return imports
 
 
 def _occurs(value: str | None) -> int:
@@ -67,7 +75,7 @@ class SchemaReader:
     def __init__(self, document: Document, root: Node, includer_namespace: str = "") -> None:
         own_namespace = root.get("targetNamespace", "").strip()
         self.namespace = own_namespace or includer_namespace
-        self.imports: list[Import] = []
+        self.imports = imports_in(document, root, self.namespace)
         self.redefinitions = empty_schema()
         self._document = document
         self._place = document.place
@@ -96,8 +104,7 @@ class SchemaReader:
         declares = False
         for node in parent:
             kind = KINDS.get(node.tag)
-            if kind in ("import", "include", "redefine", "override"):
-                self.imports.append(read_import(self._document, node, self.namespace))
+            if kind in ("redefine", "override"):
                 self._read_components(node, self.redefinitions)
             elif kind and (local := node.get("name")):
                 declares = True
@@ -176,9 +183,9 @@ class SchemaReader:
         if kind == "element":
             return self._element(node)
         low, high = _occurs(node.get("minOccurs")), _occurs(node.get("maxOccurs"))
-        if kind == "sequence" or kind == "choice" or kind == "all":
+        if compositor := _COMPOSITORS.get(kind):
             children = [self._particle(child, KINDS.get(child.tag)) for child in node]
-            return Group(kind, tuple(filter(None, children)), low, high)
+            return Group(compositor, tuple(filter(None, children)), low, high)
         if kind == "any":
             process = node.get("processContents", "strict")
             return Wildcard(node.get("namespace", "##any"), process, low, high, self._place(node))
@@ -213,8 +220,8 @@ class SchemaReader:
             if (kind := KINDS.get(child.tag)) in ("simpleContent", "complexContent"):
                 simple, mixed = kind == "simpleContent", child.get("mixed", mixed)
                 for step in child:
-                    if (kind := KINDS.get(step.tag)) == "extension" or kind == "restriction":
-                        body, derivation = step, kind
+                    if (kind := KINDS.get(step.tag)) in ("extension", "restriction"):
+                        body, derivation = step, "extension" if kind == "extension" else "restriction"
         base = self._refer("type", body, "base")
         if base and not derivation:
             derivation = "restriction" if node.get("derivedBy") == "restriction" else "extension"
@@ -245,8 +252,9 @@ class SchemaReader:
         body = node
         variety: Literal["restriction", "list", "union"] = "restriction"
         for child in node:
-            if (kind := KINDS.get(child.tag)) == "restriction" or kind == "list" or kind == "union":
-                body, variety = child, kind
+            if (kind := KINDS.get(child.tag)) in ("restriction", "list", "union"):
+                body = child
+                variety = "list" if kind == "list" else "union" if kind == "union" else "restriction"
         named = (body.get("base") or body.get("itemType") or body.get("memberTypes", "")).split()
         bases: list[QName | SimpleType] = [self._use("type", body, value) for value in named]
         enumeration, facets = [], {}
