@@ -1,0 +1,125 @@
+"""The 16 ways to sum up a class metric over a service. docs/metrics.md gives the formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from math import fsum, inf, log, sqrt
+
+from wsap_metrics.ck import METRICS, ClassMetrics
+
+
+class Sample:
+    """Non-negative values. Each aggregation is computed when it is asked for."""
+
+    def __init__(self, values: Iterable[float], *, epsilon: float = 0.5, alpha: float = 0.5) -> None:
+        if not (0 <= epsilon < 1 and alpha > 0):
+            raise ValueError("Values may be zero, so epsilon must be in [0, 1) and alpha above 0.")
+        self._values = sorted(values)
+        self._count = len(self._values)
+        self._epsilon = epsilon
+        self._alpha = alpha
+        self._total = fsum(self._values)
+        if not self._total < inf or (self._values and self._values[0] < 0):
+            raise ValueError("Only finite values that are not negative can be aggregated.")
+        self._varies = bool(self._values) and self._values[0] != self._values[-1]
+
+    def aggregate(self, aggregation: str) -> float:
+        if aggregation in _OF_ANY_VALUES:
+            return float(_OF_ANY_VALUES[aggregation](self)) if self._values else 0.0
+        formula = _OF_UNEQUAL_VALUES[aggregation]
+        return formula(self) if self._varies else 0.0
+
+    @cached_property
+    def _ratios(self) -> list[float]:
+        """Each value over the mean. Formulas on these can neither overflow nor underflow."""
+        return [value / self._total * self._count for value in self._values]
+
+    def _mean(self) -> float:
+        return self._total / self._count if self._varies else self._values[0]
+
+    def _quantile(self, share: float) -> float:
+        index, fraction = divmod(share * (self._count - 1), 1)
+        low = self._values[int(index)]
+        return low + fraction * (self._values[int(index) + 1] - low) if fraction else low
+
+    def _moment(self, order: int) -> float:
+        return fsum([(ratio - 1) ** order for ratio in self._ratios]) / self._count
+
+    def _std(self) -> float:
+        return self._mean() * sqrt(self._moment(2))
+
+    def _standardised_moment(self, order: int) -> float:
+        spread = sqrt(self._moment(2))
+        return self._moment(order) / spread**order if spread else 0.0
+
+    def _mean_power(self, exponent: float) -> float:
+        return fsum([ratio**exponent for ratio in self._ratios]) / self._count
+
+    def _gini(self) -> float:
+        weights = range(1 - self._count, self._count, 2)
+        weighted = [weight * ratio for weight, ratio in zip(weights, self._ratios, strict=True)]
+        return max(0.0, fsum(weighted) / self._count**2)
+
+    def _hoover(self) -> float:
+        return fsum([abs(ratio - 1) for ratio in self._ratios]) / (2 * self._count)
+
+    def _theil(self) -> float:
+        return max(0.0, fsum([ratio * log(ratio) for ratio in self._ratios if ratio]) / self._count)
+
+    def _atkinson(self) -> float:
+        exponent = 1 - self._epsilon
+        return max(0.0, 1 - float(self._mean_power(exponent) ** (1 / exponent)))
+
+    def _generalised_entropy(self) -> float:
+        if self._alpha == 1:
+            return self._theil()
+        return max(0.0, (self._mean_power(self._alpha) - 1) / (self._alpha * (self._alpha - 1)))
+
+    def _shannon(self) -> float:
+        return max(0.0, log(self._count) - self.aggregate("theil")) if self._total else 0.0
+
+
+_OF_ANY_VALUES: dict[str, Callable[[Sample], float]] = {
+    "min": lambda sample: sample._quantile(0),
+    "max": lambda sample: sample._quantile(1),
+    "mean": Sample._mean,
+    "q1": lambda sample: sample._quantile(0.25),
+    "median": lambda sample: sample._quantile(0.5),
+    "q3": lambda sample: sample._quantile(0.75),
+    "shannon": Sample._shannon,
+}
+_OF_UNEQUAL_VALUES: dict[str, Callable[[Sample], float]] = {
+    "variance": lambda sample: sample._std() ** 2,
+    "std": Sample._std,
+    "skewness": lambda sample: sample._standardised_moment(3),
+    "kurtosis": lambda sample: sample._standardised_moment(4) - 3,
+    "gini": Sample._gini,
+    "hoover": Sample._hoover,
+    "theil": Sample._theil,
+    "atkinson": Sample._atkinson,
+    "entropy": Sample._generalised_entropy,
+}
+
+AGGREGATIONS = (
+    "min", "max", "mean", "q1", "median", "q3", "variance", "std", "skewness", "kurtosis",
+    "gini", "hoover", "theil", "atkinson", "entropy", "shannon",
+)  # fmt: skip
+COLUMNS = tuple(f"{metric}_{aggregation}" for metric in METRICS for aggregation in AGGREGATIONS)
+
+
+def aggregate_classes(
+    classes: Sequence[ClassMetrics], columns: Iterable[str] | None = None
+) -> dict[str, float]:
+    """A service's `COLUMNS`, such as "wmc_gini", or only those that are named. No classes give zeros."""
+    samples: dict[str, Sample] = {}
+    aggregates = {}
+    for column in COLUMNS if columns is None else columns:
+        metric, _, aggregation = column.rpartition("_")
+        if metric not in METRICS or aggregation not in AGGREGATIONS:
+            raise ValueError(f"{column!r} is not an aggregate of a class metric.")
+        if metric not in samples:
+            index = ClassMetrics._fields.index(metric)
+            samples[metric] = Sample([float(row[index]) for row in classes])
+        aggregates[column] = samples[metric].aggregate(aggregation)
+    return aggregates

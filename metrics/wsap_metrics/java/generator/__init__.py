@@ -1,0 +1,19 @@
+"""The stubs that JAX-WS `wsimport` gives a contract, and the natural ones where it would refuse.
+
+Declarations are visited in order of name, so their order and their files do not matter.
+"""
+
+from wsap_metrics.contract import Contract
+from wsap_metrics.java.generator.beans import Beans
+from wsap_metrics.java.generator.endpoints import Endpoints
+from wsap_metrics.java.generator.packages import Packages
+from wsap_metrics.java.stubs import Stubs
+
+
+def generate_stubs(contract: Contract) -> Stubs:
+    # Of two classes with one name, the first keeps it: interfaces, beans, faults, then services.
+    packages = Packages()
+    endpoints = Endpoints(contract, packages)
+    beans = Beans(contract.schema, packages)
+    interfaces = endpoints.interfaces(beans)
+    return Stubs(packages.in_use(), interfaces, endpoints.faults(), endpoints.services())

@@ -1,0 +1,141 @@
+"""The classes that JAXB gives a schema's complex types and global elements."""
+
+from __future__ import annotations
+
+from collections import deque
+
+from wsap_metrics.java.generator.names import Scope, class_name, in_name_order
+from wsap_metrics.java.generator.packages import Packages
+from wsap_metrics.java.generator.properties import Properties
+from wsap_metrics.java.generator.simple_types import ANYTHING, PLATFORM_TYPES, SimpleTypes, built_in
+from wsap_metrics.java.stubs import Bean, ElementFactory, Tag, Value
+from wsap_metrics.namespaces import XSD
+from wsap_metrics.schema import ComplexType, Element, QName, Schema, SimpleType
+
+# Deeper types become top-level classes, as each level lengthens the names of all below it.
+_MAX_NESTING = 24
+
+
+class Beans:
+    def __init__(self, schema: Schema, packages: Packages) -> None:
+        self.schema = schema
+        self.simple_types = SimpleTypes(schema, packages)
+        self.by_name: dict[str, Bean] = {}
+        self.definitions: dict[Bean, ComplexType] = {}
+        self._packages = packages
+        self._named: dict[QName, Value] = dict(PLATFORM_TYPES)
+        # By identity, since hashing a definition would visit all of it.
+        self._anonymous: dict[int, Value] = {}
+        self._nested_names: dict[Bean, Scope] = {}
+        self._global_tags: dict[QName, Tag] = {}
+        self._unbound: deque[Bean] = deque()
+        self._declare_types()
+        self._declare_elements()
+        self._bind()
+
+    def named_value(self, name: QName) -> Value:
+        value = self._named.get(name)
+        if value is None:
+            value = self._named[name] = built_in(name)
+        return value
+
+    def global_tag(self, name: QName) -> Tag:
+        return self._global_tags.get(name) or Tag(name, ANYTHING)
+
+    def tag(self, element: Element, owner: Bean) -> Tag:
+        declared = element.type
+        if declared is None:
+            return self.global_tag(element.name)
+        if isinstance(declared, QName):
+            value = self._named.get(declared) or self.named_value(declared)
+        elif isinstance(declared, SimpleType):
+            value = self.simple_types.value_of(declared)
+        else:
+            value = self._anonymous.get(id(declared)) or self._nest(element.name.local, declared, owner)
+        return Tag(element.name, value, element.nillable)
+
+    def _declare_types(self) -> None:
+        types = self.schema.types
+        for name in in_name_order(types):
+            definition = types[name]
+            if name in PLATFORM_TYPES or name.namespace == XSD:
+                continue
+            if isinstance(definition, SimpleType):
+                self._named[name] = self.simple_types.value_of(definition)
+                continue
+            xml_name = name.local
+            if xml_name.startswith("_"):
+                successor = types.get(QName(name.namespace, xml_name[1:]))
+                if isinstance(successor, ComplexType) and successor.base == name:
+                    xml_name = f"Original{xml_name}"
+            bean = self._top_level(name.namespace, xml_name, definition)
+            bean.type_name = name
+            self._named[name] = Value(bean.name)
+
+    def _declare_elements(self) -> None:
+        elements = self.schema.elements
+        heads = {element.substitution_group for element in elements.values()}
+        for name in in_name_order(elements):
+            element = elements[name]
+            declared = element.type
+            if isinstance(declared, ComplexType):
+                value = self._anonymous.get(id(declared))
+                if value is None:
+                    bean = self._top_level(name.namespace, name.local, declared)
+                    value = self._anonymous[id(declared)] = Value(bean.name)
+                    if not (element.nillable or element.substitution_group or name in heads):
+                        bean.element = name
+                        self._global_tags[name] = Tag(name, value, scope="class")
+                        continue
+            elif isinstance(declared, SimpleType):
+                value = self.simple_types.value_of(declared)
+            else:
+                value = self.named_value(declared) if declared else ANYTHING
+            self._global_tags[name] = Tag(
+                name, value, element.nillable, "head" if name in heads else "global"
+            )
+            factory = ElementFactory(name, value, substitutes=element.substitution_group)
+            self._packages.of(name.namespace).elements.append(factory)
+
+    def _top_level(self, namespace: str, xml_name: str, definition: ComplexType) -> Bean:
+        package = self._packages.of(namespace)
+        name = self._packages.claim(package, xml_name, "_Type")
+        return self._add(Bean(name, package, None, definition.abstract), definition)
+
+    def _nest(self, xml_name: str, definition: ComplexType, outer: Bean) -> Value:
+        if outer.name.count("$") >= _MAX_NESTING:
+            bean = self._top_level(outer.package.namespace, xml_name, definition)
+        else:
+            if outer not in self._nested_names:
+                # Java forbids a class the name of any class around it.
+                self._nested_names[outer] = Scope(outer.name.rpartition(".")[2].split("$"))
+            name = self._nested_names[outer].claim(class_name(xml_name), "_Type")
+            bean = self._add(Bean(f"{outer.name}${name}", outer.package, outer, False), definition)
+            outer.nested.append(bean)
+        value = self._anonymous[id(definition)] = Value(bean.name)
+        return value
+
+    def _add(self, bean: Bean, definition: ComplexType) -> Bean:
+        bean.package.beans.append(bean)
+        self.by_name[bean.name] = bean
+        self.definitions[bean] = definition
+        self._unbound.append(bean)
+        return bean
+
+    def _bind(self) -> None:
+        """Give each bean its parent and properties, ancestors first. A circular derivation is cut."""
+        properties = Properties(self)
+        reached = set()
+        while self._unbound:
+            bean = self._unbound.popleft()
+            lineage: dict[Bean, None] = {}
+            while bean not in reached:
+                reached.add(bean)
+                lineage[bean] = None
+                base = self.definitions[bean].base
+                parent = self.by_name.get(self.named_value(base).type) if base else None
+                if parent and parent not in lineage:
+                    bean.parent = parent
+                    bean = parent
+            for bean in reversed(lineage):
+                properties.bind(bean)

@@ -1,0 +1,77 @@
+"""Which particles of a content model become properties."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from wsap_metrics.java.generator.names import member_names
+from wsap_metrics.schema import Attribute, Attributes, Element, Group, GroupRef, Particle, QName, Schema
+
+_NAMES_IN_A_LABEL = 3
+
+
+def property_particles(schema: Schema, content: Particle) -> list[tuple[Particle, bool]] | None:
+    """Each element, wildcard and repeated group, and whether a group around it makes it optional.
+
+    None if a named group comes twice, since its elements would then need two properties of one name.
+    """
+    found: list[tuple[Particle, bool]] = []
+    expanded = set()
+    pending = [(iter((content,)), False)]
+    while pending:
+        particles, optional = pending[-1]
+        for particle in particles:
+            if not isinstance(particle, (Group, GroupRef)) or particle.max_occurs > 1:
+                found.append((particle, optional))
+                continue
+            if isinstance(particle, Group):
+                group = particle
+            elif particle.name in expanded:
+                return None
+            elif particle.name in schema.groups:
+                expanded.add(particle.name)
+                group = schema.groups[particle.name]
+            else:
+                continue
+            skippable = optional or particle.min_occurs == 0 or group.compositor == "choice"
+            pending.append((iter(group.particles), skippable))
+            break
+        else:
+            pending.pop()
+    return found
+
+
+def label(particle: Particle) -> str:
+    """The XML name that a particle's property is named after, such as `cashOrCard` for a choice."""
+    if isinstance(particle, (Element, GroupRef)):
+        return particle.name.local
+    if not isinstance(particle, Group):
+        return "any"
+    names: list[str] = []
+    pending: list[tuple[Particle, str]] = [(particle, "")]
+    while pending and len(names) < 2 * _NAMES_IN_A_LABEL:
+        member, joint = pending.pop()
+        if isinstance(member, Group):
+            joint = "Or" if member.compositor == "choice" else "And"
+            pending.extend((each, joint) for each in reversed(member.particles))
+        else:
+            names += joint, member_names(label(member))[0]
+    return "".join(islice(names, 1, None))
+
+
+def attribute_uses(schema: Schema, attributes: Attributes) -> tuple[list[Attribute], bool]:
+    """A type's attributes with those of its groups, and whether there is a wildcard among them."""
+    found: dict[QName, Attribute] = {}
+    wildcard = False
+    groups = [attributes]
+    expanded = set()
+    for group in groups:
+        wildcard |= group.wildcard
+        for member in group.members:
+            if isinstance(member, Attribute):
+                if member.use != "prohibited":
+                    found.setdefault(member.name, member)
+            elif member not in expanded and member in schema.attribute_groups:
+                expanded.add(member)
+                groups.append(schema.attribute_groups[member])
+    return list(found.values()), wildcard

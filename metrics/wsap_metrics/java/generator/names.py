@@ -1,0 +1,125 @@
+"""Java names for XML names, by appendix D of the JAXB specification. Any text gives a legal name."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from unicodedata import category
+
+from wsap_metrics.schema import QName
+
+KEYWORDS = frozenset(
+    """_ abstract assert boolean break byte case catch char class const continue default do double else enum
+    extends false final finally float for goto if implements import instanceof int interface long native new
+    null package private protected public return short static strictfp super switch synchronized this throw
+    throws transient true try void volatile while""".split()  # noqa: SIM905
+)
+_PUNCTUATION = "-.:_\u00b7\u0387\u06dd\u06de"
+# Words of ASCII, or of a name's shape, in which # is a caseless letter and ? any other character.
+_WORD = re.compile(r"[A-Z][a-z]+|[A-Z]+(?![a-z])|[a-z]+|[0-9]+|#+|[^-.:_A-Za-z0-9#]+")
+_SHAPES = {"Lu": "A", "Ll": "a", "Nd": "0", "Lo": "#", "Lt": "#", "Lm": "#"}
+_LETTERS = frozenset({"Lu", "Ll", "Lo", "Lt", "Lm", "Nl", "Sc", "Pc"})
+_LETTERS_AND_MARKS = _LETTERS | {"Nd", "Mn", "Mc"}
+# A class or package is also a file name, which may have 255 bytes.
+_MAX_BYTES = 200
+_CACHED = 1 << 16
+
+
+def in_name_order(names: Iterable[QName]) -> list[QName]:
+    """By local name first, so that renaming a namespace changes as little as it can."""
+    return sorted(names, key=lambda name: name[::-1])
+
+
+class Scope:
+    """Names that must differ, in more than letter case."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._clashes = {name.lower(): 0 for name in taken}
+
+    def claim(self, name: str, suffix: str = "") -> str:
+        """The name or, if that is taken, the name with the suffix, or else with a number as well."""
+        key, candidate = name.lower(), name
+        while candidate.lower() in self._clashes:
+            self._clashes[key] += 1
+            number = self._clashes[key] + (not suffix)
+            candidate = f"{name}{suffix}{number if number > 1 else ''}"
+        self._clashes[candidate.lower()] = 0
+        return candidate
+
+
+def _is_identifier_part(character: str) -> bool:
+    return character <= "\uffff" and category(character) in _LETTERS_AND_MARKS
+
+
+def _escaped(word: str) -> str:
+    return "".join(
+        each if _is_identifier_part(each) and each != "$" else f"_{ord(each):04x}" for each in word
+    )
+
+
+def _words(name: str) -> list[str]:
+    if name.isascii():
+        words = _WORD.findall(name)
+    else:
+        shape = "".join("-" if each in _PUNCTUATION else _SHAPES.get(category(each), "?") for each in name)
+        words = [name[word.start() : word.end()] for word in _WORD.finditer(shape)]
+    return words
+
+
+def _legal(name: str) -> str:
+    if not (name.isascii() and name.isidentifier()):
+        name = _escaped(name) or "__"
+        if category(name[0]) not in _LETTERS:
+            name = f"_{name}"
+    return f"_{name}" if name in KEYWORDS else name
+
+
+def _short(name: str) -> str:
+    return name.encode()[:_MAX_BYTES].decode(errors="ignore")
+
+
+@lru_cache(_CACHED)
+def class_name(name: str) -> str:
+    return _short(_legal("".join([word[0].upper() + word[1:] for word in _words(name)])))
+
+
+@lru_cache(_CACHED)
+def member_names(name: str) -> tuple[str, str]:
+    """The name as in a getter, and as a field, method or parameter."""
+    words = [word[0].upper() + word[1:] for word in _words(name)] or [""]
+    capitalised = "".join(words)
+    if capitalised == "Class":
+        return "Clazz", "clazz"
+    return _legal(capitalised), _legal(words[0].lower() + capitalised[len(words[0]) :])
+
+
+def constant_name(value: str) -> str | None:
+    """None if the value does not make an identifier."""
+    if not (value.isascii() and value.isalnum()):
+        value = "".join(each if _is_identifier_part(each) else "_" for each in value)
+    name = "_".join(_words(value)).upper()
+    return name if name and category(name[0]) in _LETTERS else None
+
+
+def package_name(namespace: str) -> str:
+    scheme, colon, rest = namespace.partition(":")
+    scheme = scheme.lower() if colon else ""
+    parts = [part for part in re.split("[/: ]", rest if scheme in ("http", "urn") else namespace) if part]
+    if not parts:
+        return "generated"
+    stem, _, extension = parts[-1].rpartition(".")
+    if len(parts) > 1 and stem and len(extension) <= 4:
+        parts[-1] = stem
+    host = [label for label in parts[0].split("-" if scheme == "urn" else ".") if label]
+    if scheme == "urn":
+        host = [label for label in ".".join(host).split(".") if label]
+    if host and host[0].lower() == "www":
+        del host[0]
+    labels = [_package_label(part) for part in (*reversed(host), *parts[1:])] or ["generated"]
+    # No class loader accepts a package under "java".
+    return ".".join([f"_{labels[0]}" if labels[0] == "java" else labels[0], *labels[1:]])
+
+
+def _package_label(text: str) -> str:
+    label = "".join(each if _is_identifier_part(each) and each != "$" else "_" for each in text.lower())
+    starts_badly = category(text[0]) not in _LETTERS
+    return _short(_legal(f"_{label}" if starts_badly else label))

@@ -1,0 +1,218 @@
+"""The properties of a bean."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wsap_metrics.java import jdk
+from wsap_metrics.java.generator.content import attribute_uses, label, property_particles
+from wsap_metrics.java.generator.names import Scope, member_names
+from wsap_metrics.java.generator.simple_types import TEXT
+from wsap_metrics.java.stubs import Bean, ElementFactory, Property, Tag, Value, value_type
+from wsap_metrics.namespaces import SOAP_ENCODING
+from wsap_metrics.schema import (
+    UNBOUNDED,
+    Attribute,
+    ComplexType,
+    Element,
+    Group,
+    Particle,
+    QName,
+    SimpleType,
+    Wildcard,
+)
+
+if TYPE_CHECKING:
+    from wsap_metrics.java.generator.beans import Beans
+
+_ENCODED_ARRAY = QName(SOAP_ENCODING, "Array")
+_IDENTITIES = ("ID", "IDREF")
+
+
+class Properties:
+    def __init__(self, beans: Beans) -> None:
+        self._beans = beans
+        self._schema = beans.schema
+        # Beans with one list for all their content, which also takes what their subclasses add.
+        self._catch_alls: set[Bean] = set()
+        self._names: dict[Bean, set[str]] = {}
+
+    def bind(self, bean: Bean) -> None:
+        """Its parent must be bound already."""
+        definition = self._beans.definitions[bean]
+        if parent := bean.parent:
+            bean.inherits_attributes = parent.other_attributes or parent.inherits_attributes
+            if parent in self._catch_alls:
+                self._catch_alls.add(bean)
+            if definition.derivation == "restriction":
+                return
+        if bean not in self._catch_alls:
+            self._bind_content(bean, definition)
+        if definition.attributes.members or definition.attributes.wildcard:
+            attributes, wildcard = attribute_uses(self._schema, definition.attributes)
+            bean.other_attributes = wildcard and not bean.inherits_attributes
+            if definition.base != _ENCODED_ARRAY:
+                bean.properties += map(self._attribute, attributes)
+        self._rename_clashes(bean)
+
+    def _bind_content(self, bean: Bean, definition: ComplexType) -> None:
+        content: Particle | None = definition.content
+        if definition.simple_content:
+            if not bean.parent:
+                value = self._beans.named_value(definition.base) if definition.base else TEXT
+                bean.properties.append(_text_property("value", value))
+            return
+        if definition.base == _ENCODED_ARRAY and not bean.parent and not any(self._schema.leaves(content)):
+            item = definition.array_item or _ENCODED_ARRAY
+            content = Element(QName("", "item"), item, 0, UNBOUNDED, True, definition.place)
+        if definition.mixed:
+            self._catch_alls.add(bean)
+            if content and any(self._schema.leaves(content)):
+                self._bind_catch_all(bean, "content", content, mixed=True)
+            elif not bean.parent:
+                bean.properties.append(_text_property("content", TEXT))
+        elif content:
+            bean.ordered = not (isinstance(content, Group) and content.compositor == "all")
+            particles = property_particles(self._schema, content)
+            if particles is None or self._elements_clash(bean, particles):
+                self._catch_alls.add(bean)
+                self._bind_catch_all(bean, "rest" if bean.parent else "content", content, mixed=False)
+                return
+            for particle, optional in particles:
+                if isinstance(particle, Element):
+                    bean.properties.append(self._element(bean, particle, optional))
+                else:
+                    self._bind_group(bean, particle, optional)
+
+    def _elements_clash(self, bean: Bean, particles: list[tuple[Particle, bool]]) -> bool:
+        names = [member_names(each.name.local)[0] for each, _ in particles if isinstance(each, Element)]
+        if len(set(names)) < len(names):
+            return True
+        return bool(bean.parent) and any(
+            not self._property_names(ancestor).isdisjoint(names) for ancestor in bean.ancestors()
+        )
+
+    def _property_names(self, bean: Bean) -> set[str]:
+        if bean not in self._names:
+            self._names[bean] = {each.name for each in bean.properties}
+        return self._names[bean]
+
+    def _element(self, bean: Bean, element: Element, optional: bool) -> Property:
+        tag = self._beans.tag(element, bean)
+        name, field = member_names(element.name.local)
+        required = element.min_occurs > 0 and not optional
+        if element.max_occurs > 1:
+            return self._repeated(bean, name, field, (tag,), "", required)
+        if tag.scope == "head" or (tag.nillable and not required):
+            self._add_factories(bean, (tag,))
+            return Property(name, field, _reference_type((tag,), ""), "reference", (tag,), required)
+        java_type = value_type(tag.value, primitive=required and not tag.nillable)
+        return Property(name, field, java_type, "element", (tag,), required)
+
+    def _bind_group(self, bean: Bean, particle: Particle, optional: bool) -> None:
+        tags, wildcard = self._members(bean, particle)
+        name, field = member_names(label(particle))
+        if particle.max_occurs <= 1:
+            java_type = _reference_type((), wildcard)
+            bean.properties.append(Property(name, field, java_type, "reference", (), wildcard=wildcard))
+        elif tags or wildcard:
+            required = particle.min_occurs > 0 and not optional and len(tags) == 1
+            bean.properties.append(self._repeated(bean, name, field, tags, wildcard, required))
+
+    def _bind_catch_all(self, bean: Bean, xml_name: str, content: Particle, *, mixed: bool) -> None:
+        tags, wildcard = self._members(bean, content)
+        if tags or wildcard:
+            self._add_factories(bean, tags)
+            item = jdk.OBJECT if mixed else _reference_type(tags, wildcard)
+            name, field = member_names(xml_name)
+            bean.properties.append(
+                Property(
+                    name, field, f"{jdk.LIST}<{item}>", "reference", tags, wildcard=wildcard, mixed=mixed
+                )
+            )
+
+    def _members(self, bean: Bean, particle: Particle) -> tuple[tuple[Tag, ...], str]:
+        """The distinct elements in a particle, and how its wildcard, if any, processes contents."""
+        tags = {}
+        wildcard = ""
+        for leaf in self._schema.leaves(particle):
+            if isinstance(leaf, Wildcard):
+                wildcard = leaf.process_contents or "strict"
+            elif leaf.name not in tags:
+                tags[leaf.name] = self._beans.tag(leaf, bean)
+        return tuple(tags.values()), wildcard
+
+    def _repeated(
+        self, bean: Bean, name: str, field: str, tags: tuple[Tag, ...], wildcard: str, required: bool
+    ) -> Property:
+        if wildcard or not _told_apart_by_type(tags):
+            self._add_factories(bean, tags)
+            java_type = f"{jdk.LIST}<{_reference_type(tags, wildcard)}>"
+            return Property(name, field, java_type, "reference", tags, required, wildcard=wildcard)
+        item = tags[0].value.type if len(tags) == 1 else jdk.OBJECT
+        return Property(name, field, f"{jdk.LIST}<{item}>", "element", tags, required)
+
+    def _add_factories(self, bean: Bean, tags: tuple[Tag, ...]) -> None:
+        for tag in tags:
+            if tag.scope == "local":
+                bean.package.elements.append(ElementFactory(tag.name, tag.value, bean))
+
+    def _attribute(self, use: Attribute) -> Property:
+        declaration = use if use.type else self._schema.attributes.get(use.name, use)
+        if isinstance(declaration.type, SimpleType):
+            value = self._beans.simple_types.value_of(declaration.type)
+        else:
+            value = self._beans.named_value(declaration.type) if declaration.type else TEXT
+        if value.type in self._beans.by_name or value.builtin in ("anyType", "anySimpleType"):
+            value = TEXT._replace(is_list=value.is_list)
+        required = use.use == "required"
+        java_type = value_type(value, primitive=required)
+        stated = (use.default, declaration.default, use.fixed, declaration.fixed)
+        text = next((each for each in stated if each is not None), None)
+        default = None if java_type in jdk.BOXES else self._beans.simple_types.default(value, text)
+        name, field = member_names(use.name.local)
+        return Property(name, field, java_type, "attribute", (Tag(use.name, value),), required, default)
+
+    def _rename_clashes(self, bean: Bean) -> None:
+        """Number the names that would not compile. `wsimport` refuses a schema that has them."""
+        properties = bean.properties
+        names = {each.name for each in properties}
+        fields = {each.field for each in properties}
+        inherited = [self._property_names(ancestor) for ancestor in bean.ancestors()] if bean.parent else []
+        if bean.other_attributes or bean.inherits_attributes:
+            inherited.append({"OtherAttributes"})
+        if len(names) == len(fields) == len(properties) and all(map(names.isdisjoint, inherited)):
+            return
+        scope = Scope(name for each in inherited for name in each)
+        for index, each in enumerate(properties):
+            suffix = scope.claim(each.name)[len(each.name) :]
+            properties[index] = each._replace(name=each.name + suffix, field=each.field + suffix)
+
+
+def _text_property(xml_name: str, value: Value) -> Property:
+    if value.builtin in ("anyType", "anySimpleType"):
+        value = TEXT
+    tags = (Tag(QName("", xml_name), value),)
+    return Property(*member_names(xml_name), value_type(value, primitive=True), "value", tags)
+
+
+def _told_apart_by_type(tags: tuple[Tag, ...]) -> bool:
+    """Whether a list of bare values would say which element each one is."""
+    for _, value, _, scope in tags:
+        if scope == "head" or value.is_list or value.builtin in _IDENTITIES:
+            return False
+        if value.adapter and len(tags) > 1:
+            return False
+    return len({tag.value.type for tag in tags}) == len(tags)
+
+
+def _reference_type(tags: tuple[Tag, ...], wildcard: str) -> str:
+    if wildcard:
+        return "org.w3c.dom.Element" if wildcard == "skip" and not tags else jdk.OBJECT
+    if any(tag.scope == "class" for tag in tags):
+        return jdk.OBJECT
+    types = {value_type(tag.value) for tag in tags}
+    if len(types) > 1:
+        return f"{jdk.JAXB_ELEMENT}<?>"
+    bound = "? extends " if any(tag.scope == "head" for tag in tags) else ""
+    return f"{jdk.JAXB_ELEMENT}<{bound}{types.pop()}>"

@@ -1,0 +1,146 @@
+"""The parameters and result of an operation's method, by section 2.3 of the JAX-WS specification."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from wsap_metrics.contract import BoundMessage, BoundOperation, Contract, MessageUse, Operation, Part
+from wsap_metrics.java import jdk
+from wsap_metrics.java.generator.beans import Beans
+from wsap_metrics.java.generator.simple_types import ANYTHING
+from wsap_metrics.java.stubs import Bean, Parameter, Wrapper, value_type
+from wsap_metrics.schema import Group, QName
+
+# A method has 255 slots for `this` and its parameters, and a long or a double takes two.
+_SLOTS = 254
+
+
+class Signature(NamedTuple):
+    style: Literal["wrapped", "bare", "rpc"]
+    parameters: tuple[Parameter, ...]
+    result: Parameter | None
+    request: Wrapper | None = None
+    response: Wrapper | None = None
+
+
+class Signatures:
+    def __init__(self, contract: Contract, beans: Beans) -> None:
+        self._contract = contract
+        self._beans = beans
+
+    def of(self, operation: Operation, bound: BoundOperation | None) -> Signature:
+        inputs = self._parts(operation.input, bound.input if bound else None)
+        outputs = self._parts(operation.output, bound.output if bound else None)
+        parts = (*self._contract.parts_of(operation.input), *self._contract.parts_of(operation.output))
+        # With no binding to state the style, parts that have types suggest it.
+        rpc = bound.style == "rpc" if bound else any(part.type for part in parts)
+        if not rpc and (wrapped := self._wrapped(operation, inputs, outputs)):
+            return wrapped
+        return Signature(
+            "rpc" if rpc else "bare", *_arrange_parts(inputs, outputs, operation.parameter_order)
+        )
+
+    def parameter(self, part: Part, *, header: bool = False) -> Parameter:
+        if part.element:
+            tag = self._beans.global_tag(part.element)
+            java_type = value_type(tag.value, primitive=not tag.nillable)
+            return Parameter(part.element, java_type, part.name, "IN", header, tag.value)
+        value = self._beans.named_value(part.type) if part.type else ANYTHING
+        return Parameter(
+            QName("", part.name), value_type(value, primitive=True), part.name, "IN", header, value
+        )
+
+    def _parts(self, use: MessageUse | None, bound: BoundMessage | None) -> list[Parameter]:
+        soap = bound.soap if bound and use else ()
+        headers = {
+            each.part for each in soap if each.kind == "header" and use and each.message == use.message
+        }
+        return [self.parameter(part, header=part.name in headers) for part in self._contract.parts_of(use)]
+
+    def _wrapped(
+        self, operation: Operation, inputs: list[Parameter], outputs: list[Parameter]
+    ) -> Signature | None:
+        if (
+            len(inputs) != 1
+            or len(outputs) != bool(operation.output)
+            or inputs[0].name.local != operation.name
+        ):
+            return None
+        children: list[list[Parameter]] = [[], []]
+        wrappers: list[Wrapper | None] = [None, None]
+        for index, part in enumerate((*inputs, *outputs)):
+            bean = self._beans.by_name.get(part.type)
+            if part.header or part.name not in self._beans.schema.elements or bean is None:
+                return None
+            if (found := self._children(bean)) is None:
+                return None
+            children[index], wrappers[index] = found, Wrapper(part.name, bean.name)
+        parameters, result = _arrange_children(*children)
+        slots = len(parameters) + sum(each.type in ("long", "double") for each in parameters)
+        return Signature("wrapped", parameters, result, *wrappers) if slots <= _SLOTS else None
+
+    def _children(self, wrapper: Bean) -> list[Parameter] | None:
+        """The elements of a wrapper, or None if it holds anything else."""
+        if not wrapper.ordered or (wrapper.abstract and not wrapper.element):
+            return None
+        lineage = [wrapper, *wrapper.ancestors()] if wrapper.parent else [wrapper]
+        if lineage[-1].parent or sum(len(bean.properties) for bean in lineage) > _SLOTS:
+            return None
+        children = []
+        for bean in reversed(lineage):
+            content = self._beans.definitions[bean].content
+            if isinstance(content, Group) and content.compositor == "choice" and not bean.parent:
+                return None
+            for each in bean.properties:
+                if each.kind not in ("element", "reference") or len(each.tags) != 1:
+                    return None
+                name, value, _, scope = each.tags[0]
+                if scope == "head":
+                    return None
+                java_type = each.type
+                if each.kind == "reference" and scope != "class":
+                    repeated = java_type.startswith(jdk.LIST)
+                    java_type = f"{jdk.LIST}<{value_type(value)}>" if repeated else value_type(value)
+                children.append(Parameter(name, java_type, None, "IN", False, value))
+        return children
+
+
+Arrangement = tuple[tuple[Parameter, ...], Parameter | None]
+
+
+def _arrange_children(inputs: list[Parameter], outputs: list[Parameter]) -> Arrangement:
+    parameters = list(inputs)
+    places = {(each.name.local, each.type): index for index, each in enumerate(inputs)}
+    result = None
+    for output in outputs:
+        place = places.get((output.name.local, output.type))
+        if output.name.local == "return" and result is None:
+            result = output
+        elif place is not None:
+            parameters[place] = inputs[place]._replace(mode="INOUT")
+        elif len(outputs) == 1:
+            result = output
+        else:
+            parameters.append(output._replace(mode="OUT"))
+    return tuple(parameters), result
+
+
+def _arrange_parts(
+    inputs: list[Parameter], outputs: list[Parameter], order: Sequence[str] | None
+) -> Arrangement:
+    sent, returned = set(map(_identity, inputs)), set(map(_identity, outputs))
+    parameters = [each._replace(mode="INOUT") if _identity(each) in returned else each for each in inputs]
+    only_out = [each._replace(mode="OUT") for each in outputs if _identity(each) not in sent]
+    places = {name: index for index, name in enumerate(order or ())}
+    unlisted = [each for each in only_out if each.part not in places]
+    if len(unlisted) > 1 or not all(each.part in places for each in inputs):
+        places, unlisted = {}, only_out
+    result = unlisted[0] if len(unlisted) == 1 else None
+    parameters += (each for each in only_out if each is not result)
+    parameters.sort(key=lambda each: places.get(each.part or "", 0))
+    return tuple(parameters), result
+
+
+def _identity(part: Parameter) -> tuple[object, ...]:
+    return part.part, part.name, part.type

@@ -1,0 +1,189 @@
+"""The Java types of built-in and simple schema types, and the enums among them."""
+
+from __future__ import annotations
+
+from math import isfinite
+
+from wsap_metrics import namespaces
+from wsap_metrics.java import jdk
+from wsap_metrics.java.generator.names import constant_name
+from wsap_metrics.java.generator.packages import Packages
+from wsap_metrics.java.stubs import Enumeration, Value
+from wsap_metrics.schema import QName, Schema, SimpleType
+
+_MAX_CONSTANTS = 256
+_ADAPTERS = "javax.xml.bind.annotation.adapters"
+_TOKENS = "token language Name NCName NMTOKEN ID ENTITY"
+_INTEGERS = "integer nonNegativeInteger positiveInteger nonPositiveInteger negativeInteger unsignedLong"
+_DATES = "dateTime date time gYear gYearMonth gMonth gMonthDay gDay"
+
+_BUILT_IN = {
+    name: Value(java_type, name, adapter=adapter and f"{_ADAPTERS}.{adapter}")
+    for names, java_type, adapter in (
+        ("string anyURI", jdk.STRING, ""),
+        ("normalizedString", jdk.STRING, "NormalizedStringAdapter"),
+        (_TOKENS, jdk.STRING, "CollapsedStringAdapter"),
+        ("anyType anySimpleType IDREF", jdk.OBJECT, ""),
+        ("boolean", jdk.BOXES["boolean"], ""),
+        ("byte", jdk.BOXES["byte"], ""),
+        ("short unsignedByte", jdk.BOXES["short"], ""),
+        ("int unsignedShort", jdk.BOXES["int"], ""),
+        ("long unsignedInt", jdk.BOXES["long"], ""),
+        ("float", jdk.BOXES["float"], ""),
+        ("double", jdk.BOXES["double"], ""),
+        ("decimal", jdk.BIG_DECIMAL, ""),
+        (_INTEGERS, jdk.BIG_INTEGER, ""),
+        (_DATES, "javax.xml.datatype.XMLGregorianCalendar", ""),
+        ("duration", "javax.xml.datatype.Duration", ""),
+        ("QName NOTATION", jdk.QNAME, ""),
+        ("base64Binary", jdk.BYTES, ""),
+        ("hexBinary", jdk.BYTES, "HexBinaryAdapter"),
+    )
+    for name in names.split()
+}
+_BUILT_IN |= {
+    "NMTOKENS": Value(jdk.STRING, "NMTOKENS", is_list=True),
+    "ENTITIES": Value(jdk.STRING, "ENTITIES", is_list=True),
+    "IDREFS": Value(jdk.OBJECT, "IDREF", is_list=True),
+    # Names from the schema drafts and SOAP encoding.
+    "base64": _BUILT_IN["base64Binary"],
+    "binary": _BUILT_IN["base64Binary"],
+    "timeInstant": _BUILT_IN["dateTime"],
+    "timeDuration": _BUILT_IN["duration"],
+    "uriReference": _BUILT_IN["anyURI"],
+}
+ANYTHING = _BUILT_IN["anyType"]
+TEXT = _BUILT_IN["string"]
+_STRINGS = frozenset({"string", "normalizedString", *_TOKENS.split()})
+_NARROWED = frozenset({"long", *_INTEGERS.split()})
+_BITS = {jdk.BOXES["byte"]: 8, jdk.BOXES["short"]: 16, jdk.BOXES["int"]: 32, jdk.BOXES["long"]: 64}
+_LIKE_XSD = (namespaces.XSD, namespaces.SOAP_ENCODING, namespaces.SOAP12_ENCODING, namespaces.XMLMIME)
+
+# These have a platform class, even where the contract defines them.
+PLATFORM_TYPES = {
+    QName(namespaces.ADDRESSING, "EndpointReferenceType"): Value(
+        "javax.xml.ws.wsaddressing.W3CEndpointReference"
+    ),
+    QName("http://ws-i.org/profiles/basic/1.1/xsd", "swaRef"): Value(
+        "javax.activation.DataHandler", "swaRef"
+    ),
+}
+
+
+def built_in(name: QName) -> Value:
+    """The value of a type that the contract does not define. An unknown one may be anything."""
+    if name.namespace in _LIKE_XSD:
+        return _BUILT_IN.get(name.local, ANYTHING)
+    return PLATFORM_TYPES.get(name, ANYTHING)
+
+
+class SimpleTypes:
+    def __init__(self, schema: Schema, packages: Packages) -> None:
+        self._schema = schema
+        self._packages = packages
+        # By identity, since hashing a definition would visit all of it.
+        self._values: dict[int, Value] = {}
+        self._enumerations: dict[str, Enumeration] = {}
+
+    def value_of(self, simple_type: SimpleType) -> Value:
+        unresolved = []
+        base: object = simple_type
+        while isinstance(base, SimpleType) and id(base) not in self._values:
+            # This stands for the base if the derivation is circular.
+            self._values[id(base)] = TEXT
+            unresolved.append(base)
+            base = self._definition(base.bases[0]) if base.bases and base.variety != "union" else None
+        value = built_in(base) if isinstance(base, QName) else self._values.get(id(base), TEXT)
+        for derived in reversed(unresolved):
+            value = self._values[id(derived)] = self._derive(derived, value)
+        return value
+
+    def default(self, value: Value, text: str | None) -> str | None:
+        """An attribute's default as `Property.default` holds it, or None if Java has no constant for it."""
+        if text is None or value.is_list:
+            return None
+        if value.type == jdk.STRING:
+            return text
+        if value.type in self._enumerations:
+            return self._enumerations[value.type].constants.get(text)
+        if value.type == jdk.BOXES["boolean"]:
+            return "true" if text.strip() in ("true", "1") else "false"
+        if value.type in _BITS or value.type == jdk.BIG_INTEGER:
+            number = _integer(text)
+            fits = number is not None and (value.type not in _BITS or _fits(number, _BITS[value.type]))
+            return str(number) if fits else None
+        if value.builtin in ("float", "double", "decimal"):
+            return _real(text, value.builtin)
+        return None
+
+    def _definition(self, declared: QName | SimpleType) -> object:
+        return self._schema.types.get(declared, declared) if isinstance(declared, QName) else declared
+
+    def _derive(self, simple_type: SimpleType, base: Value) -> Value:
+        if simple_type.variety == "list":
+            return base._replace(is_list=True)
+        if simple_type.variety == "union":
+            members = map(self._definition, simple_type.bases)
+            has_list = any(isinstance(each, SimpleType) and each.variety == "list" for each in members)
+            return Value(jdk.STRING, is_list=has_list)
+        if base.is_list:
+            return base
+        if base.builtin in _NARROWED:
+            return _narrowed(base, simple_type)
+        if base.builtin == "anySimpleType":
+            return Value(jdk.STRING)
+        if simple_type.name and base.builtin in _STRINGS and (constants := _constants(simple_type)):
+            package = self._packages.of(simple_type.name.namespace)
+            name = self._packages.claim(package, simple_type.name.local, "_Type")
+            self._enumerations[name] = Enumeration(name, simple_type.name, constants)
+            package.enumerations.append(self._enumerations[name])
+            return Value(name, "string")
+        return base
+
+
+def _constants(simple_type: SimpleType) -> dict[str, str] | None:
+    if len(simple_type.enumeration) > _MAX_CONSTANTS:
+        return None
+    constants = {}
+    for value in simple_type.enumeration:
+        if not (name := constant_name(value)):
+            return None
+        constants[value] = name
+    names = set(constants.values())
+    return constants if len(names) == len(constants) and "$VALUES" not in names else None
+
+
+def _narrowed(base: Value, simple_type: SimpleType) -> Value:
+    """An integer type that is bounded on both sides is held in an int or a long, if it fits."""
+    low, high = base.low, base.high
+    for facet, step in (("Inclusive", 0), ("Exclusive", 1)):
+        if (bound := _integer(simple_type.facets.get(f"min{facet}", ""))) is not None:
+            low = bound + step
+        if (bound := _integer(simple_type.facets.get(f"max{facet}", ""))) is not None:
+            high = bound - step
+    if low is not None and high is not None:
+        for java_type in (jdk.BOXES["int"], jdk.BOXES["long"]):
+            if _fits(low, _BITS[java_type]) and _fits(high, _BITS[java_type]):
+                return base._replace(type=java_type, low=low, high=high)
+    return base._replace(low=low, high=high)
+
+
+def _fits(number: int, bits: int) -> bool:
+    return -(1 << bits - 1) <= number < 1 << bits - 1
+
+
+def _integer(text: str) -> int | None:
+    try:
+        return int(text)
+    except ValueError:
+        return None
+
+
+def _real(text: str, builtin: str) -> str | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    if not isfinite(number) or (builtin == "float" and number and not 1e-44 < abs(number) < 3.4e38):
+        return None
+    return text.strip() if builtin == "decimal" else repr(number)

@@ -1,0 +1,193 @@
+"""The stubs of a contract: what the generator decides, for the printer and the metrics to read.
+
+A type is its Java text with binary names, such as `java.util.List<shop.Order$Line>`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from wsap_metrics.java import jdk
+from wsap_metrics.schema import QName
+
+# Walks up the hierarchy stop here, so that a chain of any length takes linear time.
+_MAX_ANCESTORS = 100
+
+
+def erasure(java_type: str) -> str:
+    return java_type.partition("<")[0]
+
+
+class Value(NamedTuple):
+    """How Java holds the values of a schema type."""
+
+    # Boxed. Of a list type, the item's.
+    type: str
+    # The built-in schema type that it derives from.
+    builtin: str = ""
+    is_list: bool = False
+    adapter: str = ""
+    # The bounds of an integer type.
+    low: int | None = None
+    high: int | None = None
+
+
+def value_type(value: Value, *, primitive: bool = False) -> str:
+    if value.is_list:
+        return f"{jdk.LIST}<{value.type}>"
+    return jdk.PRIMITIVES.get(value.type, value.type) if primitive else value.type
+
+
+class Tag(NamedTuple):
+    """An XML element or attribute."""
+
+    name: QName
+    value: Value
+    nillable: bool = False
+    # "class": a global element that is its own bean. "head": one that others may substitute.
+    scope: Literal["local", "global", "class", "head"] = "local"
+
+
+class Property(NamedTuple):
+    # As in the getter's name.
+    name: str
+    field: str
+    type: str
+    # A "reference" holds JAXBElements, wildcard content or text, where types alone would not tell them apart.
+    kind: Literal["element", "reference", "attribute", "value"]
+    tags: tuple[Tag, ...]
+    required: bool = False
+    # An attribute's default: an enum constant's name, a number, "true" or "false", or text.
+    default: str | None = None
+    # How a wildcard processes its contents, if there is one.
+    wildcard: str = ""
+    mixed: bool = False
+
+
+class Bean:
+    __slots__ = (
+        "abstract", "element", "inherits_attributes", "name", "nested", "ordered", "other_attributes",
+        "outer", "package", "parent", "properties", "type_name",
+    )  # fmt: skip
+
+    def __init__(self, name: str, package: Package, outer: Bean | None, abstract: bool) -> None:
+        self.name = name
+        self.package = package
+        self.outer = outer
+        self.abstract = abstract
+        self.type_name: QName | None = None
+        self.element: QName | None = None
+        self.parent: Bean | None = None
+        self.properties: list[Property] = []
+        self.nested: list[Bean] = []
+        self.ordered = True
+        # Whether it declares the map for an attribute wildcard, and whether an ancestor does.
+        self.other_attributes = False
+        self.inherits_attributes = False
+
+    def ancestors(self) -> Iterator[Bean]:
+        ancestor = self.parent
+        for _ in range(_MAX_ANCESTORS):
+            if ancestor is None:
+                return
+            yield ancestor
+            ancestor = ancestor.parent
+
+
+class Enumeration(NamedTuple):
+    name: str
+    type_name: QName
+    # Each value and its constant.
+    constants: dict[str, str]
+
+    @property
+    def has_value_field(self) -> bool:
+        return any(value != constant for value, constant in self.constants.items())
+
+
+class ElementFactory(NamedTuple):
+    """A method of an ObjectFactory that wraps a value in a JAXBElement."""
+
+    name: QName
+    value: Value
+    scope: Bean | None = None
+    substitutes: QName | None = None
+
+
+class Package:
+    """The JAXB classes of a namespace. It also has an ObjectFactory and, with a namespace, a package-info."""
+
+    def __init__(self, name: str, namespace: str) -> None:
+        self.name = name
+        self.namespace = namespace
+        self.beans: list[Bean] = []
+        self.enumerations: list[Enumeration] = []
+        self.elements: list[ElementFactory] = []
+
+
+class Parameter(NamedTuple):
+    """A parameter or result. `type` is the value's, and has no Holder."""
+
+    name: QName
+    type: str
+    part: str | None = None
+    mode: Literal["IN", "OUT", "INOUT"] = "IN"
+    header: bool = False
+    value: Value | None = None
+
+
+class Wrapper(NamedTuple):
+    element: QName
+    bean: str
+
+
+class WebMethod(NamedTuple):
+    name: str
+    operation: str
+    action: str
+    style: Literal["wrapped", "bare", "rpc"]
+    parameters: tuple[Parameter, ...]
+    result: Parameter | None
+    faults: tuple[str, ...]
+    request: Wrapper | None
+    response: Wrapper | None
+    one_way: bool
+    documentation: str
+
+    @property
+    def erased_parameters(self) -> tuple[str, ...]:
+        return tuple([erasure(each.type) if each.mode == "IN" else jdk.HOLDER for each in self.parameters])
+
+
+class Interface(NamedTuple):
+    name: str
+    port_type: QName
+    methods: tuple[WebMethod, ...]
+    documentation: str
+
+
+class Fault(NamedTuple):
+    name: str
+    element: QName
+    info: str
+
+
+class PortGetter(NamedTuple):
+    name: str
+    port: str
+    interface: str
+
+
+class ServiceClass(NamedTuple):
+    name: str
+    service: QName
+    ports: tuple[PortGetter, ...]
+    documentation: str
+
+
+class Stubs(NamedTuple):
+    packages: list[Package]
+    interfaces: list[Interface]
+    faults: list[Fault]
+    services: list[ServiceClass]
