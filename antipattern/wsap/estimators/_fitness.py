@@ -26,9 +26,12 @@ Scoring = str | Callable[[Integers, Integers], float]
 Folds = list[tuple[Integers, Integers]]
 Predictor = Callable[[Mask], Integers]
 
-# A share of the largest variance. Without it, one column that is constant in a class decides alone.
-VARIANCE_FLOOR = 0.01
 _MAX_STORED_NUMBERS = 25_000_000
+
+
+def default_judge() -> Any:
+    """Naive Bayes with a floor under its variances, or a column that is constant in a class decides alone."""
+    return GaussianNB(var_smoothing=0.01)
 
 
 class SubsetScorer:
@@ -38,7 +41,7 @@ class SubsetScorer:
         self, estimator: Any, X: Floats, y: Integers, cv: int, scoring: Scoring, random: np.random.RandomState
     ) -> None:
         seed = random.randint(2**31 - 1)
-        estimator = GaussianNB(var_smoothing=VARIANCE_FLOOR) if estimator is None else clone(estimator)
+        estimator = default_judge() if estimator is None else clone(estimator)
         parameters = estimator.get_params()
         unseeded = [name for name in parameters if name.endswith("random_state") and parameters[name] is None]
         estimator.set_params(**dict.fromkeys(unseeded, seed))

@@ -175,7 +175,7 @@ class SLSSelector(_Search):
         *,
         scoring: Scoring = "accuracy",
         cv: int = 10,
-        size_weight: float = 0.2,
+        size_weight: float = 0.1,
         n_executions: int = 30,
         n_steps: int = 50,
         walk_probability: float = 0.6,

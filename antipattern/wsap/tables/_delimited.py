@@ -2,18 +2,21 @@
 
 import csv
 import io
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
+from wsap.tables._numbers import parse_number, tidy
 from wsap.tables._table import Table, column_key
 from wsap_metrics.errors import InputError
 
 _SEPARATORS = ",;\t|"
 _ROWS_SAMPLED = 50
+_TOTALS = {"total", "totals", "grandtotal", "sum"}
 
 
 class _Header(NamedTuple):
@@ -47,10 +50,26 @@ def parse_delimited(text: str, path: Path, expect: Sequence[str]) -> Table:
         if row[0].strip() != header.names[0] or [cell.strip() for cell in row] != header.names:
             cells += row
             lines.append(line)
+    if lines and _is_total(cells, width):
+        del cells[-width:], lines[-1]
     # A column without a name is a margin, a row number or a note.
     named = [position for position, name in enumerate(header.names) if name]
     columns = [list(map(str.strip, cells[position::width])) for position in named]
     return Table(path, list(filter(None, header.names)), header.line, columns, lines, header.separator)
+
+
+def _is_total(cells: list[str], width: int) -> bool:
+    """Whether the last row is a spreadsheet's sum of the others, and not a service named Total."""
+    last = cells[-width:]
+    if not _TOTALS.intersection(map(column_key, last)):
+        return False
+    for position, mark in product(range(width), ".,"):
+        with suppress(ValueError):
+            texts = tidy([cell.strip() for cell in cells[position::width]]).split("\n")
+            *parts, total = (parse_number(text, mark) for text in texts)
+            if len(parts) > 1 and total not in parts and math.isclose(sum(parts), total, rel_tol=1e-3):
+                return True
+    return False
 
 
 def _rows(

@@ -104,6 +104,9 @@ class Table:
         filled = [cell for cell in cells if cell.lower() not in _numbers.MISSING]
         return 2 * sum(map(_numbers.is_number, filled)) > len(filled)
 
+    def is_flags(self, name: str) -> bool:
+        return all(cell.lower() in _FLAGS for cell in self.text(name, allow_missing=True))
+
     def error(self, row: int, name: str, problem: str) -> InputError:
         """An error about one cell. `problem` ends the sentence, as in "is below zero"."""
         cell = self.columns[self._position(name)][row]
