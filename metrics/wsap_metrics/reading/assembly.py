@@ -30,7 +30,18 @@ class Assembly:
         """Take in a document's components, and tell what it imports."""
         self._sources[document.source] = None
         if document.language == "xsd":
-            return [] if self._outline else self._add_schema(document, document.root, includer_namespace)
+            imports = self._add_schema(document, document.root, includer_namespace)
+        else:
+            imports = self._add_wsdl(document)
+        if not self._outline:
+            return imports
+        # Some exports save their schemas as .wsdl too.
+        to_wsdl = [
+            each for each in imports if each.language == "wsdl" or ".wsdl" in (each.location or "").lower()
+        ]
+        return to_wsdl if document is self._root else []
+
+    def _add_wsdl(self, document: Document) -> list[Import]:
         reader = (Wsdl11Reader if document.root.tag == WSDL11_ROOT else Wsdl20Reader)(document)
         self._definitions.append(reader.definitions())
         self._services += reader.services()
@@ -43,19 +54,12 @@ class Assembly:
                 # Two port types may not share a name, but their operations are declared all the same.
                 port_type = first._replace(operations=first.operations + port_type.operations)
             self._port_types[port_type.name] = port_type
-        imports = reader.imports()
-        if not self._outline:
-            return imports + [
-                each for node in reader.schemas() for each in self._add_schema(document, node, "")
-            ]
-        # Some exports save their schemas as .wsdl too.
-        imports += [each for node in reader.schemas() for each in imports_in(document, node, "")]
-        to_wsdl = [
-            each for each in imports if each.language == "wsdl" or ".wsdl" in (each.location or "").lower()
-        ]
-        return to_wsdl if document is self._root else []
+        in_schemas = [each for node in reader.schemas() for each in self._add_schema(document, node, "")]
+        return reader.imports() + in_schemas
 
     def _add_schema(self, document: Document, root: Node, includer_namespace: str) -> list[Import]:
+        if self._outline:
+            return imports_in(document, root, includer_namespace)
         reader = SchemaReader(document, root, includer_namespace)
         reader.read_into(self._schema)
         self._redefinitions.append(reader.redefinitions)

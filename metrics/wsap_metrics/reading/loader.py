@@ -30,7 +30,10 @@ def read_contract(
 
     Raises `InputError` if it is not a contract. An import that cannot be read only makes it incomplete.
     """
-    return _Loader(os.fspath(path), access or Access(), data).load()
+    loader = _Loader(os.fspath(path), access or Access(), data)
+    if loader.root.language == "xsd":
+        raise InputError(refusals.BARE_SCHEMA, loader.root.source.path, loader.root.source.line(0))
+    return loader.load()
 
 
 def imported_wsdl_files(path: str, access: Access) -> list[str]:
@@ -53,13 +56,11 @@ class _Loader:
         self._pending: deque[Import] = deque()
         self._missing: list[Import] = []
         self._settled: list[Import] = []
-        self._root = self._open(path, data)
-        self._assembly = Assembly(self._root, outline)
+        self.root = self._open(path, data)
+        self._assembly = Assembly(self.root, outline)
 
     def load(self) -> Contract:
-        if self._root.language == "xsd":
-            raise InputError(refusals.BARE_SCHEMA, self._root.source.path, self._root.source.line(0))
-        self._add(self._root, "")
+        self._add(self.root, "")
         while True:
             while self._pending:
                 self._follow(self._pending.popleft())
@@ -104,7 +105,7 @@ class _Loader:
         if key in self._added:
             return False
         self._added.add(key)
-        limits.check_contract_size(len(self._added), self._bytes, self._root.source.path)
+        limits.check_contract_size(len(self._added), self._bytes, self.root.source.path)
         self._pending += self._assembly.add(document, includer_namespace)
         return True
 

@@ -1,0 +1,89 @@
+"""What a name says. A name is judged by what it lacks, never by whether an English dictionary knows it."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from wsap_metrics.words import BOILERPLATE, STOP_WORDS, split_words, stem, word_set
+
+GETTERS = word_set("get is has")
+ACCESSORS = GETTERS | {"set"}
+CRUD_VERBS = word_set("create add insert read get fetch retrieve update modify delete remove")
+READING_VERBS = GETTERS | word_set("read fetch retrieve list lookup find search query select load")
+VERBS = ACCESSORS | CRUD_VERBS | READING_VERBS | word_set("""
+    accept acknowledge activate adjust allocate amend apply approve archive assign attach authenticate
+    authorise authorize begin block browse build calculate cancel change check clear clone close commit
+    compare complete compute configure confirm convert copy count deactivate decline deploy describe destroy
+    detach disable do download edit enable enroll enumerate estimate execute export finish generate handle
+    import invoke join launch lock make mark merge move notify open perform place publish purge put receive
+    reconcile refresh register reject release rename renew reopen replace reserve reset resolve restore
+    resume revoke run save send show start stop submit subscribe suspend sync synchronize unlock unregister
+    unsubscribe upload upsert validate verify view write
+""")  # fmt: skip
+GENERIC_WORDS = word_set("""
+    action aux bar baz call cmd command data do dummy exec execute fn foo func function get go handle handler
+    helper in info input invoke it item main manage method misc msg my new obj object op oper operation other
+    out output param parameter parm perform proc process req request res resp routine run service set stuff
+    svc temp thing things tmp util utils val value var web work ws arg args argument
+""")
+# Words that qualify a name without telling its subject.
+_FILLERS = GENERIC_WORDS | word_set("async code current detail details ex id ids information key name number")
+_PLACEHOLDER = re.compile(
+    r"(?i)_*(?:(?:arg|args|in|inp|input|out|output|p|par|parm|param|parameter|part|str|string|int|val|value|var"
+    r"|field|fld|data|obj|[a-df-z])_?\d+|[a-df-mo-pr-w]|arg|param|foo|bar|baz|tmp|stuff|thing|obj)"
+)
+_MOST_WORDS = 5
+
+Flaw = Literal["generic", "code", "long"]
+
+
+@lru_cache(maxsize=1 << 16)
+def operation_name_flaw(name: str) -> Flaw | None:
+    words = split_words(name)
+    if all(word in GENERIC_WORDS or word in STOP_WORDS or _is_initial(word) for word in words):
+        return "generic" if any(word in GENERIC_WORDS for word in words) else "code"
+    if _is_code(name, words):
+        return "code"
+    return "long" if len(words) > _MOST_WORDS else None
+
+
+def is_placeholder(parameter: str) -> bool:
+    """Whether a parameter is named like `arg0` or `p1`. The letters e, n, q, x, y and z have real uses."""
+    return _PLACEHOLDER.fullmatch(parameter) is not None
+
+
+def _is_initial(word: str) -> bool:
+    return len(word) == 1 and word.isascii()
+
+
+def _is_code(name: str, words: tuple[str, ...]) -> bool:
+    if not name.isascii():
+        return False
+    numbered = any(char.isdigit() for char in name)
+    if numbered and name.isupper():
+        return not any(len(word) > 5 and _has_vowels(word) for word in words) or len(words) == 1
+    if len(re.findall(r"\d", name)) > 1 and len(words) == 1 and len(words[0]) < 4:
+        return True
+    return not any(len(word) > 2 and _has_vowels(word) for word in words)
+
+
+def _has_vowels(word: str) -> bool:
+    return not frozenset(word).isdisjoint("aeiouy")
+
+
+@lru_cache(maxsize=1 << 16)
+def verb_of(name: str) -> str:
+    """The verb that a name starts with or, as in `OrderCreate` and `ws_getOrder`, holds. Empty if none."""
+    return next((word for word in split_words(name) if word in VERBS), "")
+
+
+@lru_cache(maxsize=1 << 16)
+def subject_words(name: str) -> tuple[str, ...]:
+    """The words that tell what an operation, parameter or type is about."""
+    noise = (VERBS, _FILLERS, STOP_WORDS, BOILERPLATE)
+    return tuple(w for w in split_words(name) if not _is_initial(w) and not any(w in each for each in noise))
+
+
+@lru_cache(maxsize=1 << 16)
+def subject_stems(name: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(stem, subject_words(name))))
