@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 from joblib.externals import loky
@@ -38,11 +38,9 @@ class LocalWorkers:
         self._pool: Any = None
 
     def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
-        future: Future[Any]
         if self._pool:
             with suppress(loky.BrokenProcessPool):
-                future = self._pool.submit(function, *arguments)
-                return future
+                return cast(Future[Any], self._pool.submit(function, *arguments))
         self.close()
         context = multiprocessing.get_context("fork") if _can_fork() else None
         self._pool = loky.ProcessPoolExecutor(
@@ -50,8 +48,7 @@ class LocalWorkers:
         )
         # The first task starts the processes, which inherit this deafness while they load.
         with _ignoring_interrupts():
-            future = self._pool.submit(function, *arguments)
-        return future
+            return cast(Future[Any], self._pool.submit(function, *arguments))
 
     def failure(self, future: Future[Any]) -> str | None:
         error = future.exception()

@@ -1,5 +1,6 @@
 """wsap's own scikit-learn estimators and selectors."""
 
+from wsap.estimators._anfis import ANFISRegressor
 from wsap.estimators._discretizer import MDLDiscretizer
 from wsap.estimators._filters import ColumnSelector, CorrelationSelector, SIGFSelector
 from wsap.estimators._information import CFSSelector, RankingSelector
@@ -9,6 +10,7 @@ from wsap.estimators._searches import GASelector, SLSSelector
 from wsap.estimators._varimax import VarimaxPCA
 
 __all__ = [
+    "ANFISRegressor",
     "CFSSelector",
     "ColumnSelector",
     "CorrelationSelector",
