@@ -93,7 +93,7 @@ del _HEADERS["requests"]  # a count, over an unknown time
 _CONTEXT = re.compile(
     "(timestamp|time|date|datetime|day|week|month|period|start|end|measuredat)(utc|ms)?"
     "|(region|location|host|instance|job|probe|user|client|environment|env|team|owner)(id|name)?"
-    "|id|operation|endpoint|url|version|notes?|comments?|description|trust|rating|class"
+    "|id|operation|endpoint|url|version|notes?|remarks?|comments?|description|trust|rating|class"
 )
 _NUMBER_AND_UNIT = re.compile(r"(.*\d)\s*([^\d\s.,][^\d]*)")
 _PLAIN_NUMBERS = re.compile(r"[\d.,]*")

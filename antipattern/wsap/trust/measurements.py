@@ -1,6 +1,7 @@
 """Reading a QoS table, whose rows are services or single measurements, into one row a service."""
 
 import os
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,8 +76,13 @@ def read_ratings(
 
 
 def _number_services(table: Table) -> NDArray[np.intp]:
+    """Each row's service. Names that differ only in letter case or a final full stop are one service."""
     names = table.text(SERVICE)
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    by_key: dict[str, int] = {}
+    numbers = {
+        name: by_key.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), len(by_key))
+        for name in dict.fromkeys(names)
+    }
     return np.fromiter(map(numbers.__getitem__, names), np.intp)
 
 

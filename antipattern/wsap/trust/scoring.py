@@ -17,6 +17,7 @@ CLASSES = ("distrust", "null", "trust")
 
 _WEAK_GRADE = 0.75
 _LEAST_EFFECT = 0.002
+_WEAKNESSES_TOLD = 3
 _MARGIN = 0.1
 _DECIMALS = 4
 
@@ -65,11 +66,13 @@ class TrustScore:
 
     @property
     def reason(self) -> str:
-        """The weaknesses by criterion, such as `quality of service (availability 93.1%)`, or nothing."""
+        """The main weaknesses by criterion, such as `quality of service (availability 93.1%)`, or nothing."""
         by_criterion: dict[str, list[str]] = {}
-        for weakness in self.weaknesses:
+        for weakness in self.weaknesses[:_WEAKNESSES_TOLD]:
             by_criterion.setdefault(weakness.criterion, []).append(str(weakness))
-        return "; ".join(f"{criterion} ({', '.join(inputs)})" for criterion, inputs in by_criterion.items())
+        told = "; ".join(f"{criterion} ({', '.join(inputs)})" for criterion, inputs in by_criterion.items())
+        more = len(self.weaknesses) - _WEAKNESSES_TOLD
+        return f"{told} and {more} more" if more > 0 else told
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -1,6 +1,6 @@
 """The shipped model. Its rules are stated here; they were not learnt from data.
 
-Every input has five triangular terms, and every rule concludes a constant. Such a system interpolates
+Every input has four triangular terms, and every rule concludes a constant. Such a system interpolates
 linearly between its rules, so if no rule concludes less from better terms, no better input lowers a score.
 """
 
@@ -30,7 +30,8 @@ _GROUPS = {
 _VITAL = {RESPONSE_TIME, AVAILABILITY, "quality of service", "security", "delivery"}
 _VITAL_WEIGHT = 2
 _PULL_OF_THE_WEAKEST = 0.85
-_TERMS = 5
+# The terms peak on the cuts between the classes, so inputs that are all in one class give that class.
+_TERMS = 4
 
 
 @dataclass(frozen=True)
