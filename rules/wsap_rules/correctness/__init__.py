@@ -1,3 +1,3 @@
-from wsap_rules.rule import Rule
+from wsap_rules.correctness import missing_import
 
-RULES: tuple[Rule, ...] = ()
+RULES = (missing_import.RULE,)

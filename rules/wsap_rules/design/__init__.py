@@ -1,3 +1,3 @@
-from wsap_rules.rule import Rule
+from wsap_rules.design import duplicated_service
 
-RULES: tuple[Rule, ...] = ()
+RULES = (duplicated_service.RULE,)
