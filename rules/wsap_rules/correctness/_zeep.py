@@ -1,0 +1,69 @@
+"""Loading a contract with zeep, from the documents that are already in memory."""
+
+import logging
+import os
+import warnings
+from collections import defaultdict
+from typing import Any
+
+import zeep
+from zeep.loader import absolute_location
+
+from wsap_metrics.contract import Contract, Import
+from wsap_metrics.reading.locations import is_url
+from wsap_metrics.source import Source
+
+# Otherwise Python prints what zeep logs.
+logging.getLogger("zeep").addHandler(logging.NullHandler())
+
+
+class NotReadError(Exception):
+    """zeep wants a document that a real client might get, but that wsap has not read."""
+
+
+def offered_operations(contract: Contract) -> set[str]:
+    """The names of the operations that a zeep client offers."""
+    transport: Any = _Shelf(contract)
+    client_class: Any = zeep.Client
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        client = client_class(_address(contract.path), transport=transport)
+    ports = (port for service in client.wsdl.services.values() for port in service.ports.values())
+    return {name for port in ports for name in port.binding.all()}
+
+
+def _address(location: str) -> str:
+    return location if is_url(location) or location.startswith("file:") else os.path.realpath(location)
+
+
+class _Shelf:
+    """Stands in for zeep's transport, its only way to a file or the network."""
+
+    def __init__(self, contract: Contract) -> None:
+        self._sources = {_address(source.path): source for source in contract.sources}
+        self._imports: dict[str, Import] = {}
+        self._by_namespace: dict[tuple[str | None, str | None], set[Source]] = defaultdict(set)
+        for wish in contract.imports:
+            if wish.location:
+                self._imports[_address(absolute_location(wish.location, _address(wish.place.file)))] = wish
+        for definitions in contract.definitions:
+            self._by_namespace["wsdl", definitions.namespace].add(definitions.place.source)
+        for schema in contract.schema.documents:
+            if not schema.inline:
+                self._by_namespace["xsd", schema.namespace].add(schema.place.source)
+
+    def load(self, url: str) -> bytes:
+        address = _address(url)
+        if source := self._sources.get(address):
+            return source._data
+        wish = self._imports.get(address)
+        if wish is None or not wish.found or address.startswith("file:"):
+            raise NotReadError(wish.location if wish else url)
+        if not is_url(address):
+            # wsap found the file by allowing for another spelling, which zeep does not do.
+            raise FileNotFoundError(f"There is no file {wish.location}")
+        # The copy beside the contract stands for what a client would download.
+        copies = self._by_namespace[wish.found, wish.found_namespace] - {wish.place.source}
+        if len(copies) != 1:
+            raise NotReadError(url)
+        return copies.pop()._data

@@ -1,0 +1,98 @@
+"""A binding's operations differ from its port type's, or cannot be told apart.
+
+## Why it matters
+
+A client cannot call an operation that is not bound. And a server picks the operation by the element in the
+request's body, so of two that take the same element, one may never be reached. From the WS-I Basic Profile
+1.1:
+
+- R2718: a binding has the same operations as its port type.
+- R2710: each operation of a binding takes a different element. Axis2 gives every operation without
+  parameters an empty body, so for empty bodies this is only advice.
+
+## Bad
+
+```xml
+<portType name="Orders">
+  <operation name="PlaceOrder"/>
+  <operation name="CancelOrder"/>
+</portType>
+<binding name="OrdersSoap" type="tns:Orders">
+  <soap:binding transport="http://schemas.xmlsoap.org/soap/http"/>
+  <operation name="PlaceOrder"/>
+</binding>
+```
+
+## Good
+
+```xml
+<portType name="Orders">
+  <operation name="PlaceOrder"/>
+  <operation name="CancelOrder"/>
+</portType>
+<binding name="OrdersSoap" type="tns:Orders">
+  <soap:binding transport="http://schemas.xmlsoap.org/soap/http"/>
+  <operation name="PlaceOrder"/>
+  <operation name="CancelOrder"/>
+</binding>
+```
+"""
+
+from collections.abc import Iterator
+
+from wsap_metrics.contract import BoundOperation, Contract
+from wsap_metrics.exchanges import exchanges, soap_bindings
+from wsap_metrics.schema import QName
+from wsap_rules.correctness._profile import breach, profile_rule
+from wsap_rules.rule import Fault
+
+_EMPTY = QName("", "")
+
+
+def _unmatched_operations(contract: Contract) -> Iterator[Fault]:
+    for binding in soap_bindings(contract):
+        if binding.port_type not in contract.port_types:
+            continue
+        port_type = contract.port_types[binding.port_type]
+        owner, interface = binding.name.local, port_type.name.local
+        declared = {operation.name for operation in port_type.operations}
+        for name in sorted(declared.difference(bound.name for bound in binding.operations)):
+            message = f"The binding {owner} leaves out the operation {name}"
+            yield breach("R2718", binding.place, message, f"{owner}/{name}")
+        for bound in binding.operations:
+            if bound.name not in declared:
+                message = f"{owner} binds {bound.name}, which the port type {interface} does not have"
+                yield breach("R2718", bound.place, message, f"{owner}/{bound.name}")
+
+
+def _same_signatures(contract: Contract) -> Iterator[Fault]:
+    takers: dict[tuple[QName, QName], dict[str, BoundOperation]] = {}
+    for exchange in exchanges(contract):
+        operation = exchange.operation
+        # An rpc request is named after its operation, so there only overloads collide: see R2304.
+        if exchange.direction == "input" and operation.style == "document" and exchange.message:
+            parts = exchange.body_parts()
+            if exchange.body and len(parts) < 2 and (element := parts[0].element if parts else _EMPTY):
+                takers.setdefault((exchange.binding.name, element), {})[operation.name] = operation
+    for (binding, element), operations in takers.items():
+        first, *others = sorted(operations)
+        for name in others:
+            body = "an empty body" if element == _EMPTY else f"the element {element.local}"
+            yield breach(
+                "R2710",
+                operations[name].place,
+                f"{name} and {first} both take {body}",
+                f"{binding.local}/{name}",
+                "Give each operation a request element of its own.",
+                minor=element == _EMPTY,
+            )
+
+
+RULE = profile_rule(
+    "wsi-bindings",
+    "warning",
+    __doc__,
+    "Bind exactly the operations of the port type.",
+    _unmatched_operations,
+    _same_signatures,
+)

@@ -1,0 +1,109 @@
+"""An import is of the wrong kind, in the wrong place, or under the wrong namespace.
+
+## Why it matters
+
+Some toolkits take a schema through `wsdl:import`, or a document under any namespace. Others refuse the
+contract, or skip the import and then miss its names. The WS-I Basic Profile 1.1 allows one way:
+
+- R2001, R2002: `wsdl:import` is for WSDL, and `xsd:import` for schemas.
+- R2003: `xsd:import` stands only inside a schema in `types`.
+- R2004: `xsd:import` leads to a schema, not to a WSDL that holds one.
+- R2005: a WSDL is imported under its own target namespace.
+- R2007, R2803: `wsdl:import` has a location, and its namespace is not a relative URI.
+
+## Bad
+
+```xml orders.wsdl
+<import namespace="urn:orders" location="orders.xsd"/>
+```
+
+```xml orders.xsd
+<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:orders"/>
+```
+
+## Good
+
+```xml orders.wsdl
+<types>
+  <xsd:schema>
+    <xsd:import namespace="urn:orders" schemaLocation="orders.xsd"/>
+  </xsd:schema>
+</types>
+```
+
+```xml orders.xsd
+<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:orders"/>
+```
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from wsap_metrics import namespaces as ns
+from wsap_metrics.contract import Contract, Import
+from wsap_metrics.reading.documents import SCHEMA_ROOTS, parse_document
+from wsap_metrics.reading.locations import file_name, without_credentials
+from wsap_rules.correctness._profile import breach, is_absolute, profile_rule
+from wsap_rules.rule import Fault
+
+_IN_A_SCHEMA = "Import it with xsd:import, from inside a schema in types."
+
+
+def _name(location: str | None) -> str:
+    return file_name(without_credentials((location or "").strip()).rstrip("/")) or "a document"
+
+
+def _imports(contract: Contract) -> Iterator[Fault]:
+    # A schema that is included in two namespaces is read twice.
+    for wish in {each.place: each for each in contract.imports}.values():
+        name = _name(wish.location or wish.namespace)
+        if wish.language == "wsdl":
+            yield from _wsdl_import(wish, name)
+        elif wish.found == "wsdl":
+            message = f"xsd:{wish.kind} leads to {name}, which is a WSDL and not a schema"
+            yield breach("R2004", wish.place, message, name, "Move the schema to a file of its own.")
+
+
+def _wsdl_import(wish: Import, name: str) -> Iterator[Fault]:
+    namespace = (wish.namespace or "").strip()
+    if wish.found == "xsd":
+        message = f"The schema {name} is imported with wsdl:import"
+        yield breach("R2001, R2002", wish.place, message, name, _IN_A_SCHEMA)
+    elif wish.found == "wsdl" and wish.found_namespace != namespace:
+        own = wish.found_namespace or "none"
+        message = f"{name} is imported under {namespace or 'no namespace'}, but its target namespace is {own}"
+        yield breach("R2005", wish.place, message, name, "Make the two namespaces the same.")
+    if not (wish.location or "").strip():
+        message = f"The wsdl:import of {namespace or name} has no location"
+        yield breach("R2007", wish.place, message, name, "Give the document's location.")
+    if namespace and not is_absolute(namespace):
+        message = f"The imported namespace {namespace} is a relative URI"
+        yield breach("R2803", wish.place, message, name, "Use an absolute URI, such as urn:example:orders.")
+
+
+def _stray_schema_imports(contract: Contract) -> Iterator[Fault]:
+    in_place = Counter(each.place.source for each in contract.imports if each.language == "wsdl")
+    for schema in contract.schema.documents:
+        in_place[schema.place.source] += len(schema.imported_namespaces)
+    for source in (definitions.place.source for definitions in contract.definitions):
+        # The model does not say where an import stands, so a file with imports to spare is parsed again.
+        if len(re.findall(r"import\s+[\w:]+\s*=", source.text)) <= in_place[source]:
+            continue
+        document = parse_document(source._data, source.path)
+        for node in document.root.iter(f"{{{ns.XSD}}}import"):
+            if (parent := node.getparent()) is not None and parent.tag not in SCHEMA_ROOTS:
+                name = _name(node.get("schemaLocation") or node.get("namespace"))
+                message = f"The xsd:import of {name} stands outside any schema"
+                yield breach("R2003", document.place(node), message, name, _IN_A_SCHEMA)
+
+
+RULE = profile_rule(
+    "wsi-imports",
+    "warning",
+    __doc__,
+    "Import a WSDL with `wsdl:import`, and a schema with `xsd:import` from inside a schema in `types`, each "
+    "under its own target namespace.",
+    _imports,
+    _stray_schema_imports,
+)

@@ -1,0 +1,125 @@
+"""A document uses a namespace that it does not import, or an inline schema has none.
+
+## Why it matters
+
+Declaring a prefix does not import its namespace, and an import is not passed on to whoever imports the
+importer. A lenient toolkit finds the name anyway, so the fault shows only when a client uses a strict one.
+From the WS-I Basic Profile 1.1:
+
+- R2101: a WSDL refers only to namespaces that it defines or imports.
+- R2102: so does each schema, even one that stands beside the other in `types`.
+- R2105: an inline schema has a target namespace, unless it only imports.
+
+## Bad
+
+```xml
+<types>
+  <xsd:schema targetNamespace="urn:money">
+    <xsd:complexType name="Amount"/>
+  </xsd:schema>
+  <xsd:schema targetNamespace="urn:example" xmlns:money="urn:money">
+    <xsd:element name="Price" type="money:Amount"/>
+  </xsd:schema>
+</types>
+```
+
+## Good
+
+```xml
+<types>
+  <xsd:schema targetNamespace="urn:money">
+    <xsd:complexType name="Amount"/>
+  </xsd:schema>
+  <xsd:schema targetNamespace="urn:example" xmlns:money="urn:money">
+    <xsd:import namespace="urn:money"/>
+    <xsd:element name="Price" type="money:Amount"/>
+  </xsd:schema>
+</types>
+```
+"""
+
+from collections.abc import Iterator
+
+from wsap_metrics import namespaces as ns
+from wsap_metrics.contract import Contract
+from wsap_metrics.gaps import lacks_wsdl
+from wsap_metrics.references import schema_references, wsdl_references
+from wsap_metrics.schema import QName
+from wsap_metrics.source import Place
+from wsap_rules.correctness._profile import breach, profile_rule
+from wsap_rules.rule import Fault
+
+
+def _needs_import(namespace: str) -> bool:
+    return namespace not in ns.STANDARD and not namespace.startswith(ns.UNDECLARED)
+
+
+def _not_imported(number: str, user: str, kind: str, name: QName, place: Place, minor: bool) -> Fault:
+    namespace = name.namespace or "no namespace"
+    message = f"The {kind} {name.local} is in {namespace}, which this {user} does not import"
+    return breach(number, place, message, f"{kind} {name.local}", minor=minor)
+
+
+def _from_wsdl(contract: Contract) -> Iterator[Fault]:
+    visible = {(each.place.source, each.namespace) for each in contract.definitions}
+    for each in contract.imports:
+        if each.language == "wsdl":
+            # An import under the wrong namespace is a fault of its own.
+            for namespace in (each.namespace or "", each.found_namespace or each.namespace or ""):
+                visible.add((each.place.source, namespace.strip()))
+    for kind, name, place, defined in wsdl_references(contract):
+        if (place.source, name.namespace) not in visible and _needs_import(name.namespace):
+            # A name that is not defined at all already has an error.
+            yield _not_imported("R2101", "WSDL", kind, name, place, minor=not defined)
+
+
+def _from_parts(contract: Contract) -> Iterator[Fault]:
+    """Toolkits pool the schemas of all WSDLs, so a part may use any of theirs."""
+    if lacks_wsdl(contract):
+        return
+    inline = [schema for schema in contract.schema.documents if schema.inline]
+    wsdls = {each.place.source for each in contract.definitions}
+    visible = {schema.namespace for schema in inline}
+    for each in contract.imports:
+        if each.place.source in wsdls:
+            visible.add(each.found_namespace or each.namespace or "")
+            visible.add(each.namespace or "")
+    for message in contract.messages.values():
+        for part in message.parts:
+            name = part.element or part.type
+            if name and name.namespace not in visible and _needs_import(name.namespace):
+                kind = "element" if part.element else "type"
+                yield _not_imported("R2101", "WSDL", kind, name, part.place, minor=True)
+
+
+def _from_schemas(contract: Contract) -> Iterator[Fault]:
+    strays = {
+        (kind, name, place)
+        for schema in contract.schema.documents
+        for (kind, name), place in schema.references.items()
+        if name.namespace != schema.namespace
+        and name.namespace not in schema.imported_namespaces
+        and _needs_import(name.namespace)
+    }
+    for kind, name, place, defined in schema_references(contract) if strays else ():
+        if (kind, name, place) in strays:
+            yield _not_imported("R2102", "schema", kind, name, place, minor=not defined)
+
+
+def _schemas_without_namespace(contract: Contract) -> Iterator[Fault]:
+    for schema in contract.schema.documents:
+        if schema.inline and schema.declares_components and not schema.namespace:
+            message = "This schema declares elements or types, but has no target namespace"
+            yield breach("R2105", schema.place, message, "schema", "Give the schema a targetNamespace.")
+
+
+RULE = profile_rule(
+    "wsi-namespaces",
+    "warning",
+    __doc__,
+    "Import the namespace in the WSDL or schema that uses it.",
+    _from_wsdl,
+    _from_parts,
+    _from_schemas,
+    _schemas_without_namespace,
+)

@@ -1,0 +1,69 @@
+"""A port type has an operation that toolkits cannot map to a method.
+
+## Why it matters
+
+WSDL 1.1 allows more than its bindings can carry. A generator refuses such an operation, or leaves it out.
+From the WS-I Basic Profile 1.1:
+
+- R2303: no operation starts with an output. Nothing says where that message would go.
+- R2304: no two operations of a port type share a name.
+- R2305: `parameterOrder` leaves out at most one output part, which is the return value.
+
+## Bad
+
+```xml
+<portType name="Orders">
+  <operation name="FindOrders"><input message="tns:Customer"/></operation>
+  <operation name="FindOrders"><input message="tns:Period"/></operation>
+</portType>
+```
+
+## Good
+
+```xml
+<portType name="Orders">
+  <operation name="FindOrdersOfCustomer"><input message="tns:Customer"/></operation>
+  <operation name="FindOrdersInPeriod"><input message="tns:Period"/></operation>
+</portType>
+```
+"""
+
+from collections.abc import Iterator
+
+from wsap_metrics.contract import Contract
+from wsap_rules.correctness._profile import breach, profile_rule
+from wsap_rules.phrases import listed
+from wsap_rules.rule import Fault
+
+
+def _operations(contract: Contract) -> Iterator[Fault]:
+    for port_type in contract.port_types.values():
+        owner = port_type.name.local
+        seen = set()
+        for operation in port_type.operations:
+            name, place = operation.name, operation.place
+            if operation.output_first:
+                message = f"{name} starts with an output, which no SOAP binding can send"
+                advice = "Make it an operation of a port type that the client implements."
+                yield breach("R2303", place, message, f"{owner}/{name}", advice)
+            # Two files may each hold a copy of the port type.
+            if (name, place.source) in seen:
+                message = f"{owner} has more than one operation named {name}"
+                yield breach("R2304", place, message, f"{owner}/{name}", "Give each a name of its own.")
+            seen.add((name, place.source))
+            if operation.parameter_order is not None:
+                ordered = set(operation.parameter_order)
+                left = [part.name for part in contract.parts_of(operation.output) if part.name not in ordered]
+                if len(left) > 1:
+                    message = f"The parameterOrder of {name} leaves out the outputs {listed(left)}"
+                    advice = "List every part but the return value, or remove parameterOrder."
+                    yield breach("R2305", place, message, f"{owner}/{name}", advice)
+
+
+RULE = profile_rule(
+    "wsi-operations",
+    "warning",
+    __doc__,
+    "Give each operation a name of its own, an input before any output, and at most one return value.",
+    _operations,
+)
