@@ -5,7 +5,6 @@ Usage: python benchmarks/ckjm_agreement.py [DATA] [--differences]
 
 import argparse
 import csv
-import math
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from wsap_metrics.reading import read_contract
 
 # Where CKJM could not load a class's parent it reports a depth of 0, and these are wrong.
 NEED_THE_PARENT = ("dit", "mfa", "ic", "cbm")
-# The file has six significant digits.
+# The file has six significant digits, and at most six decimals.
 ROUNDING = 1e-5
 SIZE_TOLERANCE = {"loc": 0.05, "amc": 0.05}
 
@@ -58,7 +57,7 @@ def measure_agreement(folder: Path) -> Agreement:
                     continue
                 compared[metric] += 1
                 value, expected = getattr(ours[name], metric), float(theirs[name][metric])
-                if math.fabs(value - expected) <= SIZE_TOLERANCE.get(metric, ROUNDING) * expected:
+                if abs(value - expected) <= max(ROUNDING, SIZE_TOLERANCE.get(metric, ROUNDING) * expected):
                     agreeing[metric] += 1
                 else:
                     differences.append(f"{service} {name}: {metric} is {value:g}, not {expected:g}")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from wsap_metrics.java import jdk
-from wsap_metrics.java.model import CONSTRUCTOR, STATIC_INITIALISER, Call, JavaClass
+from wsap_metrics.java.model import CONSTRUCTOR, STATIC_INITIALISER, Call, JavaClass, Method
 
 
 class ClassMetrics(NamedTuple):
@@ -49,8 +49,8 @@ class _Heritage(NamedTuple):
 
     depth: int
     methods: int
-    # The nearest ancestor that calls a method, and so could reach one that is redefined.
-    caller: JavaClass | None
+    # Whether one calls a method of its own, which the class may redefine.
+    makes_calls: bool
 
 
 class _System:
@@ -132,12 +132,16 @@ class _System:
             unknown[parent] = self.classes[parent]
             parent = unknown[parent].parent
         root = jdk.SUPERCLASSES.get(parent, jdk.UNKNOWN_SUPERCLASS)
-        heritage = self._heritage.setdefault(parent, _Heritage(root.depth, root.inherited_methods, None))
+        heritage = self._heritage.setdefault(parent, _Heritage(root.depth, root.inherited_methods, False))
         for ancestor in reversed(unknown.values()):
             methods = sum(method.name[0] != "<" for method in ancestor.methods)
-            calls = any(call.name != CONSTRUCTOR for method in ancestor.methods for call in method.calls)
+            calls = any(
+                call.name != CONSTRUCTOR and call.owner in self.classes
+                for method in ancestor.methods
+                for call in method.calls
+            )
             heritage = _Heritage(
-                heritage.depth + 1, heritage.methods + methods, ancestor if calls else heritage.caller
+                heritage.depth + 1, heritage.methods + methods, heritage.makes_calls or calls
             )
             self._heritage[ancestor.name] = heritage
         return heritage
@@ -152,42 +156,50 @@ class _System:
 
     def _inheritance_couplings(self, subject: JavaClass) -> set[tuple[str, str, str]]:
         """Each ancestor, method of it and method of the subject that depend on each other."""
-        couplings = set(self._redefinitions_called(subject))
-        for method in subject.methods:
-            if method.name[0] == "<":
-                continue
-            if method.inherited_writes:
+        if not (self._heritage[subject.parent].makes_calls or any(map(_may_reach_up, subject.methods))):
+            return set()
+        ancestors = self._ancestors(subject.parent)
+        methods = [method for method in subject.methods if method.name[0] != "<"]
+        declared = {(method.name, len(method.parameters)) for method in methods}
+        couplings = set()
+        for ancestor in filter(None, ancestors.values()):
+            for theirs in ancestor.methods:
                 couplings.update(
-                    (ancestor.name, reader.name, method.name)
-                    for ancestor in self._ancestors(subject.parent).values()
-                    if ancestor
-                    for reader in ancestor.methods
-                    if reader.name[0] != "<" and not set(reader.fields).isdisjoint(method.inherited_writes)
+                    (ancestor.name, theirs.name, call.name)
+                    for call in theirs.calls
+                    if call.owner in ancestors and (call.name, len(call.parameters)) in declared
                 )
-            for call in method.calls:
-                if call.parameters and call.name != CONSTRUCTOR:
-                    ancestors = self._ancestors(subject.parent)
-                    if call.owner in ancestors and any(
-                        method.name in _method_names(*ancestor) for ancestor in ancestors.items()
-                    ):
-                        couplings.add((call.owner, call.name, method.name))
+                couplings.update(
+                    (ancestor.name, theirs.name, own.name)
+                    for own in methods
+                    if theirs.name[0] != "<" and any(field in theirs.fields for field in own.inherited_writes)
+                )
+        # Farthest first, so that the nearest declaration of a name stands.
+        owners = {
+            name: owner for owner in reversed(ancestors) for name in _method_names(owner, ancestors[owner])
+        }
+        couplings.update(
+            (owners[call.name], call.name, own.name)
+            for own in methods
+            if own.name in owners
+            for call in own.calls
+            if call.parameters and call.name in owners and (call.name, len(call.parameters)) not in declared
+            if call.owner in ancestors or call.owner == subject.name
+        )
         return couplings
 
-    def _redefinitions_called(self, subject: JavaClass) -> Iterator[tuple[str, str, str]]:
-        if not self._heritage[subject.parent].caller:
-            return
-        own = {(method.name, method.parameters) for method in subject.methods if method.name[0] != "<"}
-        ancestors = self._ancestors(subject.parent)
-        for ancestor in filter(None, ancestors.values()):
-            for method in ancestor.methods:
-                for call in method.calls:
-                    if call.owner in ancestors and (call.name, call.parameters) in own:
-                        yield ancestor.name, method.name, call.name
+
+def _may_reach_up(method: Method) -> bool:
+    return bool(method.inherited_writes) or any(map(_passes_arguments, method.calls))
+
+
+def _passes_arguments(call: Call) -> bool:
+    return bool(call.parameters) and call.name != CONSTRUCTOR
 
 
 def _method_names(name: str, analysed: JavaClass | None) -> frozenset[str]:
     if analysed:
-        return frozenset(method.name for method in analysed.methods)
+        return frozenset(method.name for method in analysed.methods if method.name[0] != "<")
     return jdk.SUPERCLASSES.get(name, jdk.UNKNOWN_SUPERCLASS).method_names
 
 

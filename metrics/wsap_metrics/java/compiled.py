@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from wsap_metrics.java import jdk
-from wsap_metrics.java.model import CONSTRUCTOR, STATIC_INITIALISER, Call, Field, JavaClass, Method
+from wsap_metrics.java.model import CONSTRUCTOR, Call, Field, JavaClass, Method
 from wsap_metrics.java.stubs import (
     Bean,
     Enumeration,
@@ -19,7 +19,7 @@ from wsap_metrics.java.stubs import (
     Stubs,
     erasure,
 )
-from wsap_metrics.java.synthetic import enum_field, enum_methods
+from wsap_metrics.java.synthetic import enum_field, enum_methods, static_initialiser
 from wsap_metrics.schema import QName
 
 
@@ -40,7 +40,7 @@ def compiled_classes(stubs: Stubs) -> list[JavaClass]:
         classes += map(_bean, package.beans)
         classes += map(_enum, package.enumerations)
         classes.append(_object_factory(package))
-        if package.namespace:
+        if package.has_info:
             classes.append(JavaClass(f"{package.name}.package-info", jdk.OBJECT))
     classes += map(_interface, stubs.interfaces)
     classes += map(_fault, stubs.faults)
@@ -110,14 +110,10 @@ def _enum(enumeration: Enumeration) -> JavaClass:
         calls_value_of = (Call(name, value_of.name, value_of.parameters),)
         from_value = Method("fromValue", (jdk.STRING,), 3, (), calls_value_of, static=True)
     instructions = (8 + len(constructor.parameters)) * len(enumeration.constants) + 4
-    initialiser = _static_initialiser(
+    initialiser = static_initialiser(
         instructions, constants, (Call(name, CONSTRUCTOR, constructor.parameters),)
     )
     return JavaClass(name, jdk.ENUM, fields, (values, value_of, constructor, value, from_value, initialiser))
-
-
-def _static_initialiser(instructions: int, fields: tuple[str, ...], calls: tuple[Call, ...]) -> Method:
-    return Method(STATIC_INITIALISER, (), instructions, fields, calls, public=False, static=True)
 
 
 def _object_factory(package: Package) -> JavaClass:
@@ -136,9 +132,9 @@ def _object_factory(package: Package) -> JavaClass:
             Method("create", (erased,), instructions, (constant,), _NEW_ELEMENT, (erased.rstrip("[]"),))
         )
     if constants:
-        methods.append(_static_initialiser(6 * len(constants) + 1, tuple(constants.values()), (_NEW_QNAME,)))
+        methods.append(static_initialiser(6 * len(constants) + 1, tuple(constants.values()), (_NEW_QNAME,)))
     fields = [Field(constant, jdk.QNAME, True) for constant in constants.values()]
-    return JavaClass(f"{package.name}.ObjectFactory", jdk.OBJECT, fields, methods)
+    return JavaClass(package.factory, jdk.OBJECT, fields, methods)
 
 
 def _interface(interface: Interface) -> JavaClass:
@@ -194,5 +190,5 @@ def _service(service: ServiceClass) -> JavaClass:
         _unseen("java.lang.ClassLoader", "getResource", 1),
         _unseen(jdk.SERVICE_EXCEPTION, CONSTRUCTOR, 1),
     )
-    initialiser = _static_initialiser(23, tuple(field.name for field in fields), calls)._replace(complexity=2)
+    initialiser = static_initialiser(23, tuple(field.name for field in fields), calls)
     return JavaClass(service.name, jdk.SERVICE, fields, (*methods, locate, initialiser))

@@ -116,14 +116,19 @@ class ElementFactory(NamedTuple):
 
 
 class Package:
-    """The JAXB classes of a namespace. It also has an ObjectFactory and, with a namespace, a package-info."""
+    """The JAXB classes of a package, which also has an ObjectFactory."""
 
     def __init__(self, name: str, namespace: str) -> None:
         self.name = name
         self.namespace = namespace
+        self.factory = f"{name}.ObjectFactory"
         self.beans: list[Bean] = []
         self.enumerations: list[Enumeration] = []
         self.elements: list[ElementFactory] = []
+
+    @property
+    def has_info(self) -> bool:
+        return bool(self.namespace and self.beans)
 
 
 class Parameter(NamedTuple):
@@ -131,10 +136,10 @@ class Parameter(NamedTuple):
 
     name: QName
     type: str
+    value: Value
     part: str | None = None
     mode: Literal["IN", "OUT", "INOUT"] = "IN"
     header: bool = False
-    value: Value | None = None
 
 
 class Wrapper(NamedTuple):

@@ -1,9 +1,16 @@
-"""The members that javac 8 adds to every enum."""
+"""The members that javac 8 writes itself."""
 
 from wsap_metrics.java import jdk
-from wsap_metrics.java.model import Call, Field, Method
+from wsap_metrics.java.model import STATIC_INITIALISER, Call, Field, Method
 
 ENUM_VALUES = "$VALUES"
+
+
+def static_initialiser(
+    instructions: int, fields: tuple[str, ...], calls: tuple[Call, ...], uses: tuple[str, ...] = ()
+) -> Method:
+    # Its complexity is 1 whatever it holds, as in the published CKJM values.
+    return Method(STATIC_INITIALISER, (), instructions, fields, calls, uses, public=False, static=True)
 
 
 def enum_field(enum: str) -> Field:

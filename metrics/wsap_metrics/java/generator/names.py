@@ -33,16 +33,17 @@ class Scope:
     """Names that must differ, in more than letter case."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._clashes = {name.lower(): 0 for name in taken}
+        self._taken = set(map(str.lower, taken))
+        self._attempts: dict[str, int] = {}
 
     def claim(self, name: str, suffix: str = "") -> str:
         """The name or, if that is taken, the name with the suffix, or else with a number as well."""
-        key, candidate = name.lower(), name
-        while candidate.lower() in self._clashes:
-            self._clashes[key] += 1
-            number = self._clashes[key] + (not suffix)
-            candidate = f"{name}{suffix}{number if number > 1 else ''}"
-        self._clashes[candidate.lower()] = 0
+        candidate = name
+        while (key := candidate.lower()) in self._taken:
+            stem = f"{name}{suffix}"
+            number = self._attempts[stem.lower()] = self._attempts.get(stem.lower(), 0) + 1
+            candidate = f"{stem}{number}" if number > 1 else stem
+        self._taken.add(key)
         return candidate
 
 
@@ -106,8 +107,8 @@ def package_name(namespace: str) -> str:
     parts = [part for part in re.split("[/: ]", rest if scheme in ("http", "urn") else namespace) if part]
     if not parts:
         return "generated"
-    stem, _, extension = parts[-1].rpartition(".")
-    if len(parts) > 1 and stem and len(extension) <= 4:
+    stem = parts[-1].rpartition(".")[0]
+    if len(parts) > 1 and stem:
         parts[-1] = stem
     host = [label for label in parts[0].split("-" if scheme == "urn" else ".") if label]
     if scheme == "urn":

@@ -35,7 +35,7 @@ class Signatures:
         parts = (*self._contract.parts_of(operation.input), *self._contract.parts_of(operation.output))
         # With no binding to state the style, parts that have types suggest it.
         rpc = bound.style == "rpc" if bound else any(part.type for part in parts)
-        if not rpc and (wrapped := self._wrapped(operation, inputs, outputs)):
+        if not rpc and not _leaves_the_body(bound) and (wrapped := self._wrapped(operation, inputs, outputs)):
             return wrapped
         return Signature(
             "rpc" if rpc else "bare", *_arrange_parts(inputs, outputs, operation.parameter_order)
@@ -45,10 +45,10 @@ class Signatures:
         if part.element:
             tag = self._beans.global_tag(part.element)
             java_type = value_type(tag.value, primitive=not tag.nillable)
-            return Parameter(part.element, java_type, part.name, "IN", header, tag.value)
+            return Parameter(part.element, java_type, tag.value, part.name, "IN", header)
         value = self._beans.named_value(part.type) if part.type else ANYTHING
         return Parameter(
-            QName("", part.name), value_type(value, primitive=True), part.name, "IN", header, value
+            QName("", part.name), value_type(value, primitive=True), value, part.name, "IN", header
         )
 
     def _parts(self, use: MessageUse | None, bound: BoundMessage | None) -> list[Parameter]:
@@ -102,8 +102,14 @@ class Signatures:
                 if each.kind == "reference" and scope != "class":
                     repeated = java_type.startswith(jdk.LIST)
                     java_type = f"{jdk.LIST}<{value_type(value)}>" if repeated else value_type(value)
-                children.append(Parameter(name, java_type, None, "IN", False, value))
+                children.append(Parameter(name, java_type, value))
         return children
+
+
+def _leaves_the_body(bound: BoundOperation | None) -> bool:
+    """Whether the binding sends a part as an attachment, or sends no part in the body."""
+    messages = filter(None, (bound.input, bound.output)) if bound else ()
+    return any(each.mime_parts or any(use.parts == () for use in each.soap) for each in messages)
 
 
 Arrangement = tuple[tuple[Parameter, ...], Parameter | None]

@@ -33,7 +33,7 @@ _BUILT_IN = {
         ("double", jdk.BOXES["double"], ""),
         ("decimal", jdk.BIG_DECIMAL, ""),
         (_INTEGERS, jdk.BIG_INTEGER, ""),
-        (_DATES, "javax.xml.datatype.XMLGregorianCalendar", ""),
+        (_DATES, jdk.CALENDAR, ""),
         ("duration", "javax.xml.datatype.Duration", ""),
         ("QName NOTATION", jdk.QNAME, ""),
         ("base64Binary", jdk.BYTES, ""),

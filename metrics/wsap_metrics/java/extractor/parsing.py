@@ -1,0 +1,57 @@
+"""A Java file's syntax tree."""
+
+from pathlib import Path
+from typing import Any
+
+from javalang import parser, tokenizer, tree
+
+from wsap_metrics.errors import InputError
+
+# javalang has no type information.
+Node = Any
+
+TOO_DEEP = "This Java is nested too deeply to measure."
+_UNREADABLE = "This is not valid Java 8. Later syntax, such as records and text blocks, cannot be measured."
+
+
+class Parenthesised(tree.Primary):  # type: ignore[misc]
+    attrs = ("expression",)
+
+
+class _Parser(parser.Parser):  # type: ignore[misc]
+    def parse_par_expression(self) -> Node:
+        # Without a node of its own, `(a.b().c()).d()` would lose the call of `c`.
+        return Parenthesised(expression=super().parse_par_expression())
+
+    def parse_class_body_declaration(self) -> Node:
+        # javalang gives a bare list for an initialiser block, static or not.
+        label = "static" if self.would_accept("static", "{") else None
+        member = super().parse_class_body_declaration()
+        return tree.BlockStatement(statements=member, label=label) if isinstance(member, list) else member
+
+    def parse_member_declaration(self) -> Node:
+        member = super().parse_member_declaration()
+        if getattr(getattr(member, "return_type", None), "name", "") == "record":
+            self.illegal("A record is not a method")
+        return member
+
+
+def parse_file(path: Path) -> Node:
+    try:
+        # Only comments and literals tend to stray from ASCII, and their text does not matter.
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from None
+    lexer = tokenizer.JavaTokenizer(text + "\n")
+    try:
+        return _Parser(lexer.tokenize()).parse()
+    except parser.JavaSyntaxError as error:
+        position = getattr(error.at, "position", None)
+        raise InputError(_UNREADABLE, path, position.line if position else lexer.current_line - 1) from None
+    except tokenizer.LexerError:
+        raise InputError(_UNREADABLE, path, lexer.current_line) from None
+    except RecursionError:
+        raise InputError(TOO_DEEP, path) from None
+    except (AttributeError, IndexError, StopIteration, TypeError, ValueError):
+        # javalang fails in these ways on a file that ends too soon.
+        raise InputError(_UNREADABLE, path) from None

@@ -1,0 +1,56 @@
+"""Stubs as Java source, with the annotations that JAXB and JAX-WS need at run time."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from wsap_metrics.java.printer.beans import print_bean, print_enumeration
+from wsap_metrics.java.printer.endpoints import print_fault, print_interface, print_service
+from wsap_metrics.java.printer.registry import print_object_factory, print_package_info
+from wsap_metrics.java.printer.unit import Unit
+from wsap_metrics.java.stubs import Bean, Stubs
+
+
+def print_stubs(stubs: Stubs, wsdl_name: str) -> dict[str, str]:
+    """The text of each file, by a relative path that is made of Java identifiers.
+
+    The Service classes look for the contract on the class path, as META-INF/wsdl/`wsdl_name`.
+    """
+    return {unit.path: unit.text() for unit in _units(stubs, wsdl_name)}
+
+
+def _units(stubs: Stubs, wsdl_name: str) -> Iterator[Unit]:
+    beans = [bean for package in stubs.packages for bean in package.beans]
+    enumerations = [each for package in stubs.packages for each in package.enumerations]
+    classes = {
+        each.name for each in (*beans, *enumerations, *stubs.interfaces, *stubs.faults, *stubs.services)
+    }
+    subclasses: dict[Bean, list[Bean]] = defaultdict(list)
+    for bean in beans:
+        if bean.parent:
+            subclasses[bean.parent].append(bean)
+
+    for package in stubs.packages:
+        for bean in package.beans:
+            if not bean.outer:
+                yield print_bean(Unit(bean.name, classes, _member_classes(bean)), bean, subclasses)
+        for enumeration in package.enumerations:
+            yield print_enumeration(Unit(enumeration.name, classes), enumeration)
+        yield print_object_factory(Unit(package.factory, classes), package)
+        if package.has_info:
+            yield print_package_info(Unit(f"{package.name}.package-info", classes), package)
+    factories = [package.factory for package in stubs.packages]
+    for interface in stubs.interfaces:
+        yield print_interface(Unit(interface.name, classes), interface, factories)
+    for fault in stubs.faults:
+        yield print_fault(Unit(fault.name, classes), fault)
+    for service in stubs.services:
+        yield print_service(Unit(service.name, classes), service, f"META-INF/wsdl/{wsdl_name}")
+
+
+def _member_classes(top_level: Bean) -> set[str]:
+    """The simple names of the classes that are nested in a file's classes, or inherited by them."""
+    family = [top_level]
+    for bean in family:
+        family += bean.nested
+    owners = {owner for bean in family for owner in (bean, *bean.ancestors())}
+    return {nested.name.rpartition("$")[2] for owner in owners for nested in owner.nested}
