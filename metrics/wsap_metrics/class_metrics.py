@@ -1,11 +1,38 @@
-"""The class metrics of a contract's stubs."""
+"""The class metrics of a contract's stubs, or of Java source."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from wsap_metrics.ck import ClassMetrics, measure_classes
 from wsap_metrics.contract import Contract
+from wsap_metrics.errors import InputError
 from wsap_metrics.java.compiled import compiled_classes
 from wsap_metrics.java.generator import generate_stubs
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 def measure_stubs(contract: Contract) -> list[ClassMetrics]:
     """The metrics of each stub class, in order of name. No Java is printed or parsed."""
     return measure_classes(compiled_classes(generate_stubs(contract)))
+
+
+def measure_source(files: Iterable[Path]) -> tuple[list[ClassMetrics], list[InputError]]:
+    """The metrics of the classes in Java files, analysed together, and why any file was left out."""
+    from wsap_metrics.java.extractor import extract_classes  # A scan must not load javalang.
+
+    classes, problems = extract_classes(files)
+    return measure_classes(classes), problems
+
+
+def missing_imports_note(contract: Contract) -> str | None:
+    missing = sorted({each.location or each.namespace or "" for each in contract.imports if each.problem})
+    if not missing:
+        return None
+    return (
+        f"{contract.path}: could not read {', '.join(missing)}. "
+        "What is defined there has no classes, and its types are taken as Object."
+    )

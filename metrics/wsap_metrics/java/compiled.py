@@ -30,6 +30,7 @@ def _unseen(owner: str, name: str, arguments: int) -> Call:
 _NEW_QNAME = _unseen(jdk.QNAME, CONSTRUCTOR, 2)
 _NEW_ELEMENT = (_unseen(jdk.JAXB_ELEMENT, CONSTRUCTOR, 4),)
 _NEW_LIST = (Call("java.util.ArrayList", CONSTRUCTOR),)
+_NEW_ILLEGAL_ARGUMENT = _unseen("java.lang.IllegalArgumentException", CONSTRUCTOR, 1)
 _NEW_MAP = Call("java.util.HashMap", CONSTRUCTOR)
 _PLAIN_CONSTRUCTOR = Method(CONSTRUCTOR, (), 3, (), (Call(jdk.OBJECT, CONSTRUCTOR),))
 
@@ -87,31 +88,28 @@ def _property(name: str, java_type: str, has_default: bool) -> tuple[Field, tupl
 
 
 def _enum(enumeration: Enumeration) -> JavaClass:
-    name = enumeration.name
-    fields = [Field(constant, name, False) for constant in enumeration.constants.values()]
+    name, _, constants, base = enumeration
+    fields = [Field(constant, name, False) for constant in constants.values()]
     fields.append(enum_field(name))
-    constants = tuple([field.name for field in fields])
+    initialised = tuple([field.name for field in fields])
     new_enum = (_unseen(jdk.ENUM, CONSTRUCTOR, 2),)
     values, value_of = enum_methods(name)
     if enumeration.has_value_field:
         used = ("value",)
-        fields.append(Field(*used, jdk.STRING, True))
-        calls = (
-            Call(name, values.name),
-            _unseen(jdk.STRING, "equals", 1),
-            _unseen("java.lang.IllegalArgumentException", CONSTRUCTOR, 1),
-        )
-        constructor = Method(CONSTRUCTOR, (jdk.STRING, "int", jdk.STRING), 8, used, new_enum, public=False)
+        fields.append(Field(*used, base, True))
+        to_text = () if base == jdk.STRING else (Call(base, "toString"),)
+        calls = (Call(name, values.name), _unseen(base, "equals", 1), *to_text, _NEW_ILLEGAL_ARGUMENT)
+        constructor = Method(CONSTRUCTOR, (jdk.STRING, "int", base), 8, used, new_enum, public=False)
         value = Method("value", (), 3, used)
-        from_value = Method("fromValue", (jdk.STRING,), 28, used, calls, complexity=3, static=True)
+        from_value = Method("fromValue", (base,), 28 + len(to_text), used, calls, complexity=3, static=True)
     else:
         constructor = Method(CONSTRUCTOR, (jdk.STRING, "int"), 5, (), new_enum, public=False)
         value = Method("value", (), 3, (), (Call(name, "name"),))
         calls_value_of = (Call(name, value_of.name, value_of.parameters),)
         from_value = Method("fromValue", (jdk.STRING,), 3, (), calls_value_of, static=True)
-    instructions = (8 + len(constructor.parameters)) * len(enumeration.constants) + 4
+    instructions = (8 + len(constructor.parameters)) * len(constants) + 4
     initialiser = static_initialiser(
-        instructions, constants, (Call(name, CONSTRUCTOR, constructor.parameters),)
+        instructions, initialised, (Call(name, CONSTRUCTOR, constructor.parameters),)
     )
     return JavaClass(name, jdk.ENUM, fields, (values, value_of, constructor, value, from_value, initialiser))
 

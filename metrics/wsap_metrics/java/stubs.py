@@ -100,10 +100,12 @@ class Enumeration(NamedTuple):
     type_name: QName
     # Each value and its constant.
     constants: dict[str, str]
+    # What `value()` returns: String, or the enum that it restricts.
+    base: str
 
     @property
     def has_value_field(self) -> bool:
-        return any(value != constant for value, constant in self.constants.items())
+        return self.base != jdk.STRING or any(value != name for value, name in self.constants.items())
 
 
 class ElementFactory(NamedTuple):

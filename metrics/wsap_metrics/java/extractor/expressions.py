@@ -105,7 +105,8 @@ class Expressions(ABC):
                 return self._binary(node)
             case tree.Cast():
                 given, target = self.value(node.expression), self.resolve(node.type)
-                if target.name.endswith("[]") or target.name not in (given.name, jdk.OBJECT):
+                needless = target.name in (given.name, jdk.OBJECT) or is_constant(node, self.owner.fields)
+                if target.name.endswith("[]") or not needless:
                     self.code.emit()
                     self.code.use(target)
                 return target

@@ -9,11 +9,13 @@ from wsap_metrics.java.generator.packages import Packages
 from wsap_metrics.java.generator.properties import Properties
 from wsap_metrics.java.generator.simple_types import ANYTHING, PLATFORM_TYPES, SimpleTypes, built_in
 from wsap_metrics.java.stubs import Bean, ElementFactory, Tag, Value
-from wsap_metrics.namespaces import XSD
+from wsap_metrics.namespaces import ADDRESSING, XSD
 from wsap_metrics.schema import ComplexType, Element, QName, Schema, SimpleType
 
 # Deeper types become top-level classes, as each level lengthens the names of all below it.
 _MAX_NESTING = 24
+# Its platform class is a root element already.
+_ENDPOINT_REFERENCE = QName(ADDRESSING, "EndpointReference")
 
 
 class Beans:
@@ -94,8 +96,9 @@ class Beans:
             self._global_tags[name] = Tag(
                 name, value, element.nillable, "head" if name in heads else "global"
             )
-            factory = ElementFactory(name, value, substitutes=element.substitution_group)
-            self._packages.of(name.namespace).elements.append(factory)
+            if name != _ENDPOINT_REFERENCE:
+                factory = ElementFactory(name, value, substitutes=element.substitution_group)
+                self._packages.of(name.namespace).elements.append(factory)
 
     def _top_level(self, namespace: str, xml_name: str, definition: ComplexType) -> Bean:
         package = self._packages.of(namespace)
@@ -134,8 +137,13 @@ class Beans:
                 lineage[bean] = None
                 base = self.definitions[bean].base
                 parent = self.by_name.get(self.named_value(base).type) if base else None
-                if parent and parent not in lineage:
+                if parent and parent not in lineage and not self._adds_text(bean, parent):
                     bean.parent = parent
                     bean = parent
             for bean in reversed(lineage):
                 properties.bind(bean)
+
+    def _adds_text(self, bean: Bean, parent: Bean) -> bool:
+        """A type that adds mixed content to its base gets a class of its own, with no parent."""
+        own = self.definitions[bean]
+        return own.mixed and own.content is not None and not self.definitions[parent].mixed

@@ -21,6 +21,8 @@ def property_particles(schema: Schema, content: Particle) -> list[tuple[Particle
     while pending:
         particles, optional = pending[-1]
         for particle in particles:
+            if not particle.max_occurs:
+                continue
             if not isinstance(particle, (Group, GroupRef)) or particle.max_occurs > 1:
                 found.append((particle, optional))
                 continue

@@ -11,6 +11,7 @@ from wsap_metrics.java.generator.simple_types import TEXT
 from wsap_metrics.java.stubs import Bean, ElementFactory, Property, Tag, Value, value_type
 from wsap_metrics.namespaces import SOAP_ENCODING
 from wsap_metrics.schema import (
+    ANY_TYPE,
     UNBOUNDED,
     Attribute,
     ComplexType,
@@ -40,6 +41,12 @@ class Properties:
     def bind(self, bean: Bean) -> None:
         """Its parent must be bound already."""
         definition = self._beans.definitions[bean]
+        if (
+            definition.base == ANY_TYPE
+            and definition.derivation == "extension"
+            and not definition.simple_content
+        ):
+            definition = _with_wildcards(definition)
         if parent := bean.parent:
             bean.inherits_attributes = parent.other_attributes or parent.inherits_attributes
             if parent in self._catch_alls:
@@ -187,6 +194,13 @@ class Properties:
         for index, each in enumerate(properties):
             suffix = scope.claim(each.name)[len(each.name) :]
             properties[index] = each._replace(name=each.name + suffix, field=each.field + suffix)
+
+
+def _with_wildcards(definition: ComplexType) -> ComplexType:
+    """An extension of anyType inherits any elements and any attributes."""
+    anything = Wildcard("##any", "skip", 0, UNBOUNDED, definition.place)
+    content = Group("sequence", (anything, definition.content) if definition.content else (anything,), 1, 1)
+    return definition._replace(content=content, attributes=definition.attributes._replace(wildcard=True))
 
 
 def _text_property(xml_name: str, value: Value) -> Property:

@@ -9,7 +9,7 @@ from wsap_metrics.contract import BoundMessage, BoundOperation, Contract, Messag
 from wsap_metrics.java import jdk
 from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.simple_types import ANYTHING
-from wsap_metrics.java.stubs import Bean, Parameter, Wrapper, value_type
+from wsap_metrics.java.stubs import Bean, Parameter, Value, Wrapper, value_type
 from wsap_metrics.schema import Group, QName
 
 # A method has 255 slots for `this` and its parameters, and a long or a double takes two.
@@ -44,11 +44,11 @@ class Signatures:
     def parameter(self, part: Part, *, header: bool = False) -> Parameter:
         if part.element:
             tag = self._beans.global_tag(part.element)
-            java_type = value_type(tag.value, primitive=not tag.nillable)
+            java_type = _part_type(tag.value, primitive=not tag.nillable)
             return Parameter(part.element, java_type, tag.value, part.name, "IN", header)
         value = self._beans.named_value(part.type) if part.type else ANYTHING
         return Parameter(
-            QName("", part.name), value_type(value, primitive=True), value, part.name, "IN", header
+            QName("", part.name), _part_type(value, primitive=True), value, part.name, "IN", header
         )
 
     def _parts(self, use: MessageUse | None, bound: BoundMessage | None) -> list[Parameter]:
@@ -90,7 +90,12 @@ class Signatures:
         children = []
         for bean in reversed(lineage):
             content = self._beans.definitions[bean].content
-            if isinstance(content, Group) and content.compositor == "choice" and not bean.parent:
+            # `wsimport` overlooks a choice in an element's own type, and in an extension.
+            if (
+                isinstance(content, Group)
+                and content.compositor == "choice"
+                and not (bean.parent or bean.element)
+            ):
                 return None
             for each in bean.properties:
                 if each.kind not in ("element", "reference") or len(each.tags) != 1:
@@ -104,6 +109,10 @@ class Signatures:
                     java_type = f"{jdk.LIST}<{value_type(value)}>" if repeated else value_type(value)
                 children.append(Parameter(name, java_type, value))
         return children
+
+
+def _part_type(value: Value, *, primitive: bool) -> str:
+    return f"{value.type}[]" if value.is_list else value_type(value, primitive=primitive)
 
 
 def _leaves_the_body(bound: BoundOperation | None) -> bool:

@@ -135,7 +135,9 @@ class SimpleTypes:
         if simple_type.name and base.builtin in _STRINGS and (constants := _constants(simple_type)):
             package = self._packages.of(simple_type.name.namespace)
             name = self._packages.claim(package, simple_type.name.local, "_Type")
-            self._enumerations[name] = Enumeration(name, simple_type.name, constants)
+            wider = self._enumerations.get(base.type)
+            held = base.type if wider and constants.keys() <= wider.constants.keys() else jdk.STRING
+            self._enumerations[name] = Enumeration(name, simple_type.name, constants, held)
             package.enumerations.append(self._enumerations[name])
             return Value(name, "string")
         return base

@@ -35,31 +35,35 @@ def print_bean(unit: Unit, bean: Bean, subclasses: Mapping[Bean, list[Bean]]) ->
 
 
 def print_enumeration(unit: Unit, enumeration: Enumeration) -> Unit:
-    name, string = unit.simple_name, unit.type(jdk.STRING)
-    has_value = enumeration.has_value_field
+    name, base = unit.simple_name, unit.type(enumeration.base)
+    has_value, holds_text = enumeration.has_value_field, enumeration.base == jdk.STRING
+    # In an expression, a constant hides a class of the same name.
+    owner = enumeration.base if base in enumeration.constants.values() else base
     namespace, local = enumeration.type_name
     unit.annotate(f"{JAXB}.XmlType", name=local, namespace=namespace)
-    unit.annotate(f"{JAXB}.XmlEnum")
+    unit.annotate(f"{JAXB}.XmlEnum", value=None if holds_text else unit.class_literal(enumeration.base))
     with unit.block(f"public enum {name}"):
         for number, (value, constant) in enumerate(enumeration.constants.items(), 1):
             if value != constant:
                 unit.annotate(f"{JAXB}.XmlEnumValue", value=value)
+            held = quoted(value) if holds_text else f"{owner}.{constant}"
             end = "," if number < len(enumeration.constants) else ";"
-            unit.add(f"{constant}({quoted(value)}){end}" if has_value else f"{constant}{end}")
+            unit.add(f"{constant}({held}){end}" if has_value else f"{constant}{end}")
         if has_value:
-            unit.add("", f"private final {string} value;")
-            unit.method(f"{name}({string} text)", "value = text;")
-        unit.method(f"public {string} value()", "return value;" if has_value else "return name();")
+            unit.add("", f"private final {base} value;")
+            unit.method(f"{name}({base} value)", "this.value = value;")
+        unit.method(f"public {base} value()", "return value;" if has_value else "return name();")
+        refusal = unit.type("java.lang.IllegalArgumentException")
         search = (
             f"for ({name} constant : values()) {{",
-            "    if (constant.value.equals(text)) {",
+            "    if (constant.value.equals(value)) {",
             "        return constant;",
             "    }",
             "}",
-            f"throw new {unit.type('java.lang.IllegalArgumentException')}(text);",
+            f"throw new {refusal}({'value' if holds_text else 'value.toString()'});",
         )
-        body = search if has_value else ("return valueOf(text);",)
-        unit.method(f"public static {name} fromValue({string} text)", *body)
+        body = search if has_value else ("return valueOf(value);",)
+        unit.method(f"public static {name} fromValue({base} value)", *body)
     return unit
 
 

@@ -1,0 +1,158 @@
+"""`wsap metrics`: the CK metrics of a contract's stubs or of Java source."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
+
+from wsap.cli import UNUSABLE_INPUT
+from wsap.cli.output import print_csv, print_error, print_json, print_note, print_table
+from wsap.escaping import printable
+from wsap_metrics.errors import InputError
+
+if TYPE_CHECKING:
+    from wsap_metrics.ck import ClassMetrics
+
+app = typer.Typer()
+
+
+class Level(StrEnum):
+    by_class = "class"
+    by_service = "service"
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+class Measured(NamedTuple):
+    path: str
+    classes: list[ClassMetrics]
+
+
+@app.command()
+def metrics(
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="WSDL|JAVA_DIR...", help="Contracts or Java source, as files or folders."),
+    ],
+    level: Annotated[
+        Level, typer.Option(case_sensitive=False, help="Each class, or 16 aggregates of each metric.")
+    ] = Level.by_class,
+    output_format: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.table,
+) -> None:
+    """Print the 20 CK metrics of a contract's Java stubs, or of Java source.
+
+    The Java files of a folder are measured together. For code other than stubs, the metrics that look inside
+    methods are estimates: cbo, ca, ce, rfc, lcom, lcom3, ic, cbm, loc, amc, max_cc and avg_cc.
+
+    Example: wsap metrics shop.wsdl src/main/java --level service --format csv
+    """
+    measured, failed = [], False
+    for outcome in _measure_all(paths):
+        if isinstance(outcome, InputError):
+            print_error(outcome)
+            failed = True
+        else:
+            measured.append(outcome)
+            if not outcome.classes:
+                print_note(f"{outcome.path}: there are no classes to measure.")
+    if measured:
+        (_print_classes if level is Level.by_class else _print_services)(measured, output_format)
+    if failed:
+        raise typer.Exit(UNUSABLE_INPUT)
+
+
+def _measure_all(paths: list[str]) -> Iterator[Measured | InputError]:
+    from wsap.repository import walk
+
+    # Files that are named one by one, as by a shell's *.java, are coupled like those of a folder.
+    named = [path for path in dict.fromkeys(paths) if _is_java(path) and not Path(path).is_dir()]
+    if named:
+        shared = os.path.commonprefix([Path(path).parts for path in named])
+        yield from _measure_source(Path(*shared).as_posix(), list(map(Path, named)))
+    for path in dict.fromkeys(paths):
+        if Path(path).is_dir() and (files := list(walk(Path(path), _is_java))):
+            yield from _measure_source(path, files)
+        elif path not in named:
+            yield from _measure_contracts(path)
+
+
+def _is_java(name: str) -> bool:
+    return name.lower().endswith(".java")
+
+
+def _measure_source(path: str, files: list[Path]) -> Iterator[Measured | InputError]:
+    from wsap_metrics.class_metrics import measure_source
+
+    classes, problems = measure_source(file for file in files if file.name != "module-info.java")
+    yield from problems
+    if classes or not problems:
+        yield Measured(path, classes)
+
+
+def _measure_contracts(path: str) -> Iterator[Measured | InputError]:
+    from wsap.discovery import find_contracts
+    from wsap_metrics.class_metrics import measure_stubs, missing_imports_note
+    from wsap_metrics.reading import read_contract
+
+    try:
+        roots = find_contracts([path])
+    except InputError:
+        yield InputError(
+            "There is no .java or .wsdl file in this folder, apart from any that are ignored.", path
+        )
+        return
+    for root in roots:
+        try:
+            contract = read_contract(root)
+        except InputError as error:
+            yield error
+            continue
+        if note := missing_imports_note(contract):
+            print_note(note)
+        yield Measured(contract.path, measure_stubs(contract))
+
+
+def _print_classes(measured: list[Measured], output_format: Format) -> None:
+    from wsap_metrics.ck import METRICS
+
+    header = ("path", "class", *METRICS)
+    rows = ((path, *row) for path, classes in measured for row in classes)
+    if output_format is Format.csv:
+        print_csv(header, rows)
+    elif output_format is Format.json:
+        print_json([dict(zip(header, row, strict=True)) for row in rows])
+    else:
+        for classes in _under_headings(measured):
+            print_table(header[1:], classes, decimals=2)
+
+
+def _print_services(measured: list[Measured], output_format: Format) -> None:
+    from wsap_metrics.aggregates import AGGREGATIONS, COLUMNS, aggregate_classes
+    from wsap_metrics.ck import METRICS
+
+    header = ("path", "classes", *COLUMNS)
+    rows = ((path, len(classes), *aggregate_classes(classes).values()) for path, classes in measured)
+    if output_format is Format.csv:
+        print_csv(header, rows)
+    elif output_format is Format.json:
+        print_json([dict(zip(header, row, strict=True)) for row in rows])
+    else:
+        for values in map(aggregate_classes, _under_headings(measured)):
+            grid = [(metric, *(values[f"{metric}_{each}"] for each in AGGREGATIONS)) for metric in METRICS]
+            print_table(("metric", *AGGREGATIONS), grid, decimals=2)
+
+
+def _under_headings(measured: list[Measured]) -> Iterator[list[ClassMetrics]]:
+    for number, (path, classes) in enumerate(measured):
+        count = f"{len(classes)} {'class' if len(classes) == 1 else 'classes'}"
+        print("\n" * bool(number) + f"{printable(path)}: {count}\n")
+        yield classes

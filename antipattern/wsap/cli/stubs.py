@@ -1,0 +1,30 @@
+"""`wsap stubs`: writing a contract's Java stubs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsap.cli.output import print_note
+
+app = typer.Typer()
+
+
+@app.command()
+def stubs(
+    wsdl: Annotated[str, typer.Argument(metavar="WSDL", help="A contract's file or URL.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the source.")],
+) -> None:
+    """Write the JAX-WS and JAXB classes that wsimport would, with no need for Java.
+
+    Example: wsap stubs shop.wsdl --output src/generated/java
+    """
+    from wsap_metrics.class_metrics import missing_imports_note
+    from wsap_metrics.java.writing import write_stubs
+    from wsap_metrics.reading import read_contract
+
+    contract = read_contract(wsdl)
+    files = write_stubs(contract, output)
+    if note := missing_imports_note(contract):
+        print_note(note)
+    print_note(f"Wrote {len(files)} Java {'file' if len(files) == 1 else 'files'} to {output}")
