@@ -114,7 +114,8 @@ class DaskWorkers:
         except ImportError:
             raise InputError("--scheduler needs Dask. Install it with: pip install 'wsap[dask]'") from None
         # Dask would log, with tracebacks, the failures that are reported here in a line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client", "tornado.application"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         self._dask: Any = distributed
         try:
