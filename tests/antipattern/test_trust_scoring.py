@@ -57,8 +57,10 @@ def test_each_scale_rises_towards_the_better_value():
         assert (steps < 0 if name in ("response_time_ms", "cost") else steps > 0).all()
 
 
-def test_nothing_makes_up_for_a_service_that_is_down():
-    assert stated_trust({**dict.fromkeys(INPUTS, 1), "availability": 0}) < 1 / 3
+@quick
+@given(st.sets(st.sampled_from(INPUTS)))
+def test_nothing_makes_up_for_a_service_that_is_down(absent):
+    assert stated_trust({**{name: 1 for name in INPUTS if name not in absent}, "availability": 0}) < 1 / 3
 
 
 def test_a_score_does_not_depend_on_other_rows(score):
