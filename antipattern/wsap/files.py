@@ -1,10 +1,12 @@
 """Writing files so that an interrupted run leaves the old ones whole."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
+
+from wsap_metrics.errors import InputError
 
 
 @contextmanager
@@ -31,3 +33,9 @@ def replacing(path: Path) -> Iterator[TextIO]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as stream:
         stream.write(text)
+
+
+def refuse_to_replace(output: Path, inputs: Iterable[str | Path]) -> None:
+    """A slip of the hand must not cost the user an input."""
+    if output.is_file() and os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise InputError("This is one of the inputs. Choose another file for the output.", output)

@@ -1,4 +1,4 @@
-"""The interface's measures by name: the literature's, then wsap's own. docs/interface-metrics.md defines them."""
+"""The interface's measures by name: the literature's, then wsap's own. See docs/model.md."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sized
@@ -60,27 +60,28 @@ INTERFACE_METRICS: dict[str, Callable[[Interface], float]] = {
     "anpt": lambda it: _mean(each.shape == "primitive" for each in it.parameters),
     "nao": lambda it: len(it.accessors),
     "anao": lambda it: _share(it.accessors, it),
-    "nco": lambda it: sum(verb_of(each.name) in CRUD_VERBS for each in it.operations),
+    "nco": lambda it: sum(verb_of(each.phrase) in CRUD_VERBS for each in it.operations),
     "coh": lambda it: it.cohesion,
     "als": lambda it: _mean(map(len, _names(it))),
     "rgts": lambda it: _mean(word in GENERIC_WORDS for name in _names(it) for word in split_words(name)),
     "nvms": lambda it: sum(bool(verb_of(name.local)) for name in it.contract.messages),
-    "nvos": lambda it: max((_verbs_in(each.name) for each in it.operations), default=0),
+    "nvos": lambda it: max((_verbs_in(each.phrase) for each in it.operations), default=0),
     "arip": lambda it: _twin_share(_operation_names(it)),
     "ario": lambda it: _twin_share(name for names in _operation_names(it) for name in names),
     "arim": lambda it: _twin_share(
         tuple((part.name, part.element, part.type) for part in each.parts)
         for each in it.contract.messages.values()
     ),
-    "vocabulary_cohesion": lambda it: mean_similarity([subject_stems(each.name) for each in it.operations]),
+    "vocabulary_cohesion": lambda it: mean_similarity([subject_stems(each.phrase) for each in it.operations]),
     "type_cohesion": _type_cohesion,
     "subjects": lambda it: len(it.subjects),
     "lookups": lambda it: len(it.lookups),
     "lookup_share": lambda it: _share(it.lookups, it),
     "scalar_share": lambda it: _share(it.scalar_operations, it),
     "attribute_share": lambda it: _share(it.attribute_accessors, it),
-    "vague_share": lambda it: _share([flaw for _, flaw in it.name_flaws if flaw != "long"], it),
-    "long_share": lambda it: _share([flaw for _, flaw in it.name_flaws if flaw == "long"], it),
+    "vague_share": lambda it: _share(it.name_flaws, it),
+    "lookalike_share": lambda it: _share(it.lookalikes, it),
     "placeholder_share": lambda it: len(it.placeholders) / max(1, sum(len(e.inputs) for e in it.operations)),
-    "name_words": lambda it: _mean(len(split_words(each.name)) for each in it.operations),
+    "name_length": lambda it: _mean(len(each.name) for each in it.operations),
+    "name_words": lambda it: _mean(len(split_words(each.phrase)) for each in it.operations),
 }

@@ -1,6 +1,7 @@
 """What a name says. A name is judged by what it lacks, never by whether an English dictionary knows it."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -21,20 +22,21 @@ VERBS = ACCESSORS | CRUD_VERBS | READING_VERBS | word_set("""
     unsubscribe upload upsert validate verify view write
 """)  # fmt: skip
 GENERIC_WORDS = word_set("""
-    action aux bar baz call cmd command data do dummy exec execute fn foo func function get go handle handler
+    action aux baz call cmd command data do dummy exec execute fn foo func function get go handle handler
     helper in info input invoke it item main manage method misc msg my new obj object op oper operation other
     out output param parameter parm perform proc process req request res resp routine run service set stuff
-    svc temp thing things tmp util utils val value var web work ws arg args argument
+    svc thing things tmp util utils val value var web work ws arg args argument
 """)
 # Words that qualify a name without telling its subject.
 _FILLERS = GENERIC_WORDS | word_set("async code current detail details ex id ids information key name number")
 _PLACEHOLDER = re.compile(
     r"(?i)_*(?:(?:arg|args|in|inp|input|out|output|p|par|parm|param|parameter|part|str|string|int|val|value|var"
-    r"|field|fld|data|obj|[a-df-z])_?\d+|[a-df-mo-pr-w]|arg|param|foo|bar|baz|tmp|stuff|thing|obj)"
+    r"|field|fld|data|obj|[a-df-z])_?\d+|[a-df-mo-pr-w]|arg|param|foo|baz|tmp|stuff|thing|obj)"
 )
-_MOST_WORDS = 5
+# From this many words on, one more qualifier is easy to miss. Names of many more are not compared.
+_MANY_WORDS = range(5, 16)
 
-Flaw = Literal["generic", "code", "long"]
+Flaw = Literal["generic", "code"]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -42,9 +44,24 @@ def operation_name_flaw(name: str) -> Flaw | None:
     words = split_words(name)
     if all(word in GENERIC_WORDS or word in STOP_WORDS or _is_initial(word) for word in words):
         return "generic" if any(word in GENERIC_WORDS for word in words) else "code"
-    if _is_code(name, words):
-        return "code"
-    return "long" if len(words) > _MOST_WORDS else None
+    return "code" if _is_code(name, words) else None
+
+
+def lookalikes(names: Iterable[str]) -> dict[str, str]:
+    """Each name that is hard to tell from a shorter one: by a number, or by a qualifier of a long name."""
+    shortest: dict[tuple[str, ...], str] = {}
+    ordered = sorted(set(names), key=lambda name: (len(name), name))
+    for name in ordered:
+        shortest.setdefault(split_words(name), name)
+    found = {}
+    for name in ordered:
+        words = split_words(name)
+        variants = [words]
+        if len(words) in _MANY_WORDS:
+            variants += [words[:-2], *(words[:index] + words[index + 1 :] for index in range(1, len(words)))]
+        if other := next((shortest[each] for each in variants if shortest.get(each, name) != name), None):
+            found[name] = other
+    return found
 
 
 def is_placeholder(parameter: str) -> bool:

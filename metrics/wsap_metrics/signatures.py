@@ -31,6 +31,8 @@ class Signature(NamedTuple):
     outputs: tuple[Parameter, ...]
     operation: Operation
     port_type: PortType
+    # The name to take words from. It has spaces added if the contract runs its words together.
+    phrase: str
 
 
 def without_protocol(port_type: str) -> str:
@@ -88,7 +90,7 @@ class Unwrapper:
 
     def signature(self, operation: Operation, port_type: PortType) -> Signature:
         inputs, outputs = self.parameters(operation.input), self.parameters(operation.output)
-        return Signature(operation.name, inputs, outputs, operation, port_type)
+        return Signature(operation.name, inputs, outputs, operation, port_type, operation.name)
 
     def parameters(self, use: MessageUse | None) -> tuple[Parameter, ...]:
         if use is None:

@@ -35,7 +35,7 @@ class _Group(NamedTuple):
 
 def find_subjects(operations: Sequence[Signature]) -> list[Subject]:
     """The groups of three or more related operations, largest first. Other operations are in none."""
-    names = _without_common_prefix([each.name for each in operations])
+    names = _without_common_prefix([each.phrase for each in operations])
     vectors = _vectors(operations, names)
     seeds = _seeds(names)
     groups = _joined([_group(noun, members, vectors) for noun, members in seeds], vectors)
@@ -102,7 +102,7 @@ def _seeds(names: list[str]) -> list[tuple[str, list[int]]]:
     queue = [(-sum(held.values()), noun) for noun, held in holders.items() if len(held) > 1]
     heapq.heapify(queue)
     taken: set[int] = set()
-    seeds = []
+    seeds: list[tuple[str, list[int]]] = []
     while queue and len(seeds) < _MOST_GROUPS:
         _, noun = heapq.heappop(queue)
         free = {index: weight for index, weight in holders[noun].items() if index not in taken}

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from wsap_metrics.contract import Contract
 from wsap_metrics.interface import Interface
 from wsap_metrics.source import Place
+from wsap_rules.verdict import NO_REFERENCE, Reference, Verdict
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
@@ -43,6 +44,9 @@ class Case(NamedTuple):
     interface: Interface
     # This rule's thresholds, with the user's values in place of its defaults.
     thresholds: Mapping[str, float]
+    # For the rule of a learned anti-pattern.
+    verdict: Verdict | None = None
+    reference: Reference = NO_REFERENCE
 
 
 class Rule(NamedTuple):

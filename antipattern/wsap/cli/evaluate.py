@@ -1,0 +1,70 @@
+"""`wsap evaluate`"""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from wsap.cli import learning_options as options
+from wsap.cli.output import print_json, print_table
+
+app = typer.Typer()
+
+
+@app.command()
+def evaluate(
+    labels: options.Labels,
+    group_by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Keep rows with one value here in one fold.")
+    ] = None,
+    seed: options.Seed = 0,
+    repeats: Annotated[int, typer.Option(min=1, metavar="N", help="How often to deal the folds anew.")] = 5,
+    output_format: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
+    selector: options.Selector = None,
+    sampler: options.Sampler = None,
+    classifier: options.Classifier = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Cross-validate the pipeline that ships, beside the paper's on the same folds.
+
+    \b
+    Examples:
+      wsap evaluate labels.csv
+      wsap evaluate labels.csv --group-by provider --format json
+    """
+    from wsap.learning import evaluation
+
+    recipe = options.recipe_of(selector, sampler, classifier)
+    dataset = options.dataset_of(labels, jobs)
+    groups = [name.casefold() for name in dataset.text(group_by)] if group_by else None
+    result = evaluation.evaluate(dataset, recipe, seed=seed, repeats=repeats, groups=groups, jobs=jobs)
+    if output_format == "json":
+        print_json({**result, "group_by": group_by})
+    else:
+        _print_result(result)
+
+
+def _print_result(result: dict[str, Any]) -> None:
+    def spread(scores: dict[str, Any], *names: str) -> list[str]:
+        return [f"{scores[name]:.3f} ±{scores['std'][name]:.3f}" for name in names]
+
+    ours = {**result["labels"], "mean": result["mean"]}
+    papers = {**result["paper"]["labels"], "mean": result["paper"]["mean"]}
+    print_table(
+        ["", "AUC", "avg. precision", "F1", "precision", "recall", "paper's AUC", "paper's F1"],
+        [
+            [
+                label,
+                *spread(each, "auc", "ap", "f1"),
+                each["precision"],
+                each["recall"],
+                *spread(papers[label], "auc", "f1"),
+            ]
+            for label, each in ours.items()
+        ],
+    )
+    for label, reason in result["not_scorable"].items():
+        print(f"{label} is not scorable: {reason}.")
+    print(
+        f"\n{result['services']:,} services, {result['folds']} folds, dealt {result['repeats']} times; "
+        "± is the standard deviation over those. Every step is fitted inside its training fold."
+    )

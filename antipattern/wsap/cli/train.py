@@ -1,0 +1,62 @@
+"""`wsap train`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsap.cli import learning_options as options
+from wsap.cli.output import print_note
+from wsap.files import refuse_to_replace, write_text
+from wsap_metrics.errors import InputError
+
+app = typer.Typer()
+
+
+@app.command()
+def train(
+    labels: options.Labels,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    selector: options.Selector = None,
+    sampler: options.Sampler = None,
+    classifier: options.Classifier = None,
+    credit: Annotated[str, typer.Option(metavar="TEXT", help="Who labelled the data, for the record.")] = "",
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+) -> None:
+    """Fit the anti-pattern models to your own labelled services.
+
+    \b
+    Examples:
+      wsap train labels.csv --output team.json
+      wsap train labels.csv --output team.json --selector ga --sampler smote --classifier xgb
+      wsap scan service.wsdl --model team.json
+    """
+    from wsap.learning import evaluation, training
+    from wsap.learning.export import EXPORTABLE
+    from wsap.model import dumps
+
+    recipe = options.recipe_of(selector, sampler, classifier)
+    if recipe.parts and recipe.parts[2] not in EXPORTABLE:
+        raise InputError(
+            f"'{recipe.parts[2]}' cannot be saved as data, so it serves only in `wsap study` and "
+            f"`wsap evaluate`. These can: {', '.join(EXPORTABLE)}."
+        )
+    refuse_to_replace(output, [labels])
+    dataset = options.dataset_of(labels, jobs)
+    model = training.train(dataset, recipe, seed)
+    try:
+        scores = evaluation.evaluate(dataset, recipe, seed=seed, repeats=1, jobs=jobs)["labels"]
+    except InputError as error:
+        scores = {}
+        print_note(f"not cross-validated: {error.message}")
+    recorded = {label: {name: each[name] for name in evaluation.MEASURES} for label, each in scores.items()}
+    model.provenance.update(credit=credit, scores=recorded)
+    write_text(output, dumps(model))
+    for label in sorted(dataset.labels.keys() - model.detectors):
+        print_note(
+            f"{label} has too few services with it, or without it. Scans will use the shipped model for it."
+        )
+    print_note(
+        f"Wrote {output}: {', '.join(model.detectors)}, by {recipe}, from {len(dataset.rows):,} services."
+    )

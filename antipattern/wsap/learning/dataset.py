@@ -1,0 +1,80 @@
+"""A labelled set of services, measured."""
+
+import os
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wsap.parallel import Crashed, run_tasks
+from wsap.tables import Table, read_table
+from wsap_metrics.errors import InputError
+from wsap_metrics.features import FEATURES, measure_features
+from wsap_metrics.interface import Interface
+from wsap_metrics.reading import read_contract
+from wsap_rules.antipatterns import ANTIPATTERNS
+from wsap_rules.verdict import Symptoms
+
+
+class Dataset(NamedTuple):
+    table: Table
+    # The rows of the table whose contracts could be read. Everything below has one entry for each.
+    rows: list[int]
+    # One column for each of `wsap_metrics.features.FEATURES`.
+    values: NDArray[np.float64]
+    labels: dict[str, NDArray[np.bool_]]
+    symptoms: dict[str, list[Symptoms]]
+    # Why each of the other rows is left out.
+    left_out: list[str]
+
+    def columns(self, names: list[str] | tuple[str, ...]) -> NDArray[np.float64]:
+        return self.values[:, [FEATURES.index(name) for name in names]]
+
+    def text(self, column: str) -> list[str]:
+        cells = self.table.text(column)
+        return [cells[row] for row in self.rows]
+
+
+def load_dataset(labels: str | os.PathLike[str], jobs: int | None = None) -> Dataset:
+    """Measure each contract in a CSV that has `path` and any of the columns GOWS, FGWS, DWS, CWS and AWS."""
+    table = read_table(labels, expect=("path",))
+    # A column may also be named after the rule, as in `god-object`.
+    spellings = {label: (label, antipattern.rule.name) for label, antipattern in ANTIPATTERNS.items()}
+    flags = {
+        label: table.flags(name) for label, names in spellings.items() for name in names if name in table
+    }
+    if not flags:
+        message = f"There is no label column. Add any of {', '.join(ANTIPATTERNS)}, holding 1 or 0."
+        raise InputError(message, table.path, table.header_line)
+    paths = [os.fspath(path) for path in table.paths("path")]
+    _refuse_repeats(table, paths)
+    results = list(run_tasks(_measure, paths, jobs=jobs, label="Measuring"))
+    left_out = [result.reason for result in results if isinstance(result, Crashed)]
+    measured = {row: result for row, result in enumerate(results) if not isinstance(result, Crashed)}
+    if not measured:
+        raise InputError(f"None of the contracts could be read. The first: {left_out[0]}", table.path)
+    return Dataset(
+        table,
+        list(measured),
+        np.array([values for values, _ in measured.values()]),
+        {label: column[list(measured)] for label, column in flags.items()},
+        {label: [symptoms[label] for _, symptoms in measured.values()] for label in flags},
+        left_out,
+    )
+
+
+def _refuse_repeats(table: Table, paths: list[str]) -> None:
+    """A service that is listed twice would be tested on itself."""
+    first_rows: dict[str, int] = {}
+    for row, path in enumerate(paths):
+        if (first := first_rows.setdefault(os.path.realpath(path), row)) != row:
+            raise table.error(row, "path", f"is already on line {table.lines[first]}; keep one of the rows")
+
+
+def _measure(path: str) -> tuple[list[float], dict[str, Symptoms]]:
+    contract = read_contract(path)
+    if not contract.complete:
+        raise InputError("An import is missing, so its measures would be wrong. `wsap scan` names it.", path)
+    interface = Interface(contract)
+    symptoms = {label: each.symptoms(interface, each.rule.thresholds) for label, each in ANTIPATTERNS.items()}
+    return list(measure_features(interface).values()), symptoms

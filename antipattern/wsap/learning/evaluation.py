@@ -1,0 +1,126 @@
+"""Repeated cross-validation of the whole judgement, beside the paper's pipeline on the same folds."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import metrics
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from wsap.estimators._blend import margin
+from wsap.learning.catalogue import PAPER_PIPELINE
+from wsap.learning.dataset import Dataset
+from wsap.learning.fitting import FEWEST_OF_A_CLASS, fit
+from wsap.learning.recipe import Recipe
+from wsap.parallel import Crashed, run_tasks
+from wsap_metrics.errors import InputError
+
+FOLDS = 5
+MEASURES = ("auc", "ap", "precision", "recall", "f1")
+Scores = dict[str, float]
+Indices = NDArray[np.intp]
+
+
+class _Repeat(NamedTuple):
+    label: str
+    seed: int
+    folds: list[tuple[Indices, Indices]]
+
+
+def evaluate(
+    dataset: Dataset,
+    recipe: Recipe,
+    *,
+    seed: int = 0,
+    repeats: int = 5,
+    groups: Sequence[str] | None = None,
+    jobs: int | None = None,
+) -> dict[str, Any]:
+    """The scores of each label and their mean, each with its standard deviation over the repeats."""
+    tasks: list[_Repeat] = []
+    not_scorable = {}
+    seeds = np.random.SeedSequence(seed).generate_state(repeats).tolist()
+    for label, truth in dataset.labels.items():
+        try:
+            tasks += [_Repeat(label, each, _folds(truth, groups, each)) for each in seeds]
+        except InputError as error:
+            not_scorable[label] = error.message
+    if not tasks:
+        reasons = "; ".join(f"{label}: {reason}" for label, reason in not_scorable.items())
+        raise InputError(f"No label can be scored. {reasons}.", dataset.table.path)
+    ours: dict[str, list[Scores]] = {}
+    papers: dict[str, list[Scores]] = {}
+    results = run_tasks(partial(_score, dataset, recipe), tasks, jobs=jobs, label="Cross-validating")
+    for task, result in zip(tasks, results, strict=True):
+        if isinstance(result, Crashed):
+            raise InputError(f"{task.label} cannot be fitted: {result.reason}", dataset.table.path)
+        ours.setdefault(task.label, []).append(result[0])
+        papers.setdefault(task.label, []).append(result[1])
+    return {
+        "services": len(dataset.rows),
+        "folds": FOLDS,
+        "repeats": repeats,
+        "seed": seed,
+        **_summary(ours),
+        "not_scorable": not_scorable,
+        "paper": _summary(papers),
+    }
+
+
+def _folds(
+    truth: NDArray[np.bool_], groups: Sequence[str] | None, seed: int
+) -> list[tuple[Indices, Indices]]:
+    if (fewest := min(truth.sum(), (~truth).sum())) < FOLDS:
+        raise InputError(f"only {fewest} rows are in its smaller class, and {FOLDS} folds need {FOLDS}")
+    if groups is None:
+        return list(StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(truth, truth))
+    if len(set(groups)) < FOLDS:
+        raise InputError(f"{FOLDS} folds need {FOLDS} groups")
+    folds = list(StratifiedGroupKFold(FOLDS, shuffle=True, random_state=seed).split(truth, truth, groups))
+    if any(np.bincount(truth[train], minlength=2).min() < FEWEST_OF_A_CLASS for train, _ in folds):
+        raise InputError("one group holds all or nearly all the rows of a class")
+    return [(train, test) for train, test in folds if len(test)]
+
+
+def _score(dataset: Dataset, recipe: Recipe, repeat: _Repeat) -> tuple[Scores, Scores]:
+    """Predictions are pooled over the folds, since one fold has only a few positives."""
+    label, seed, folds = repeat
+    paper = Recipe(PAPER_PIPELINE)
+    truth, symptoms = dataset.labels[label], np.array(dataset.symptoms[label])
+    rows, paper_rows = dataset.columns(recipe.features(label)), dataset.columns(paper.features(label))
+    probability, detected, paper_score = np.zeros((3, len(truth)))
+    for train, test in folds:
+        fitted = fit(recipe.scorer(label, seed), rows[train], symptoms[train].tolist(), truth[train], seed)
+        verdicts = fitted.verdicts(rows[test], symptoms[test].tolist())
+        probability[test] = [verdict.probability for verdict in verdicts]
+        detected[test] = [verdict.detected for verdict in verdicts]
+        baseline = paper.scorer(label, seed).fit(paper_rows[train], truth[train].astype(int))
+        paper_score[test] = margin(baseline, paper_rows[test])
+    brier = {"brier": float(metrics.brier_score_loss(truth, probability))}
+    return _measures(truth, probability, detected > 0) | brier, _measures(truth, paper_score, paper_score > 0)
+
+
+def _measures(truth: NDArray[np.bool_], score: NDArray[np.float64], detected: NDArray[np.bool_]) -> Scores:
+    ranking = metrics.roc_auc_score(truth, score), metrics.average_precision_score(truth, score)
+    deciding = metrics.precision_recall_fscore_support(truth, detected, average="binary", zero_division=0)
+    return dict(zip(MEASURES, map(float, (*ranking, *deciding[:3])), strict=True))
+
+
+def _summary(by_label: dict[str, list[Scores]]) -> dict[str, Any]:
+    names = list(next(iter(by_label.values()))[0])
+    # Labels by repeats by measures.
+    table = np.array([[list(scores.values()) for scores in repeats] for repeats in by_label.values()])
+
+    def described(repeats: NDArray[np.float64]) -> dict[str, Any]:
+        mean, spread = (
+            dict(zip(names, each.round(4).tolist(), strict=True))
+            for each in (repeats.mean(0), repeats.std(0))
+        )
+        return {**mean, "std": spread}
+
+    return {
+        "labels": dict(zip(by_label, map(described, table), strict=True)),
+        "mean": described(table.mean(0)),
+    }

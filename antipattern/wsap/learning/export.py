@@ -1,0 +1,138 @@
+"""A fitted pipeline as the steps of a model file, which give the same margin without scikit-learn."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from wsap.learning.fitting import Fitted
+from wsap.model import Detector
+from wsap.model.steps import Step
+
+# The study's classifiers that are nothing but numbers in one of the forms that a model file has.
+EXPORTABLE = (
+    *(
+        f"{family}-{kernel}"
+        for family in ("lssvm", "elm", "welm", "svc")
+        for kernel in ("lin", "poly", "rbf")
+    ),
+    *("logr", "dt", "rt", "rf", "extr", "grab", "xgb", "mlp-adam", "mlp-sgd", "mlp-lbfgs"),
+    *(f"dl{depth}" for depth in range(1, 7)),
+)
+
+
+def export(fitted: Fitted, features: list[str]) -> Detector:
+    steps: list[Step] = []
+    for _, estimator in fitted.scorer.steps:
+        if hasattr(estimator, "get_support"):
+            features = [name for name, kept in zip(features, estimator.get_support(), strict=True) if kept]
+        elif estimator != "passthrough" and not hasattr(estimator, "fit_resample"):
+            steps += _steps(estimator)
+    score_weight, symptom_weight = fitted.calibration.coef_[0].tolist()
+    intercept = float(fitted.calibration.intercept_[0])
+    return Detector(features, steps, score_weight, symptom_weight, intercept, fitted.threshold)
+
+
+def _steps(estimator: Any) -> list[Step]:
+    # By name, so that XGBoost is loaded only by those who use it.
+    return _EXPORTERS[type(estimator).__name__](estimator)
+
+
+def _scale(factors: Any, offsets: Any) -> Step:
+    return {"kind": "scale", "factors": np.ravel(factors).tolist(), "offsets": np.ravel(offsets).tolist()}
+
+
+def _layer(weights: Any, biases: Any, activation: str = "identity") -> Step:
+    return {"kind": "layer", "weights": weights.tolist(), "biases": biases.tolist(), "activation": activation}
+
+
+_PROBABILITY_TO_MARGIN = _scale(2.0, -1.0)
+
+
+def _kernel_machine(machine: Any, gamma: float, offset: float) -> list[Step]:
+    step: Step = {"kind": "kernel", "kernel": "rbf", "gamma": float(gamma)}
+    if machine.kernel == "poly":
+        step |= {"kernel": "poly", "offset": offset, "degree": 3}
+    elif machine.kernel == "linear":
+        return [_layer(machine.dual_coef_ @ machine.support_vectors_, machine.intercept_)]
+    vectors, coefficients = machine.support_vectors_.tolist(), machine.dual_coef_[0].tolist()
+    return [
+        step | {"vectors": vectors, "coefficients": coefficients, "intercept": float(machine.intercept_[0])}
+    ]
+
+
+def _trees(estimators: Any, leaf_values: Callable[[Any], Any]) -> Step:
+    def nested(tree: Any, values: Any, node: int = 0) -> Any:
+        if tree.children_left[node] < 0:
+            return float(values[node])
+        children = (nested(tree, values, side[node]) for side in (tree.children_left, tree.children_right))
+        return [int(tree.feature[node]), float(tree.threshold[node]), *children]
+
+    return {
+        "kind": "trees",
+        "trees": [nested(each.tree_, leaf_values(each.tree_.value[:, 0])) for each in estimators],
+    }
+
+
+def _forest(estimators: Any) -> list[Step]:
+    return [_trees(estimators, lambda shares: shares[:, 1]), _scale(2 / len(estimators), -1.0)]
+
+
+def _gradient_boosting(boosted: Any) -> list[Step]:
+    negative, positive = boosted.init_.class_prior_
+    trees = _trees(boosted.estimators_[:, 0], lambda values: values[:, 0])
+    return [trees, _scale(boosted.learning_rate, np.log(positive / negative))]
+
+
+def _xgboost(boosted: Any) -> list[Step]:
+    learner = json.loads(boosted.get_booster().save_raw("json"))["learner"]
+
+    def nested(tree: dict[str, Any], node: int = 0) -> Any:
+        value = np.float32(tree["split_conditions"][node])
+        if tree["left_children"][node] < 0:
+            return float(value)
+        children = (nested(tree, tree[side][node]) for side in ("left_children", "right_children"))
+        # XGBoost goes left below its threshold, and a model file at or below it.
+        return [tree["split_indices"][node], float(np.nextafter(value, -np.inf)), *children]
+
+    prior = float(boosted.intercept_[0])
+    return [
+        {"kind": "trees", "trees": list(map(nested, learner["gradient_booster"]["model"]["trees"]))},
+        _layer(np.ones((1, 1)), np.log([prior / (1 - prior)]), "logistic"),
+        _PROBABILITY_TO_MARGIN,
+    ]
+
+
+def _network(network: Any) -> list[Step]:
+    activations = [network.activation] * (len(network.coefs_) - 1) + ["logistic"]
+    layers = map(_layer, (weights.T for weights in network.coefs_), network.intercepts_, activations)
+    return [*layers, _PROBABILITY_TO_MARGIN]
+
+
+def _blend(blend: Any) -> list[Step]:
+    count = len(blend.members_)
+    join = {"kind": "join", "members": list(map(_steps, blend.members_))}
+    return [join, _layer(np.full((1, count), 1 / count), np.zeros(1))]
+
+
+_EXPORTERS: dict[str, Callable[[Any], list[Step]]] = {
+    "FunctionTransformer": lambda _: [{"kind": "log"}],
+    "StandardScaler": lambda scaler: [_scale(1 / scaler.scale_, -scaler.mean_ / scaler.scale_)],
+    "MinMaxScaler": lambda scaler: [_scale(scaler.scale_, scaler.min_)],
+    "VarimaxPCA": lambda pca: [_layer(pca.components_, -pca.components_ @ pca.mean_)],
+    **dict.fromkeys(
+        ("LSSVMClassifier", "ELMClassifier", "WELMClassifier"),
+        lambda machine: _kernel_machine(machine, machine.gamma_, 1.0),
+    ),
+    "SVC": lambda machine: _kernel_machine(machine, machine._gamma, machine.coef0),
+    "LogisticRegression": lambda linear: [_layer(linear.coef_, linear.intercept_)],
+    "DecisionTreeClassifier": lambda tree: _forest([tree]),
+    **dict.fromkeys(
+        ("RandomForestClassifier", "ExtraTreesClassifier"), lambda forest: _forest(forest.estimators_)
+    ),
+    "GradientBoostingClassifier": _gradient_boosting,
+    "XGBClassifier": _xgboost,
+    "MLPClassifier": _network,
+    "BlendClassifier": _blend,
+}

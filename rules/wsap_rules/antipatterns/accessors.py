@@ -1,0 +1,17 @@
+"""The symptoms that a data service and a chatty one share."""
+
+from wsap_metrics.interface import Interface
+from wsap_rules.antipatterns.antipattern import Thresholds
+from wsap_rules.verdict import Symptoms
+
+THRESHOLDS = {"min-operations": 13, "min-share": 0.6, "textbook-accessors": 10}
+
+
+def accessor_symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
+    operations = len(interface.operations)
+    most = thresholds["min-share"] * operations
+    if len(interface.attribute_accessors) >= max(most, thresholds["textbook-accessors"], 1):
+        return "textbook"
+    if operations >= thresholds["min-operations"] and len(interface.lookups) >= max(most, 1):
+        return "visible"
+    return "none"

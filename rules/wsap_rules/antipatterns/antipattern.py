@@ -1,0 +1,36 @@
+"""What the five learned anti-patterns have in common."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from wsap_metrics.interface import Interface
+from wsap_rules.rule import Case, Fault, Rule
+from wsap_rules.verdict import Symptoms
+
+Thresholds = Mapping[str, float]
+
+
+class Antipattern(NamedTuple):
+    rule: Rule
+    symptoms: Callable[[Interface, Thresholds], Symptoms]
+    # Whether the operations' names settle it, so that no missing schema could change the verdict.
+    shows_in_names: Callable[[Interface, Thresholds], bool] = lambda interface, thresholds: False
+
+
+def when_detected(describe: Callable[[Case], Fault]) -> Callable[[Case], Iterator[Fault]]:
+    """A check that gives one fault for a detected anti-pattern, and says what the verdict rests on."""
+
+    def check(case: Case) -> Iterator[Fault]:
+        if case.verdict and case.verdict.detected:
+            fault = describe(case)
+            textbook = ", as a textbook case" if case.verdict.symptoms == "textbook" else ""
+            basis = f"probability {case.verdict.probability:.2f}{textbook}"
+            yield fault._replace(evidence=(*fault.evidence, basis))
+
+    return check
+
+
+def owner(interface: Interface) -> str:
+    """What to call the holder of the operations: their port type or, if they have several, the service."""
+    port_types = {each.port_type.name.local for each in interface.operations}
+    return port_types.pop() if len(port_types) == 1 else interface.contract.name

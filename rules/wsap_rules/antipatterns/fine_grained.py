@@ -1,0 +1,80 @@
+"""The service is too small to be of use alone.
+
+## Why it matters
+
+It is a fragment of one concept, so a client needs its siblings too: several endpoints, several sets of stubs
+and several releases for one job.
+
+Having few operations is not a symptom by itself, since one operation may carry a whole document. The
+symptoms are very few operations that all take plain values and give back at most one. The model must agree.
+
+## Bad
+
+```xml
+<message name="Request"><part name="celsius" type="xsd:double"/></message>
+<message name="Reply"><part name="fahrenheit" type="xsd:double"/></message>
+<portType name="CelsiusToFahrenheit">
+  <operation name="Convert"><input message="tns:Request"/><output message="tns:Reply"/></operation>
+</portType>
+```
+
+## Good
+
+One service covers the concept.
+
+```xml
+<portType name="Units">
+  <operation name="ConvertTemperature"/> <operation name="ConvertLength"/>
+  <operation name="ConvertWeight"/> <operation name="ListUnits"/>
+</portType>
+```
+"""
+
+from wsap_metrics.interface import Interface
+from wsap_metrics.signatures import Signature
+from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, owner, when_detected
+from wsap_rules.phrases import counted
+from wsap_rules.rule import Case, Fault, Rule
+from wsap_rules.verdict import Symptoms
+
+
+def _symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
+    operations = interface.operations
+    if not operations or len(operations) > thresholds["max-operations"]:
+        return "none"
+    slight = all(len(each.inputs) <= thresholds["max-inputs"] for each in operations)
+    all_scalar = len(interface.scalar_operations) == len(operations)
+    return "visible" if slight and all_scalar and interface.parameters else "none"
+
+
+def _call(operation: Signature) -> str:
+    result = "".join(f" -> {each.name}" for each in operation.outputs)
+    return f"{operation.name}({', '.join(each.name for each in operation.inputs)}){result}"
+
+
+def _describe(case: Case) -> Fault:
+    interface, reference = case.interface, case.reference
+    operations = counted(len(interface.operations), "operation")
+    return Fault(
+        interface.main_port_type.place,
+        f"{owner(interface)} is a fragment: {operations}, with nothing but plain values in and one out",
+        subject="",
+        evidence=(
+            "; ".join(map(_call, interface.operations[:5])),
+            f"{operations} (typical: {reference.typical('nod'):.0f}); no parameter has a structure "
+            f"(typical: {1 - reference.typical('anpt'):.0%} have)",
+        ),
+    )
+
+
+ANTIPATTERN = Antipattern(
+    Rule(
+        "fine-grained",
+        "warning",
+        __doc__ or "",
+        "Merge it with the services that its clients also call, so that one contract covers the concept.",
+        when_detected(_describe),
+        {"max-operations": 3, "max-inputs": 3},
+    ),
+    _symptoms,
+)

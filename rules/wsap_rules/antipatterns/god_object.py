@@ -1,0 +1,89 @@
+"""One service does many unrelated jobs.
+
+## Why it matters
+
+Every client depends on the whole of it. A change to payroll makes the shop's clients regenerate their stubs,
+an outage in one part takes down the rest, and no team can own it.
+
+The symptoms are many operations, which fall into several groups by their names, parameters and types, with
+no group holding most of them. Dozens of operations in three or more groups are a textbook case.
+
+## Bad
+
+```xml
+<portType name="Company">
+  <operation name="CreateOrder"/> <operation name="AmendOrder"/> <operation name="CancelOrder"/>
+  <operation name="ApproveOrder"/> <operation name="ListOrders"/> <operation name="ArchiveOrder"/>
+  <operation name="RunPayroll"/> <operation name="ClosePayroll"/> <operation name="ApprovePayroll"/>
+  <operation name="ReopenPayroll"/> <operation name="ExportPayroll"/> <operation name="VerifyPayroll"/>
+  <operation name="RegisterVehicle"/> <operation name="ReserveVehicle"/>
+  <operation name="ReleaseVehicle"/> <operation name="FindVehicle"/> <operation name="LockVehicle"/>
+  <operation name="UnlockVehicle"/> <operation name="PublishNewsletter"/>
+  <operation name="SendNewsletter"/> <operation name="EditNewsletter"/>
+  <operation name="CopyNewsletter"/> <operation name="SuspendNewsletter"/>
+  <operation name="ResumeNewsletter"/>
+</portType>
+```
+
+## Good
+
+One contract for each subject.
+
+```xml
+<portType name="Orders">
+  <operation name="CreateOrder"/> <operation name="AmendOrder"/> <operation name="CancelOrder"/>
+  <operation name="ApproveOrder"/> <operation name="ListOrders"/> <operation name="ArchiveOrder"/>
+</portType>
+```
+"""
+
+from wsap_metrics.interface import Interface
+from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, owner, when_detected
+from wsap_rules.rule import Case, Fault, OperationGroup, Rule
+from wsap_rules.verdict import Symptoms
+
+
+def _symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
+    operations = len(interface.operations)
+    if operations < thresholds["min-operations"]:
+        return "none"
+    sizes = [len(subject.operations) for subject in interface.subjects]
+    if len(sizes) < 2 or sizes[0] > thresholds["max-subject-share"] * operations:
+        return "none"
+    return "textbook" if operations >= thresholds["textbook-operations"] and len(sizes) > 2 else "visible"
+
+
+def _describe(case: Case) -> Fault:
+    interface, reference = case.interface, case.reference
+    operations = len(interface.operations)
+    groups = [
+        OperationGroup(subject.name, tuple(each.name for each in subject.operations))
+        for subject in interface.subjects
+    ]
+    grouped = {name for group in groups for name in group.operations}
+    if others := tuple(each.name for each in interface.operations if each.name not in grouped):
+        groups.append(OperationGroup("(others)", others))
+    return Fault(
+        interface.main_port_type.place,
+        f"{owner(interface)} has {operations:,} operations that serve {len(interface.subjects)} unrelated purposes",
+        subject="",
+        evidence=(
+            f"{operations:,} operations: more than {reference.percent_below('nod', operations)}% of the "
+            f"reference services (typical: {reference.typical('nod'):.0f})",
+            f"cohesion {interface.cohesion:.2f} (typical: {reference.typical('coh'):.2f})",
+        ),
+        groups=tuple(groups),
+    )
+
+
+ANTIPATTERN = Antipattern(
+    Rule(
+        "god-object",
+        "warning",
+        __doc__ or "",
+        "Split it into one service for each group of operations that share a subject.",
+        when_detected(_describe),
+        {"min-operations": 13, "textbook-operations": 24, "max-subject-share": 0.55},
+    ),
+    _symptoms,
+)
