@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 
-.PHONY: demo test lint model bench
+.PHONY: demo test lint rules model bench
 
 .venv/user: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -25,3 +25,6 @@ lint: .venv/dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+rules: .venv/user
+	$(BIN)/python -m wsap_rules.manual > docs/rules.md
