@@ -1,31 +1,38 @@
-"""Walking a schema's declarations, anonymous ones included, without following references."""
+"""Walking a schema's declarations, anonymous ones included."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-from wsap_metrics.contract import Contract
-from wsap_metrics.schema import ComplexType, Element, Group, GroupRef, Particle, QName, Schema, Wildcard
+from wsap_metrics.contract import Contract, Part
+from wsap_metrics.schema import (
+    ComplexType,
+    Element,
+    Group,
+    GroupRef,
+    Particle,
+    QName,
+    Schema,
+    SimpleType,
+)
 
-# An element, type, wildcard or reference to a group, and its path by local names, such as `Order/line`.
-Declaration = tuple[str, Element | ComplexType | Wildcard | GroupRef]
+# An item and its path by local names, such as `Order/line`.
+Declaration = tuple[str, Particle | ComplexType]
+_Component = TypeVar("_Component", bound=Element | ComplexType | SimpleType | Group)
 
 
-def within(name: str, component: Particle | ComplexType) -> Iterator[Declaration]:
+def within(name: str, component: Particle | ComplexType) -> list[Declaration]:
     """A global component and all that is declared inside it."""
-    pending = [(name, component)]
-    while pending:
-        path, item = pending.pop()
-        if isinstance(item, Group):
-            pending += [
-                (f"{path}/{each.name.local}" if isinstance(each, Element) else path, each)
-                for each in item.particles
-            ]
-            continue
-        yield path, item
+    found = [(name, component)]
+    for path, item in found:
         if isinstance(item, Element):
             if isinstance(item.type, ComplexType):
-                pending.append((path, item.type))
+                found.append((path, item.type))
+        elif isinstance(item, Group):
+            for each in item.particles:
+                found.append((f"{path}/{each.name.local}" if isinstance(each, Element) else path, each))
         elif isinstance(item, ComplexType) and item.content:
-            pending.append((path, item.content))
+            found.append((path, item.content))
+    return found
 
 
 def declarations(schema: Schema) -> Iterator[Declaration]:
@@ -38,6 +45,35 @@ def declarations(schema: Schema) -> Iterator[Declaration]:
         yield from within(name.local, group)
 
 
+def reachable(schema: Schema, parts: Iterable[Part]) -> Iterator[Declaration]:
+    """The declarations that some parts lead to, each once."""
+    types, elements, groups = dict(schema.types), dict(schema.elements), dict(schema.groups)
+    pending: list[Declaration] = []
+
+    def follow(unvisited: dict[QName, _Component], name: object) -> None:
+        if isinstance(name, QName) and name in unvisited:
+            found = unvisited.pop(name)
+            if not isinstance(found, SimpleType):
+                pending.append((name.local, found))
+
+    for part in parts:
+        follow(elements, part.element)
+        follow(types, part.type)
+    while pending:
+        for path, item in within(*pending.pop()):
+            yield path, item
+            if isinstance(item, Element):
+                if item.type is None:
+                    follow(elements, item.name)
+                else:
+                    follow(types, item.type)
+            elif isinstance(item, ComplexType):
+                # A restriction states all of its content again.
+                follow(types, item.base if item.derivation == "extension" else item.array_item)
+            elif isinstance(item, GroupRef):
+                follow(groups, item.name)
+
+
 def wrapper_types(contract: Contract) -> set[QName]:
     """The named types that only wrap an operation's parameters or fault, as JAX-WS writes them."""
     elements = contract.schema.elements
@@ -47,7 +83,7 @@ def wrapper_types(contract: Contract) -> set[QName]:
         named
         for name, named in types
         if isinstance(named, QName)
-        and named.local.casefold().removesuffix("type") == name.local.casefold()
+        and named.local.casefold().startswith(name.local.casefold())
         # ASMX also declares an element for each type that an HTTP binding returns.
         and not elements[name].nillable
     }

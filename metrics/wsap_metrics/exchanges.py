@@ -46,6 +46,8 @@ class Exchange(NamedTuple):
         if body.parts is not None:
             picked = set(body.parts)
             return [part for part in self.message.parts if part.name in picked]
+        if len(self.bound.soap) == 1 and not self.bound.mime_parts:
+            return list(self.message.parts)
         outside = self.parts_outside_body()
         return [part for part in self.message.parts if part.name not in outside]
 
@@ -71,10 +73,13 @@ def _overload(operation: Operation | BoundOperation) -> tuple[str, ...]:
 
 
 def _index(contract: Contract, name: QName | None) -> dict[object, Operation | None]:
-    index: dict[object, Operation | None] = {}
-    for operation in contract.port_types[name].operations if name in contract.port_types else ():
-        for key in (operation.name, _overload(operation)):
-            index[key] = None if key in index else operation
+    operations = contract.port_types[name].operations if name in contract.port_types else ()
+    index: dict[object, Operation | None] = {operation.name: operation for operation in operations}
+    if len(index) < len(operations):
+        index.clear()
+        for operation in operations:
+            for key in (operation.name, _overload(operation)):
+                index[key] = None if key in index else operation
     return index
 
 

@@ -6,8 +6,10 @@ several fences, each opened by "```xml name.wsdl"; all the WSDLs among them are 
 """
 
 import re
+import sys
 
 from wsap_metrics import namespaces as ns
+from wsap_rules import FAMILIES, RULES
 from wsap_rules.rule import Rule
 
 _PREFIXES = {
@@ -19,16 +21,29 @@ _PREFIXES = {
     "soapenc": ns.SOAP_ENCODING,
     "wsdl": ns.WSDL11,
 }
+_WIDTH = 110
+_INTRODUCTION = """\
+# Rules
+
+<!-- Generated from the rules' manuals by `make rules`. Edit those, not this. -->
+
+`wsap explain RULE` shows any of these in a terminal. An `error` is a broken contract, a `warning` is a fault
+that deserves a change, and `info` is advice. A rule may report its milder cases as `info`. How often the
+findings are right is in [rule-quality.md](rule-quality.md).
+
+The examples show only what matters, and most leave out the `definitions` element around it.
+"""
 
 
 def example_files(rule: Rule, heading: str) -> dict[str, str]:
     """The files of the example under a heading, "Bad" or "Good", as whole documents."""
     section = rule.manual.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
     fences = re.findall(r"^```xml ?(\S*)\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
-    return {name or "example.wsdl": _document(name, text) for name, text in fences}
+    return {name or "example.wsdl": whole_document(name, text) for name, text in fences}
 
 
-def _document(name: str, text: str) -> str:
+def whole_document(name: str, text: str) -> str:
+    """A file's text, inside `definitions` unless it has a root already."""
     if name.endswith(".xsd") or text.startswith(("<definitions", "<description")):
         return text
     prefixes = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in _PREFIXES.items())
@@ -43,8 +58,35 @@ def page(rule: Rule) -> str:
     if rule.opt_in:
         facts.append(f"Off unless asked for, as with `--extend-select {rule.name}`.")
     if rule.thresholds:
-        facts.append(
-            f"Thresholds: {', '.join(f'`{key} = {value:g}`' for key, value in rule.thresholds.items())}."
-        )
+        values = ", ".join(f"`{key} = {value:g}`" for key, value in rule.thresholds.items())
+        facts.append(f"Thresholds: {values}.")
     body = rule.manual.partition("\n")[2].strip()
-    return f"# {rule.name}\n\n{rule.summary} {' '.join(facts)}\n\n{body}\n\n## What to do\n\n{rule.advice}\n"
+    parts = (f"# {rule.name}", rule.summary, _wrapped(" ".join(facts)), body, "## What to do")
+    return "\n\n".join((*parts, _wrapped(rule.advice))) + "\n"
+
+
+def _wrapped(text: str) -> str:
+    from textwrap import fill
+
+    return fill(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def reference() -> str:
+    """All the manuals, as docs/rules.md."""
+    sections = [_INTRODUCTION, "| Rule | Family | Severity | Finds |", "| --- | --- | --- | --- |"]
+    for family, rules in FAMILIES.items():
+        for rule in rules:
+            severity = f"{rule.severity}, opt-in" if rule.opt_in else rule.severity
+            sections.append(f"| [{rule.name}](#{rule.name}) | {family} | {severity} | {rule.summary} |")
+    sections.append("")
+    sections += [re.sub(r"(?m)^#(?=#* )", "##", labelled(page(rule))) for rule in RULES.values()]
+    return "\n".join(sections)
+
+
+def labelled(markdown: str) -> str:
+    """With each example's file name as a comment in it, since Markdown shows nothing after the language."""
+    return re.sub(r"(?m)^```xml (\S+)$", r"```xml\n<!-- \1 -->", markdown)
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(reference().encode())

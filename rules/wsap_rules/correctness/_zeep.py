@@ -7,8 +7,9 @@ from collections import defaultdict
 from typing import Any
 
 import zeep
-from zeep.loader import absolute_location
+import zeep.loader
 
+from wsap_metrics import namespaces as ns
 from wsap_metrics.contract import Contract, Import
 from wsap_metrics.reading.locations import is_url
 from wsap_metrics.source import Source
@@ -33,7 +34,7 @@ def offered_operations(contract: Contract) -> set[str]:
 
 
 def _address(location: str) -> str:
-    return location if is_url(location) or location.startswith("file:") else os.path.realpath(location)
+    return location if is_url(location) or location.startswith("file:") else os.path.abspath(location)
 
 
 class _Shelf:
@@ -41,11 +42,16 @@ class _Shelf:
 
     def __init__(self, contract: Contract) -> None:
         self._sources = {_address(source.path): source for source in contract.sources}
+        # zeep follows links in a relative location.
+        self._sources |= {
+            os.path.realpath(path): each for path, each in self._sources.items() if not is_url(path)
+        }
+        locate: Any = zeep.loader.absolute_location
         self._imports: dict[str, Import] = {}
         self._by_namespace: dict[tuple[str | None, str | None], set[Source]] = defaultdict(set)
         for wish in contract.imports:
             if wish.location:
-                self._imports[_address(absolute_location(wish.location, _address(wish.place.file)))] = wish
+                self._imports[_address(locate(wish.location, _address(wish.place.file)))] = wish
         for definitions in contract.definitions:
             self._by_namespace["wsdl", definitions.namespace].add(definitions.place.source)
         for schema in contract.schema.documents:
@@ -57,10 +63,10 @@ class _Shelf:
         if source := self._sources.get(address):
             return source._data
         wish = self._imports.get(address)
-        if wish is None or not wish.found or address.startswith("file:"):
+        if wish is None or wish.problem or wish.namespace == ns.XSD or address.startswith("file:"):
             raise NotReadError(wish.location if wish else url)
         if not is_url(address):
-            # wsap found the file by allowing for another spelling, which zeep does not do.
+            # wsap found the file under another spelling, or did without it. zeep does neither.
             raise FileNotFoundError(f"There is no file {wish.location}")
         # The copy beside the contract stands for what a client would download.
         copies = self._by_namespace[wish.found, wish.found_namespace] - {wish.place.source}

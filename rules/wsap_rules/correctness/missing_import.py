@@ -76,7 +76,7 @@ def _document(wish: Import) -> object:
 
 def _fault(wish: Import, times: int) -> Fault:
     location, namespace = _location(wish), without_credentials(wish.namespace or "")
-    kind = "WSDL" if wish.language == "wsdl" else "schema"
+    kind = "document" if wish.language == "wsdl" else "schema"
     named = location or (f"for {namespace}" if namespace else "with no namespace")
     evidence = [without_credentials(wish.problem or "")]
     if location and namespace:
@@ -85,7 +85,7 @@ def _fault(wish: Import, times: int) -> Fault:
         evidence.append(f"It is imported in {counted(times, 'place')}.")
     return Fault(
         wish.place,
-        f"The {kind} {named} cannot be read",
+        f"The imported {kind} {named} cannot be read",
         file_name((location or namespace).rstrip("/")) or kind,
         tuple(evidence),
         topic=f"{kind} {named}",

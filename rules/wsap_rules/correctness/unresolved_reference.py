@@ -103,8 +103,7 @@ class _Diagnosis:
             return "kind", f"{named} is not defined, though there is {_a(other)} of that name", advice
         if home is not None:
             message = f"{named} is sought in {_shown(namespace)}, but is defined in {_shown(home)}"
-            advice = f"Give the name a prefix that stands for {home}." if home else None
-            return "namespace", message, advice
+            return "namespace", message, f"Give the name a prefix that stands for {home}." if home else None
         if namespace not in (self._wsdl_namespaces if kind in WSDL_KINDS else self._schema_namespaces):
             message = f"{named} is sought in {_shown(namespace)}, where the contract defines nothing"
             return "import", message, "Import the document that defines it, or correct the prefix."
@@ -150,7 +149,7 @@ def _parts(contract: Contract) -> Iterator[Fault]:
 def _bound_operations(contract: Contract) -> Iterator[Fault]:
     """In WSDL 2.0 a binding refers to operations. In WSDL 1.1 it repeats them, which R2718 checks."""
     for binding in contract.bindings.values():
-        if binding.port_type in contract.port_types:
+        if binding.port_type and binding.port_type in contract.port_types:
             interface = contract.port_types[binding.port_type]
             declared = {operation.name for operation in contract.operations_of(interface)}
             for bound in binding.operations:

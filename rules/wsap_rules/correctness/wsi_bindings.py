@@ -51,7 +51,7 @@ _EMPTY = QName("", "")
 
 def _unmatched_operations(contract: Contract) -> Iterator[Fault]:
     for binding in soap_bindings(contract):
-        if binding.port_type not in contract.port_types:
+        if binding.port_type is None or binding.port_type not in contract.port_types:
             continue
         port_type = contract.port_types[binding.port_type]
         owner, interface = binding.name.local, port_type.name.local

@@ -7,7 +7,8 @@ importer. A lenient toolkit finds the name anyway, so the fault shows only when 
 From the WS-I Basic Profile 1.1:
 
 - R2101: a WSDL refers only to namespaces that it defines or imports.
-- R2102: so does each schema, even one that stands beside the other in `types`.
+- R2102: so does each schema. Generators often leave out the import between schemas that stand side by side
+  in `types`, and toolkits cope, so there it is only advice.
 - R2105: an inline schema has a target namespace, unless it only imports.
 
 ## Bad
@@ -101,9 +102,13 @@ def _from_schemas(contract: Contract) -> Iterator[Fault]:
         and name.namespace not in schema.imported_namespaces
         and _needs_import(name.namespace)
     }
-    for kind, name, place, defined in schema_references(contract) if strays else ():
+    if not strays:
+        return
+    inline = {(each.place.source, each.namespace) for each in contract.schema.documents if each.inline}
+    for kind, name, place, defined in schema_references(contract):
         if (kind, name, place) in strays:
-            yield _not_imported("R2102", "schema", kind, name, place, minor=not defined)
+            minor = not defined or (place.source, name.namespace) in inline
+            yield _not_imported("R2102", "schema", kind, name, place, minor)
 
 
 def _schemas_without_namespace(contract: Contract) -> Iterator[Fault]:

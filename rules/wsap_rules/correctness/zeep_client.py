@@ -71,7 +71,9 @@ def check(case: Case) -> Iterator[Fault]:
 
 
 def _lost_operations(contract: Contract, offered: set[str]) -> Iterator[Fault]:
-    served = {port.binding for service in contract.services for port in service.ports}
+    # The services of an imported WSDL are not this contract's, unless it has none of its own.
+    own = [service for service in contract.services if service.place.source is contract.sources[0]]
+    served = {port.binding for service in own or contract.services for port in service.ports}
     lost = {}
     for name in sorted(name for name in contract.bindings if name in served):
         operations = contract.bindings[name].operations

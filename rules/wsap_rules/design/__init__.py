@@ -1,3 +1,17 @@
-from wsap_rules.design import duplicated_service
+"""Rules on how a service divides its work into port types and operations."""
 
-RULES = (duplicated_service.RULE,)
+from wsap_rules.design import (
+    crudy_interface,
+    duplicated_service,
+    low_cohesion,
+    maybe_not_rpc,
+    redundant_port_types,
+)
+
+RULES = (
+    redundant_port_types.RULE,
+    crudy_interface.RULE,
+    maybe_not_rpc.RULE,
+    low_cohesion.RULE,
+    duplicated_service.RULE,
+)

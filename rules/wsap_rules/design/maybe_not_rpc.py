@@ -1,0 +1,72 @@
+"""A record is passed as a long list of parameters, where one document would do.
+
+## Why it matters
+
+A call that stores a record field by field is a document in disguise. Each new field changes the signature of
+every such operation, clients mix up values of the same type, and no schema says what a valid record is.
+
+The rule speaks of a service in which at least `share` of the operations create, read, update or delete. It
+names each one that creates or updates, and takes at least `parameters` plain values and little else.
+
+## Bad
+
+```xml
+<message name="AddCustomer">
+  <part name="name" type="xsd:string"/>
+  <part name="street" type="xsd:string"/>
+  <part name="town" type="xsd:string"/>
+  <part name="postcode" type="xsd:string"/>
+  <part name="phone" type="xsd:string"/>
+  <part name="email" type="xsd:string"/>
+</message>
+<portType name="Customers">
+  <operation name="AddCustomer"><input message="tns:AddCustomer"/></operation>
+</portType>
+```
+
+## Good
+
+```xml
+<message name="AddCustomer">
+  <part name="customer" type="tns:Customer"/>
+</message>
+<portType name="Customers">
+  <operation name="AddCustomer"><input message="tns:AddCustomer"/></operation>
+</portType>
+```
+"""
+
+from collections.abc import Iterator
+
+from wsap_metrics.crud import action_of
+from wsap_metrics.gaps import lacks_wsdl
+from wsap_metrics.interface import is_scalar
+from wsap_rules.phrases import listed
+from wsap_rules.rule import Case, Fault, Rule
+
+# A request with more structure than this is a document already.
+_FLAT = 0.8
+
+
+def check(case: Case) -> Iterator[Fault]:
+    operations = case.interface.operations
+    actions = [action_of(each.name) for each in operations]
+    if sum(map(bool, actions)) < case.thresholds["share"] * len(operations) or lacks_wsdl(case.contract):
+        return
+    for each, action in zip(operations, actions, strict=True):
+        if action in ("create", "update"):
+            values = [parameter.name for parameter in each.inputs if is_scalar(parameter)]
+            if values and len(values) >= max(case.thresholds["parameters"], _FLAT * len(each.inputs)):
+                message = f"{each.name} takes a record as {len(values)} separate values"
+                yield Fault(each.operation.place, message, each.name, (listed(values, most=8),))
+
+
+RULE = Rule(
+    "maybe-not-rpc",
+    "info",
+    __doc__ or "",
+    "Declare the record as a type, pass it whole in the document style, and use it in every operation that "
+    "carries the record.",
+    check,
+    {"share": 0.5, "parameters": 6},
+)

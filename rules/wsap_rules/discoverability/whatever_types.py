@@ -1,0 +1,91 @@
+"""A message carries `xsd:any` or `xsd:anyType`, so the contract does not say what is in it.
+
+## Why it matters
+
+The client gets an `Object` or a lump of XML, and has to learn its shape elsewhere. Nothing validates
+it, and it can change without a change to the contract.
+
+The rule follows every message through its types. It passes over an extension point: an optional wildcard for
+other namespaces, beside real fields. A .NET DataSet is named as such. Some services do relay whatever they
+are given, so this is only advice.
+
+## Bad
+
+```xml
+<message name="TrackOrderResponse">
+  <part name="status" type="xsd:anyType"/>
+</message>
+<portType name="Orders">
+  <operation name="TrackOrder"><output message="tns:TrackOrderResponse"/></operation>
+</portType>
+```
+
+## Good
+
+```xml
+<message name="TrackOrderResponse">
+  <part name="expectedOn" type="xsd:date"/>
+</message>
+<portType name="Orders">
+  <operation name="TrackOrder"><output message="tns:TrackOrderResponse"/></operation>
+</portType>
+```
+"""
+
+from collections.abc import Iterator
+
+from wsap_metrics import namespaces as ns
+from wsap_metrics.contract import Message
+from wsap_metrics.declarations import reachable
+from wsap_metrics.exchanges import message_of
+from wsap_metrics.schema import ANY_TYPE, Element, Group, QName, Wildcard
+from wsap_rules.rule import Case, Fault, Rule
+
+_INLINE_SCHEMA = QName(ns.XSD, "schema")
+_DATASET = "Return a list of a declared type in place of the DataSet."
+
+
+def check(case: Case) -> Iterator[Fault]:
+    contract = case.contract
+    uses = (each.operation for each in case.interface.operations)
+    messages: dict[QName, Message] = {
+        message.name: message
+        for operation in uses
+        for use in (operation.input, operation.output, *operation.faults)
+        if (message := message_of(contract, use))
+    }
+    for name, message in messages.items():
+        for part in message.parts:
+            if part.type == ANY_TYPE:
+                path = f"{name.local}/{part.name}"
+                yield Fault(part.place, f"{path} can hold anything: it has the type anyType", path)
+    parts = [part for message in messages.values() for part in message.parts]
+    for path, item in reachable(contract.schema, parts):
+        if isinstance(item, Element):
+            # The head of a substitution group stands for its members, and a member may get its head's type.
+            if item.type == ANY_TYPE and not (item.abstract or item.substitution_group):
+                yield Fault(item.place, f"{path} can hold anything: it has the type anyType", path)
+        elif isinstance(item, Group):
+            wildcards = [each for each in item.particles if isinstance(each, Wildcard)]
+            if wildcards:
+                yield from _open_content(item, wildcards, path)
+
+
+def _open_content(group: Group, wildcards: list[Wildcard], path: str) -> Iterator[Fault]:
+    if any(isinstance(each, Element) and each.name == _INLINE_SCHEMA for each in group.particles):
+        message = f"{path} is a .NET DataSet, whose columns the contract does not declare"
+        yield Fault(wildcards[0].place, message, path, advice=_DATASET, topic="DataSet")
+        return
+    has_fields = len(group.particles) > len(wildcards)
+    for each in wildcards:
+        if not has_fields or each.min_occurs or each.namespace.strip() != "##other":
+            yield Fault(each.place, f"{path} can hold anything: it has an xsd:any", path)
+
+
+RULE = Rule(
+    "whatever-types",
+    "info",
+    __doc__ or "",
+    "Declare the real structure. If there are several, use a `choice`, or a base type with extensions.",
+    check,
+)
