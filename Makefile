@@ -28,3 +28,6 @@ lint: .venv/dev
 
 rules: .venv/user
 	$(BIN)/python -m wsap_rules.manual > docs/rules.md
+
+domain-model: .venv/user
+	$(BIN)/python -m wsap.domain.build $(DATA)

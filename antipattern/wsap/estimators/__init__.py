@@ -7,6 +7,7 @@ from wsap.estimators._information import CFSSelector, RankingSelector
 from wsap.estimators._kernel_machines import ELMClassifier, LSSVMClassifier, WELMClassifier
 from wsap.estimators._sampler import FallbackSampler
 from wsap.estimators._searches import GASelector, SLSSelector
+from wsap.estimators._swarm_clustering import SwarmFuzzyCMeans
 from wsap.estimators._varimax import VarimaxPCA
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "RankingSelector",
     "SIGFSelector",
     "SLSSelector",
+    "SwarmFuzzyCMeans",
     "VarimaxPCA",
     "WELMClassifier",
 ]

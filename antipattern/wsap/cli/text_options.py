@@ -1,0 +1,47 @@
+"""What `wsap domain` and `wsap cluster` share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wsap.cli.output import print_note
+from wsap_metrics.errors import InputError
+
+if TYPE_CHECKING:
+    from wsap.domain.inputs import Estate
+    from wsap_metrics.service_words import ServiceWords
+
+
+class ListFormat(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+ListFormatOption = Annotated[ListFormat, typer.Option("--format", help="The output.")]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="The seed of random choices.")]
+EmbeddingsOption = Annotated[
+    bool,
+    typer.Option(
+        "--embeddings", help="Also use all-MiniLM-L6-v2 (a 90 MB download; needs wsap[embeddings])."
+    ),
+]
+EmbeddingsDirOption = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Use this copy of all-MiniLM-L6-v2, and download nothing.")
+]
+
+
+def services_of(estate: "Estate", embeddings: bool, folder: Path | None) -> "list[ServiceWords]":
+    """Name the files that are left out, and give the services of the others."""
+    for problem in estate.problems:
+        print_note(f"left out: {problem}")
+    if not estate.services:
+        raise InputError("No service could be read.")
+    if not embeddings:
+        return estate.services
+
+    from wsap_metrics.embeddings import with_embeddings
+
+    return with_embeddings(estate.services, folder)

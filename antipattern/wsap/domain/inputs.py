@@ -1,0 +1,88 @@
+"""The services that a command is given: contracts, or a table of their paths or descriptions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wsap.discovery import find_contracts
+from wsap.parallel import Crashed, run_tasks
+from wsap_metrics.errors import InputError
+from wsap_metrics.reading import read_contract
+from wsap_metrics.service_words import ServiceWords, contract_words, description_words
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+# Below this, starting workers takes longer than the reading.
+_WORTH_WORKERS = 2000
+
+
+class Estate(NamedTuple):
+    """The services that could be read, in the input's order, and why each of the others could not."""
+
+    ids: list[str]
+    services: list[ServiceWords]
+    # The values of each column that was asked for.
+    columns: dict[str, list[str]]
+    problems: list[str]
+
+
+def read_estate(paths: Sequence[str]) -> Estate:
+    """The services of one table, or of contracts and folders of them."""
+    tables = [path for path in paths if is_table(path)]
+    if tables and len(paths) > 1:
+        raise InputError("Give one table alone, or else contracts and folders.", tables[0])
+    if tables:
+        return read_service_table(Path(tables[0]))
+    contracts = find_contracts(paths)
+    return _read_contracts(contracts, contracts, {})
+
+
+def is_table(path: str) -> bool:
+    return path.lower().endswith(_TABLE_SUFFIXES) and not Path(path).is_dir()
+
+
+def read_service_table(path: Path, labels: Sequence[str] = ()) -> Estate:
+    """A table with the columns in `labels`, and either `path` or `name` and `description`."""
+    from wsap.tables import read_table
+
+    try:
+        table = read_table(path, ["path", *labels])
+    except InputError:
+        table = read_table(path, labels)
+    if "path" not in table and "description" not in table:
+        raise InputError(
+            "The table needs a column 'path', or the columns 'name' and 'description'. "
+            f"The header has: {', '.join(table.header)[:200]}.",
+            path,
+            table.header_line,
+        )
+    columns = {label: one_spelling(table.text(label)) for label in labels}
+    if "path" in table:
+        return _read_contracts(table.text("path"), list(map(str, table.paths("path"))), columns)
+    names, descriptions = (table.text(column, allow_missing=True) for column in ("name", "description"))
+    ids = table.text("id", allow_missing=True) if "id" in table else names
+    return Estate(ids, list(map(description_words, names, descriptions)), columns, [])
+
+
+def one_spelling(labels: Sequence[str]) -> list[str]:
+    """`Finance` and `finance` are one label, spelled as it first was."""
+    first: dict[str, str] = {}
+    return [first.setdefault(" ".join(label.casefold().split()), label) for label in labels]
+
+
+def _read_contracts(ids: Sequence[str], paths: Sequence[str], columns: dict[str, list[str]]) -> Estate:
+    estate = Estate([], [], {label: [] for label in columns}, [])
+    jobs = None if len(paths) > _WORTH_WORKERS else 1
+    for row, words in enumerate(run_tasks(_words_of, paths, jobs=jobs, label="Reading")):
+        if isinstance(words, Crashed):
+            named = paths[row] in words.reason
+            estate.problems.append(words.reason if named else f"{paths[row]}: {words.reason}")
+            continue
+        estate.ids.append(ids[row])
+        estate.services.append(words)
+        for label, values in columns.items():
+            estate.columns[label].append(values[row])
+    return estate
+
+
+def _words_of(path: str) -> ServiceWords:
+    return contract_words(read_contract(path))
