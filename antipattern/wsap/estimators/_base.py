@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -51,6 +52,14 @@ class Selector(SelectorMixin, BaseEstimator):
         tags.input_tags.sparse = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def class_correlation(X: Floats, y: Integers) -> Floats:
+    """Each column's squared correlation ratio (Pearson's r squared, for two classes). -1 if constant."""
+    standard = StandardScaler().fit(X)
+    centred = (X - standard.mean_) / standard.scale_
+    explained = sum(np.mean(y == code) * centred[y == code].mean(axis=0) ** 2 for code in np.unique(y))
+    return np.where(np.ptp(X, axis=0) > 0, explained, -1)
 
 
 def mask_of(columns: ArrayLike, size: int) -> Mask:

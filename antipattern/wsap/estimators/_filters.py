@@ -6,11 +6,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 from scipy.stats import kruskal, mannwhitneyu
-from sklearn.feature_selection import f_classif
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils._param_validation import Interval
 
-from wsap.estimators._base import Floats, Integers, Mask, Selector, mask_of
+from wsap.estimators._base import Floats, Integers, Mask, Selector, class_correlation, mask_of
 
 
 class ColumnSelector(Selector):
@@ -72,15 +71,10 @@ class CorrelationSelector(Selector):
         self.threshold = threshold
 
     def _select(self, X: Floats, y: Integers) -> Mask:
-        varying = np.flatnonzero(np.ptp(X, axis=0) > 0)
-        if not len(varying):
-            return mask_of(0, X.shape[1])
-        standard = StandardScaler().fit_transform(X[:, varying])
-        # F orders columns as their correlation with two classes does, and extends that to more classes.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            relevance = np.abs(f_classif(standard, y)[0])
-        kept: list[int] = []
-        for column in np.argsort(-relevance, kind="stable"):
+        standard = np.asarray(StandardScaler().fit_transform(X))
+        relevance = class_correlation(X, y)
+        kept, others = np.split(np.argsort(-relevance, kind="stable"), [1])
+        for column in others[relevance[others] >= 0]:
             if (np.abs(standard[:, column] @ standard[:, kept]) / len(y) < self.threshold).all():
-                kept.append(column)
-        return mask_of(varying[kept], X.shape[1])
+                kept = np.append(kept, column)
+        return mask_of(kept, X.shape[1])

@@ -8,14 +8,14 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions
 
-from wsap.estimators._base import Floats, Integers, Mask, Selector, mask_of
+from wsap.estimators._base import Floats, Integers, Mask, Selector, class_correlation, mask_of
 from wsap.estimators._discretizer import MDLDiscretizer, counts_by_value, entropy
 
 _ONE_RULE_BIN_SIZE = 6
 
 
 class RankingSelector(Selector):
-    """Keeps the k best columns, each judged alone. Information gain breaks ties.
+    """Keeps the k best columns, each judged alone. Ties go by information gain, then by correlation.
 
     Parameters
     ----------
@@ -49,11 +49,13 @@ class RankingSelector(Selector):
         else:
             self.scores_ = gains
         k = self.k or max(1, int(np.log2(X.shape[1])))
-        return mask_of(np.lexsort((-gains, -self.scores_))[:k], X.shape[1])
+        return mask_of(np.lexsort((-class_correlation(X, y), -gains, -self.scores_))[:k], X.shape[1])
 
 
 class CFSSelector(Selector):
     """Hall's correlation-based selection (1999): columns tied to the class, but not to each other.
+
+    If no column can be cut into telling bins, it keeps the one that correlates most with the class.
 
     Parameters
     ----------
@@ -101,7 +103,7 @@ class CFSSelector(Selector):
                     heapq.heappush(queue, (-merits[column], larger))
                     if merits[column] > self.merit_ + 1e-9:
                         best, self.merit_, stale = larger, float(merits[column]), 0
-        return mask_of(best or 0, X.shape[1])
+        return mask_of(best or class_correlation(X, y).argmax(), X.shape[1])
 
 
 def _bits(bins: Integers) -> Floats:

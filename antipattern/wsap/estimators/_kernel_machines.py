@@ -17,6 +17,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from wsap.estimators._base import Floats, validate_classes
 
+# Memory grows with the square of the rows, and is about 3 GB here.
+_MAX_ROWS = 10_000
+
 
 class _KernelMachine(ClassifierMixin, BaseEstimator):
     """f(x) = kernel(x, support_vectors_) @ dual_coef_.T + intercept_, one class against the rest."""
@@ -31,6 +34,8 @@ class _KernelMachine(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, self.classes_, codes = validate_classes(self, X, y)
+        if len(rows) > _MAX_ROWS:
+            raise ValueError(f"It takes up to {_MAX_ROWS:,} training rows, not {len(rows):,}.")
         self.support_vectors_ = rows.copy()
         self.gamma_ = 1 / (rows.shape[1] * rows.var() or 1.0) if self.gamma == "scale" else self.gamma
         targets = label_binarize(codes, classes=np.arange(len(self.classes_)), neg_label=-1)

@@ -17,6 +17,7 @@ def is_arff(text: str) -> bool:
 def parse_arff(text: str, path: Path) -> Table:
     header: list[str] = []
     omitted: list[str] = []  # what a sparse row means by leaving a column out
+    nominal = set()
     rows, lines = [], []
     data_line = 0
     for line, content in enumerate(text.split("\n"), 1):
@@ -33,13 +34,16 @@ def parse_arff(text: str, path: Path) -> Table:
             data_line = line
         elif tokens[0].lower() == "@attribute" and len(tokens) > 2 and tokens[2].lower() != "relational":
             header.append(_value(tokens[1]))
-            omitted.append(_value(tokens[3]) if tokens[2] == "{" and len(tokens) > 3 else "0")
+            if tokens[2] == "{" and len(tokens) > 3:
+                nominal.add(header[-1])
+            omitted.append(_value(tokens[3]) if header[-1] in nominal else "0")
         elif tokens[0].lower() != "@relation":
             message = "Expected @data, or @attribute with a name and a numeric, nominal, string or date type."
             raise InputError(message, path, line)
     if not data_line:
         raise InputError("This ARFF file has no @data line.", path)
-    return Table(path, header, data_line, [list(column) for column in zip(*rows, strict=True)], lines)
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    return Table(path, header, data_line, columns, lines, nominal=frozenset(nominal))
 
 
 def _row(tokens: list[str], omitted: list[str]) -> list[str]:

@@ -36,6 +36,8 @@ class Table:
     lines: list[int]
     """The line on which each row starts."""
     separator: str = ","
+    nominal: frozenset[str] = frozenset()
+    """The columns that an ARFF file declares to hold categories."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -100,6 +102,8 @@ class Table:
 
     def is_numeric(self, name: str) -> bool:
         """Whether most values are numbers, so that `numbers` reports a typing error among them."""
+        if self.name(name) in self.nominal:
+            return False
         cells = _numbers.tidy(self.text(name, allow_missing=True)).split("\n")
         filled = [cell for cell in cells if cell.lower() not in _numbers.MISSING]
         return 2 * sum(map(_numbers.is_number, filled)) > len(filled)

@@ -1,0 +1,133 @@
+"""`wsap study`: comparing feature sets, samplers and classifiers."""
+
+import sys
+import time
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsap.cli import UNUSABLE_INPUT
+from wsap.cli.output import print_error, print_note, print_table
+from wsap_metrics.errors import InputError
+
+app = typer.Typer()
+
+_SECONDS_BETWEEN_LINES = 20
+_PIPELINES_SHOWN = 5
+
+
+def _names(what: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar="NAMES", help=what)
+    return option
+
+
+@app.command()
+def study(
+    table: Annotated[
+        Path,
+        typer.Argument(help="LABELS.csv with the paths of contracts, or a CSV or ARFF table of features."),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where the results go.")],
+    selectors: Annotated[str | None, _names("Feature sets, such as all,gini,sigf,pca,ga,sls.")] = None,
+    samplers: Annotated[str | None, _names("Of none,smote,blsmote,svmsmote,adasyn,upsam.")] = None,
+    classifiers: Annotated[str | None, _names("Classifiers, such as logr,lssvm-rbf,rf,xgb,dl2.")] = None,
+    full: Annotated[bool, typer.Option("--full", help="Run every combination. It takes hours.")] = False,
+    survey: Annotated[bool, typer.Option("--survey", help="Run every name, one factor at a time.")] = False,
+    interface: Annotated[bool, typer.Option("--interface", help="Add the interface metrics.")] = False,
+    leaky: Annotated[
+        bool, typer.Option("--leaky", help="Also show the inflated scores of sampling before the split.")
+    ] = False,
+    target: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="A column of labels; may be repeated. By default, the anti-patterns."
+        ),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="A column that is no feature; may be repeated.")
+    ] = None,
+    group_by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Keep the rows that share its value in one fold.")
+    ] = None,
+    repeats: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Splits into folds.")] = 3,
+    seed: Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="Seeds the first split.")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes. By default, one a core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+) -> None:
+    """Compare feature sets, samplers and classifiers, free of leaks.
+
+    Writes results.csv and index.html. If a run is interrupted, the same command goes on from there.
+
+    Example: wsap study labels.csv --output study --selectors all,sigf --classifiers rf,lssvm-rbf
+    """
+    from wsap.study.data import Source, load_experiment
+    from wsap.study.experiment import METRICS, Cell
+    from wsap.study.grid import FACTORS, parse_levels, plan_recipes
+    from wsap.study.journal import Journal
+    from wsap.study.report import OUTPUTS, Study
+    from wsap.study.runner import run_cells
+
+    if full and survey:
+        raise InputError("Choose either --full or --survey.")
+    if table.resolve() in [(output / name).resolve() for name in OUTPUTS]:
+        raise InputError("The results would overwrite this table. Choose another --output.", table)
+    chosen = list(map(parse_levels, FACTORS, (selectors, samplers, classifiers)))
+    source = Source(table, target or (), ignore or (), group_by, interface)
+    experiment, notes = load_experiment(source, seed, repeats, jobs)
+    recipes = plan_recipes("full" if full else "survey" if survey else "small", chosen, experiment.columns)
+    orders = (False, True) if leaky else (False,)
+    cells = [
+        Cell(label, *recipe, order) for label in experiment.labels for recipe in recipes for order in orders
+    ]
+    for note in notes:
+        print_note(note)
+
+    output.mkdir(parents=True, exist_ok=True)
+    journal = Journal(output / "cells.jsonl", experiment)
+    outcomes = journal.read()
+    waiting = [cell for cell in cells if cell not in outcomes]
+    rows, columns = experiment.features.shape
+    print_note(
+        f"{len(cells):,} cells on {rows:,} rows and {columns:,} features; "
+        f"{len(cells) - len(waiting):,} kept from an earlier run."
+    )
+    for finished in run_cells(
+        experiment, waiting, jobs=jobs, scheduler=scheduler, on_progress=_ProgressLines()
+    ):
+        journal.add(finished)
+        outcomes |= finished
+
+    result = Study(table.name, experiment, {cell: outcomes[cell] for cell in cells}, notes, group_by)
+    result.write(output)
+    best = result.standings[:_PIPELINES_SHOWN]
+    print_table(
+        [*FACTORS, *METRICS, *(["leaky auc"] if leaky else [])],
+        ([*each.recipe, *each.scores.values(), *([each.leaky_auc] if leaky else [])] for each in best),
+    )
+    print_note(f"These are the best {len(best)} of {len(recipes):,} pipelines. See {output / 'index.html'}")
+    if failed := [outcomes[cell] for cell in cells if not outcomes[cell].scores]:
+        print_error(f"{len(failed):,} cells have no score. The first: {failed[0].note}")
+        if len(failed) == len(cells):
+            raise typer.Exit(UNUSABLE_INPUT)
+
+
+class _ProgressLines:
+    """Progress for a log file, where the terminal's bar does not show."""
+
+    def __init__(self) -> None:
+        self._stage_began = self._last_line = time.monotonic()
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if done == total:
+            self._stage_began = now
+        elif not sys.stderr.isatty() and now - self._last_line >= _SECONDS_BETWEEN_LINES:
+            left = timedelta(seconds=round((now - self._stage_began) * (total - done) / done))
+            print_note(f"{done:,} of {total:,} {stage} done; about {left} left.")
+            self._last_line = now
