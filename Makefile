@@ -31,3 +31,8 @@ rules: .venv/user
 
 domain-model: .venv/user
 	$(BIN)/python -m wsap.domain.build $(DATA)
+
+CREDIT := Labelled by Ali Ouni and colleagues: github.com/ouniali/WSantipatterns, commit d406c67
+
+model: .venv/user
+	$(BIN)/wsap train $(DATA)/antipatterns/labels.csv --output antipattern/wsap/model/shipped.json --credit "$(CREDIT)"

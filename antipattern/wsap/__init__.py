@@ -1,1 +1,32 @@
+"""The design linter for SOAP services.
+
+>>> import wsap
+>>> report = wsap.scan("service.wsdl")  # doctest: +SKIP
+>>> [(finding.rule, finding.line) for finding in report.findings]  # doctest: +SKIP
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wsap.scanning.api import scan
+    from wsap.scanning.results import ContractReport, Finding, Report
+    from wsap_metrics.errors import InputError
+
 __version__ = "0.1.0"
+__all__ = ["ContractReport", "Finding", "InputError", "Report", "scan"]
+
+_HOMES = {
+    "scan": "wsap.scanning.api",
+    **dict.fromkeys(("ContractReport", "Finding", "Report"), "wsap.scanning.results"),
+    "InputError": "wsap_metrics.errors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that no command pays for another's imports.
+    if name == "estimators":
+        return import_module("wsap.estimators")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wsap' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

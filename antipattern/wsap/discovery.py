@@ -23,11 +23,9 @@ def find_contracts(paths: Sequence[str], excluded: Filter = lambda path: False) 
     """Each file or URL as it is named, and the root contracts of each folder."""
     found: dict[str, str] = {}
     for path in paths:
-        if is_url(path) or path == STANDARD_INPUT or not Path(path).is_dir():
-            contracts = [path]
-        elif not (contracts := _roots(_wsdl_files(Path(path), excluded))):
-            raise InputError("There is no .wsdl file in this folder, apart from any that are ignored.", path)
-        for contract in contracts:
+        is_folder = path != STANDARD_INPUT and not is_url(path) and os.path.isdir(path)
+        # A folder with no contract stays, to be reported like any other input that cannot be read.
+        for contract in (is_folder and _roots(_wsdl_files(Path(path), excluded))) or [path]:
             found.setdefault(contract if is_url(contract) else os.path.realpath(contract), contract)
     return list(found.values())
 

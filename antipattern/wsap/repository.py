@@ -17,6 +17,13 @@ def repository_root(path: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 
 
+def repository_path(file: str) -> str:
+    """A file's path from the root of its repository or else from the working folder, if it is below that."""
+    path = Path(file).parent.resolve() / Path(file).name
+    base = repository_root(path.parent) or Path.cwd().resolve()
+    return (path.relative_to(base) if path.is_relative_to(base) else path).as_posix()
+
+
 def patterns(lines: list[str]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec  # Slow to load, and most scans name their files.
 

@@ -4,6 +4,8 @@ lxml's `sourceline` is the line where a start tag ends, and it drifts after line
 known by its number in document order, and its line comes from the text, when someone asks for it.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
 from functools import cached_property
@@ -18,14 +20,6 @@ _OPAQUE = re.compile(
 _START_TAG = re.compile(r"<(?!/)")
 _ENTITY = re.compile(r"&([^#;&\s]+);")
 _EXCERPT_WIDTH = 120
-
-
-class Directive(NamedTuple):
-    """A `<!-- wsap: ... -->` comment, and the numbers of the elements that it covers."""
-
-    text: str
-    line: int
-    covers: range
 
 
 class Source:
@@ -52,8 +46,7 @@ class Source:
         offset = self._offsets[min(element, len(self._offsets) - 1)] + element
         before = self.text[max(0, offset - _EXCERPT_WIDTH // 2) : offset].rpartition("\n")[2]
         after = self.text[offset : offset + _EXCERPT_WIDTH + 1].partition("\n")[0]
-        line = before + after if not before.strip() else after
-        return line[:_EXCERPT_WIDTH] + "..." if len(line) > _EXCERPT_WIDTH else line.rstrip()
+        return _shortened(after if before.strip() else before + after)
 
     def comment_lines(self, containing: str) -> list[int]:
         """The lines on which the comments that hold this text open."""
@@ -87,6 +80,10 @@ class Source:
         return len(_START_TAG.findall(value)) + sum(map(self._elements_in, _ENTITY.findall(value)))
 
 
+def _shortened(line: str) -> str:
+    return line[:_EXCERPT_WIDTH] + "..." if len(line) > _EXCERPT_WIDTH else line.rstrip()
+
+
 def _blank_opaque(text: str) -> str:
     return _OPAQUE.sub(lambda match: match[0].replace("<", " ").replace("&", " "), text)
 
@@ -108,3 +105,25 @@ class Place(NamedTuple):
     @property
     def excerpt(self) -> str:
         return self.source.excerpt(self.element)
+
+
+class Directive(NamedTuple):
+    """A `<!-- wsap: ... -->` comment. A finding can point at it as at a `Place`."""
+
+    source: Source
+    text: str
+    line: int
+    # The numbers of the next element and of all inside it.
+    covers: range
+
+    @property
+    def file(self) -> str:
+        return self.source.path
+
+    @property
+    def element(self) -> int:
+        return self.covers.start
+
+    @property
+    def excerpt(self) -> str:
+        return _shortened(f"<!-- wsap: {' '.join(self.text.split())} -->")

@@ -25,7 +25,8 @@ BOILERPLATE = word_set("""
     return service services soap type web ws wsdl xml
 """)
 
-_ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# An acronym may have a plural s, or come before a version as in `ABNv2`.
+_ASCII_WORD = re.compile(r"[A-Z]{2,}(?:s(?![a-z])|(?=v\d))|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SHORTEST_PIECE = 3
 _stemmer = Stemmer.Stemmer("porter", 0)
 

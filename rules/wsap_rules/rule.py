@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from wsap_metrics.contract import Contract
 from wsap_metrics.interface import Interface
-from wsap_metrics.source import Place
+from wsap_metrics.source import Directive, Place
 from wsap_rules.verdict import NO_REFERENCE, Reference, Verdict
 
 Severity = Literal["error", "warning", "info"]
@@ -23,7 +23,7 @@ class OperationGroup(NamedTuple):
 class Fault(NamedTuple):
     """One occurrence. A scan folds those of one rule, file and `topic` into one finding."""
 
-    place: Place
+    place: Place | Directive
     # One line that names what is wrong.
     message: str
     # What is at fault, by local names, such as "Orders/cancel". Baselines know a fault by it, so it holds

@@ -36,5 +36,5 @@ class Reference(NamedTuple):
         return max(0, min(99, bisect_left(self.percentiles[metric], value) - 1))
 
 
-REFERENCE_METRICS = ("nod", "coh", "anp", "anpt", "anao", "lookup_share", "attribute_share", "vague_share")
+REFERENCE_METRICS = ("nod", "vocabulary_cohesion", "anpt", "lookup_share", "attribute_share", "vague_share")
 NO_REFERENCE = Reference({})

@@ -6,6 +6,7 @@ import typer
 
 from wsap.cli import learning_options as options
 from wsap.cli.output import print_json, print_table
+from wsap.cli.scan_options import Jobs
 
 app = typer.Typer()
 
@@ -22,7 +23,7 @@ def evaluate(
     selector: options.Selector = None,
     sampler: options.Sampler = None,
     classifier: options.Classifier = None,
-    jobs: options.Jobs = None,
+    jobs: Jobs = None,
 ) -> None:
     """Cross-validate the pipeline that ships, beside the paper's on the same folds.
 

@@ -27,7 +27,6 @@ Classifier = Annotated[
     str | None, typer.Option(metavar="NAME", help="A classifier of `wsap study`, such as xgb.")
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Seeds every random choice.")]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="Processes to use. By default, one a core.")]
 
 
 def recipe_of(selector: str | None, sampler: str | None, classifier: str | None) -> "Recipe":

@@ -7,6 +7,7 @@ import typer
 
 from wsap.cli import learning_options as options
 from wsap.cli.output import print_note
+from wsap.cli.scan_options import Jobs
 from wsap.files import refuse_to_replace, write_text
 from wsap_metrics.errors import InputError
 
@@ -22,7 +23,7 @@ def train(
     classifier: options.Classifier = None,
     credit: Annotated[str, typer.Option(metavar="TEXT", help="Who labelled the data, for the record.")] = "",
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
+    jobs: Jobs = None,
 ) -> None:
     """Fit the anti-pattern models to your own labelled services.
 

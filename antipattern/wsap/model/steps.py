@@ -15,7 +15,7 @@ def logistic(value: float) -> float:
 
 
 def _dot(first: Row, second: Row) -> float:
-    return sum(map(mul, first, second))
+    return math.fsum(map(mul, first, second))
 
 
 _ACTIVATIONS: dict[str, Callable[[float], float]] = {
@@ -86,7 +86,9 @@ def check(steps: Iterable[Step], width: int) -> int:
         if step["kind"] == "trees":
             _check_trees(list(step["trees"]), width)
         rows = step.get("weights") or step.get("vectors") or ()
-        if any(len(each) != width for each in rows) or len(step.get("coefficients", rows)) != len(rows):
+        if any(len(each) != width for each in rows) or (
+            "vectors" in step and len(step["coefficients"]) != len(rows)
+        ):
             raise ValueError("a step has the wrong size")
         width = len(run([step], [0.0] * width))
     return width

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 from itertools import count
 from pathlib import Path
@@ -44,6 +45,10 @@ class Document(NamedTuple):
 
 
 def read_file(path: str) -> bytes:
+    if os.path.isdir(path):
+        raise InputError(
+            "This is a folder, and no .wsdl file is in it, apart from any that are ignored.", path
+        )
     try:
         limits.check_document_size(Path(path).stat().st_size, path)
         with Path(path).open("rb") as stream:
@@ -127,7 +132,9 @@ def _directives(document: Document) -> list[Directive]:
     if not marked:
         return []
     return [
-        Directive(text.removeprefix(_DIRECTIVE).strip(), line, _covered(comment, document.numbers))
+        Directive(
+            document.source, text.removeprefix(_DIRECTIVE).strip(), line, _covered(comment, document.numbers)
+        )
         for comment, line in zip(marked, document.source.comment_lines(_DIRECTIVE), strict=False)
         if (text := (comment.text or "").strip()).startswith(_DIRECTIVE)
     ]

@@ -15,7 +15,7 @@ from wsap_metrics.reading import limits, refusals
 from wsap_metrics.reading.access import Access
 from wsap_metrics.reading.assembly import Assembly
 from wsap_metrics.reading.documents import Document, parse_document, read_file
-from wsap_metrics.reading.locations import is_url, local_file, without_credentials
+from wsap_metrics.reading.locations import file_name, is_url, local_file, without_credentials
 from wsap_metrics.reading.neighbours import find_neighbours
 from wsap_metrics.source import Source
 
@@ -42,7 +42,8 @@ def imported_wsdl_files(path: str, access: Access) -> list[str]:
 
 
 def _failed(wish: Import, error: InputError) -> Import:
-    return wish._replace(problem=str(error) if error.line else error.message, tried=error.path)
+    where = f"{file_name(error.path)}, line {error.line}: " if error.path and error.line else ""
+    return wish._replace(problem=where + error.message, tried=error.path)
 
 
 class _Loader:

@@ -82,9 +82,8 @@ def _describe(case: Case) -> Fault:
     ]
     small = sum(len(group.operations) for group in groups)
     evidence = [
-        f"{len(interface.lookups)} of {operations:,} operations ({len(interface.lookups) / operations:.0%}) fetch "
-        f"or set by plain keys (typical: {reference.typical('lookup_share'):.0%} of "
-        f"{reference.typical('nod'):.0f} operations)"
+        f"{len(interface.lookups) / operations:.0%} of {operations:,} operations fetch or set by plain keys "
+        f"(typical: {reference.typical('lookup_share'):.0%} of {reference.typical('nod'):.0f})"
     ]
     if single := len(interface.attribute_accessors):
         typical = reference.typical("attribute_share")

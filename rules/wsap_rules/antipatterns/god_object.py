@@ -38,6 +38,7 @@ One contract for each subject.
 """
 
 from wsap_metrics.interface import Interface
+from wsap_metrics.interface_metrics import INTERFACE_METRICS
 from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, owner, when_detected
 from wsap_rules.rule import Case, Fault, OperationGroup, Rule
 from wsap_rules.verdict import Symptoms
@@ -56,6 +57,7 @@ def _symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
 def _describe(case: Case) -> Fault:
     interface, reference = case.interface, case.reference
     operations = len(interface.operations)
+    cohesion = INTERFACE_METRICS["vocabulary_cohesion"](interface)
     groups = [
         OperationGroup(subject.name, tuple(each.name for each in subject.operations))
         for subject in interface.subjects
@@ -65,12 +67,13 @@ def _describe(case: Case) -> Fault:
         groups.append(OperationGroup("(others)", others))
     return Fault(
         interface.main_port_type.place,
-        f"{owner(interface)} has {operations:,} operations that serve {len(interface.subjects)} unrelated purposes",
+        f"{owner(interface)} has {operations:,} operations that serve "
+        f"{len(interface.subjects)} unrelated purposes",
         subject="",
         evidence=(
             f"{operations:,} operations: more than {reference.percent_below('nod', operations)}% of the "
             f"reference services (typical: {reference.typical('nod'):.0f})",
-            f"cohesion {interface.cohesion:.2f} (typical: {reference.typical('coh'):.2f})",
+            f"cohesion of their names {cohesion:.2f} (typical: {reference.typical('vocabulary_cohesion'):.2f})",
         ),
         groups=tuple(groups),
     )

@@ -1,0 +1,22 @@
+"""The options that `wsap scan` and `wsap audit` share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Select = Annotated[
+    list[str] | None,
+    typer.Option(metavar="RULE", help="Run only these rules or families. See `wsap explain`."),
+]
+ExtendSelect = Annotated[list[str] | None, typer.Option(metavar="RULE", help="Run these rules too.")]
+Ignore = Annotated[list[str] | None, typer.Option(metavar="RULE", help="Do not run these rules.")]
+BaselineFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Leave out the findings recorded here.")
+]
+ModelFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A model made by `wsap train`.")]
+ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="In place of the nearest wsap.toml.")]
+Fetch = Annotated[bool, typer.Option("--fetch", help="Download remote imports, from any origin.")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", metavar="N", help="Processes to use. By default, one a core.")
+]

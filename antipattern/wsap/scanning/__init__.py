@@ -1,0 +1,1 @@
+"""The engine behind `wsap scan`, `wsap audit` and `wsap.scan`."""

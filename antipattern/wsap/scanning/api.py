@@ -1,0 +1,44 @@
+"""`wsap.scan`"""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from wsap.discovery import find_contracts
+from wsap.scanning.engine import execute, plan
+from wsap.scanning.results import FailOn, Report
+from wsap.scanning.settings import Options, SettingsFinder
+from wsap_metrics.reading import Access
+
+PathLike = str | os.PathLike[str]
+
+
+def scan(
+    path: PathLike | Iterable[PathLike],
+    *,
+    select: Sequence[str] | None = None,
+    extend_select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    fail_on: FailOn | None = None,
+    model: PathLike | None = None,
+    baseline: PathLike | None = None,
+    config: PathLike | None = None,
+    fetch: bool = False,
+    ca_bundle: PathLike | None = None,
+    timeout: float = Access().timeout,
+    jobs: int | None = 1,
+) -> Report:
+    """Scan files, folders or URLs, as `wsap scan` does with the options of the same names.
+
+    A file that cannot be read is a contract whose `status` is "error". An unusable option, configuration,
+    model or baseline raises `InputError`. No other process starts unless `jobs` asks; None is one a core.
+    """
+    paths = [path] if isinstance(path, str | os.PathLike) else path
+    model_file, baseline_file, config_file = (
+        Path(each) if each else None for each in (model, baseline, config)
+    )
+    access = Access(fetch, os.fspath(ca_bundle) if ca_bundle else None, timeout)
+    options = Options(select, extend_select, ignore, fail_on, model_file, baseline_file, config_file, access)
+    finder = SettingsFinder(options)
+    contracts = find_contracts([os.fspath(each) for each in paths], finder.excludes)
+    return execute(plan(contracts, options, finder), jobs).report

@@ -1,0 +1,114 @@
+"""What a scan gives: plain values that hold nothing of the parsed contracts."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from wsap_metrics.errors import InputError
+from wsap_rules.rule import SEVERITIES, OperationGroup, Severity
+from wsap_rules.verdict import Verdict
+
+FailOn = Severity | Literal["never"]
+REPORT_VERSION = 1
+
+
+def reaches(severity: Severity, level: FailOn) -> bool:
+    return level != "never" and SEVERITIES.index(severity) <= SEVERITIES.index(level)
+
+
+class Repeat(NamedTuple):
+    line: int
+    message: str
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    message: str
+    file: str
+    line: int
+    evidence: tuple[str, ...]
+    advice: str
+    fingerprint: str
+    excerpt: str
+    # The proposed split or merge.
+    groups: tuple[OperationGroup, ...] = ()
+    # How many like faults in the file are folded into this finding, and the first few of the others.
+    occurrences: int = 1
+    repeats: tuple[Repeat, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {
+            "evidence": list(self.evidence),
+            "groups": [{"name": name, "operations": list(operations)} for name, operations in self.groups],
+            "repeats": [repeat._asdict() for repeat in self.repeats],
+        }
+
+
+class ContractReport(NamedTuple):
+    path: str
+    # Why the file could not be analysed. The fields below are then empty.
+    error: InputError | None = None
+    name: str = ""
+    complete: bool = False
+    operations: int = 0
+    declared_operations: int = 0
+    antipatterns: Mapping[str, Verdict] = {}
+    findings: tuple[Finding, ...] = ()
+    # How many faults the baseline, and comments, have silenced.
+    baselined: int = 0
+    suppressed: int = 0
+    files: tuple[str, ...] = ()
+    fail_on: FailOn = "warning"
+
+    @property
+    def status(self) -> Literal["analysed", "error"]:
+        return "error" if self.error else "analysed"
+
+    @property
+    def failures(self) -> list[Finding]:
+        return [finding for finding in self.findings if reaches(finding.severity, self.fail_on)]
+
+    def to_dict(self) -> dict[str, Any]:
+        entry: dict[str, Any] = {"path": self.path, "status": self.status, "error": None}
+        if error := self.error:
+            where = f"{error.path or self.path}{f', line {error.line}' if error.line else ''}"
+            return entry | {"error": f"{error.message} ({where})", "line": error.line, "findings": []}
+        return entry | {
+            "name": self.name,
+            "complete": self.complete,
+            "operations": self.operations,
+            "declared_operations": self.declared_operations,
+            "antipatterns": {label: verdict._asdict() for label, verdict in self.antipatterns.items()},
+            "findings": [finding.to_dict() for finding in self.findings],
+            "baselined": self.baselined,
+            "suppressed": self.suppressed,
+            "files": list(self.files),
+        }
+
+
+class Report(NamedTuple):
+    contracts: tuple[ContractReport, ...]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """All findings. One in a file that several contracts import is given once."""
+        return [finding for _, findings in self.by_contract() for finding in findings]
+
+    def by_contract(self) -> list[tuple[ContractReport, list[Finding]]]:
+        """Each contract, with those of its findings that no earlier contract has."""
+        first: dict[tuple[object, ...], int] = {}
+        return [
+            (contract, [each for each in contract.findings if first.setdefault(each[:5], index) == index])
+            for index, contract in enumerate(self.contracts)
+        ]
+
+    @property
+    def exit_status(self) -> int:
+        """2 if a file could not be used, else 1 if a finding is at or above `fail_on`, else 0."""
+        if any(contract.error for contract in self.contracts):
+            return 2
+        return int(any(contract.failures for contract in self.contracts))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON report."""
+        return {"version": REPORT_VERSION, "contracts": [contract.to_dict() for contract in self.contracts]}
