@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wsap.spelling import suggestion
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,8 +48,6 @@ def explain(
 
 
 def _find(asked: str) -> "Rule":
-    from difflib import get_close_matches
-
     from wsap_rules import RULES
 
     name = re.sub(r"[\s_]+", "-", asked.strip().lower())
@@ -58,9 +57,7 @@ def _find(asked: str) -> "Rule":
         for rule in RULES.values():
             if name.upper() in rule.manual:
                 return rule
-    near = [each for each in RULES if len(name) > 2 and name in each] or get_close_matches(name, RULES, n=1)
-    hint = f" Did you mean {' or '.join(near)}?" if 0 < len(near) <= 3 else ""
-    raise InputError(f"There is no rule named {asked}.{hint} `wsap explain` lists them all.")
+    raise InputError(f"There is no rule named {asked}. {suggestion(name, RULES)}")
 
 
 def _list_rules() -> None:

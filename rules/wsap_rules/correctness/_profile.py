@@ -28,14 +28,14 @@ def profile_rule(
 def breach(
     number: str, place: Place, message: str, subject: str, advice: str | None = None, minor: bool = False
 ) -> Fault:
-    """A fault that cites its requirement. A minor one is only advice, and is folded apart from the rest."""
+    """A fault that cites its requirement. A minor one is only advice."""
     return Fault(
         place,
         f"{message} (WS-I {number})",
         f"{number} {subject}",
         advice=advice,
         severity="info" if minor else None,
-        topic=f"{number} minor" if minor else number,
+        topic=number,
     )
 
 

@@ -40,7 +40,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from wsap_metrics.contract import Import
-from wsap_metrics.reading.locations import file_name, is_url, without_credentials
+from wsap_metrics.reading.locations import is_url, without_credentials
 from wsap_rules.phrases import counted
 from wsap_rules.rule import Case, Fault, Rule
 
@@ -86,7 +86,8 @@ def _fault(wish: Import, times: int) -> Fault:
     return Fault(
         wish.place,
         f"The imported {kind} {named} cannot be read",
-        file_name((location or namespace).rstrip("/")) or kind,
+        # The host differs from one environment to the next.
+        (location.split("/", 3)[-1] if is_url(location) else location) or kind,
         tuple(evidence),
         topic=f"{kind} {named}",
     )

@@ -7,8 +7,8 @@ request's body, so of two that take the same element, one may never be reached. 
 1.1:
 
 - R2718: a binding has the same operations as its port type.
-- R2710: each operation of a binding takes a different element. Axis2 gives every operation without
-  parameters an empty body, so for empty bodies this is only advice.
+- R2710: each operation of a binding takes a different element. Many servers go by `soapAction` instead, so
+  where that differs, or the body is empty, this is only advice.
 
 ## Bad
 
@@ -75,7 +75,10 @@ def _same_signatures(contract: Contract) -> Iterator[Fault]:
             if exchange.body and len(parts) < 2 and (element := parts[0].element if parts else _EMPTY):
                 takers.setdefault((exchange.binding.name, element), {})[operation.name] = operation
     for (binding, element), operations in takers.items():
+        if len(operations) == 1:
+            continue
         first, *others = sorted(operations)
+        actions = {operation.action for operation in operations.values()} - {""}
         for name in others:
             body = "an empty body" if element == _EMPTY else f"the element {element.local}"
             yield breach(
@@ -84,7 +87,7 @@ def _same_signatures(contract: Contract) -> Iterator[Fault]:
                 f"{name} and {first} both take {body}",
                 f"{binding.local}/{name}",
                 "Give each operation a request element of its own.",
-                minor=element == _EMPTY,
+                minor=element == _EMPTY or len(actions) == len(operations),
             )
 
 

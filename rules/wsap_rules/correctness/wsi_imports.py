@@ -44,6 +44,7 @@ from wsap_metrics import namespaces as ns
 from wsap_metrics.contract import Contract, Import
 from wsap_metrics.reading.documents import SCHEMA_ROOTS, parse_document
 from wsap_metrics.reading.locations import file_name, without_credentials
+from wsap_metrics.source import Place
 from wsap_rules.correctness._profile import breach, is_absolute, profile_rule
 from wsap_rules.rule import Fault
 
@@ -57,7 +58,7 @@ def _name(location: str | None) -> str:
 def _imports(contract: Contract) -> Iterator[Fault]:
     # A schema that is included in two namespaces is read twice.
     for wish in {each.place: each for each in contract.imports}.values():
-        name = _name(wish.location or wish.namespace)
+        name = _name(wish.location)
         if wish.language == "wsdl":
             yield from _wsdl_import(wish, name)
         elif wish.found == "wsdl":
@@ -93,9 +94,9 @@ def _stray_schema_imports(contract: Contract) -> Iterator[Fault]:
         document = parse_document(source._data, source.path)
         for node in document.root.iter(f"{{{ns.XSD}}}import"):
             if (parent := node.getparent()) is not None and parent.tag not in SCHEMA_ROOTS:
-                name = _name(node.get("schemaLocation") or node.get("namespace"))
+                name = _name(node.get("schemaLocation"))
                 message = f"The xsd:import of {name} stands outside any schema"
-                yield breach("R2003", document.place(node), message, name, _IN_A_SCHEMA)
+                yield breach("R2003", Place(source, document.numbers[node]), message, name, _IN_A_SCHEMA)
 
 
 RULE = profile_rule(

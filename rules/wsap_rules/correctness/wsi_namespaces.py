@@ -43,7 +43,7 @@ from collections.abc import Iterator
 
 from wsap_metrics import namespaces as ns
 from wsap_metrics.contract import Contract
-from wsap_metrics.gaps import lacks_wsdl
+from wsap_metrics.gaps import Gaps, lacks_wsdl
 from wsap_metrics.references import schema_references, wsdl_references
 from wsap_metrics.schema import QName
 from wsap_metrics.source import Place
@@ -68,8 +68,10 @@ def _from_wsdl(contract: Contract) -> Iterator[Fault]:
             # An import under the wrong namespace is a fault of its own.
             for namespace in (each.namespace or "", each.found_namespace or each.namespace or ""):
                 visible.add((each.place.source, namespace.strip()))
+    incomplete = lacks_wsdl(contract)
     for kind, name, place, defined in wsdl_references(contract):
-        if (place.source, name.namespace) not in visible and _needs_import(name.namespace):
+        stray = (place.source, name.namespace) not in visible and _needs_import(name.namespace)
+        if stray and (defined or not incomplete):
             # A name that is not defined at all already has an error.
             yield _not_imported("R2101", "WSDL", kind, name, place, minor=not defined)
 
@@ -105,8 +107,10 @@ def _from_schemas(contract: Contract) -> Iterator[Fault]:
     if not strays:
         return
     inline = {(each.place.source, each.namespace) for each in contract.schema.documents if each.inline}
-    for kind, name, place, defined in schema_references(contract):
-        if (kind, name, place) in strays:
+    gaps = Gaps(contract)
+    for use in schema_references(contract):
+        kind, name, place, defined = use
+        if (kind, name, place) in strays and (defined or not gaps.could_define(use)):
             minor = not defined or (place.source, name.namespace) in inline
             yield _not_imported("R2102", "schema", kind, name, place, minor)
 

@@ -152,7 +152,7 @@ def describe(
     member: Profile, other: Profile, similarity: float, other_path: str
 ) -> tuple[str, tuple[str, ...]]:
     """The message and the evidence for a member of a group, where `other` is the group's first."""
-    relation = "the same interface as" if similarity == 1 else "nearly the same interface as"
+    relation = "the same operations as" if similarity == 1 else "nearly the same operations as"
     evidence = (
         f"{similarity:.0%} of their operations and parameters are the same; "
         f"{counted(member.operations, 'operation')} here and {other.operations:,} there"

@@ -47,10 +47,12 @@ _DATASET = "Return a list of a declared type in place of the DataSet."
 
 def check(case: Case) -> Iterator[Fault]:
     contract = case.contract
-    uses = (each.operation for each in case.interface.operations)
+    # The port types that ASMX adds for plain HTTP would only repeat each finding.
+    port_types = {each.port_type.name: each.port_type for each in case.interface.operations}
     messages: dict[QName, Message] = {
         message.name: message
-        for operation in uses
+        for port_type in port_types.values()
+        for operation in port_type.operations
         for use in (operation.input, operation.output, *operation.faults)
         if (message := message_of(contract, use))
     }
