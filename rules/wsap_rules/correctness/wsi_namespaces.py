@@ -6,7 +6,8 @@ Declaring a prefix does not import its namespace, and an import is not passed on
 importer. A lenient toolkit finds the name anyway, so the fault shows only when a client uses a strict one.
 From the WS-I Basic Profile 1.1:
 
-- R2101: a WSDL refers only to namespaces that it defines or imports.
+- R2101: a WSDL refers only to namespaces that it defines or imports. Most toolkits pool all the documents
+  of a contract, so this is only advice.
 - R2102: so does each schema. Generators often leave out the import between schemas that stand side by side
   in `types`, and toolkits cope, so there it is only advice.
 - R2105: an inline schema has a target namespace, unless it only imports.
@@ -72,8 +73,7 @@ def _from_wsdl(contract: Contract) -> Iterator[Fault]:
     for kind, name, place, defined in wsdl_references(contract):
         stray = (place.source, name.namespace) not in visible and _needs_import(name.namespace)
         if stray and (defined or not incomplete):
-            # A name that is not defined at all already has an error.
-            yield _not_imported("R2101", "WSDL", kind, name, place, minor=not defined)
+            yield _not_imported("R2101", "WSDL", kind, name, place, minor=True)
 
 
 def _from_parts(contract: Contract) -> Iterator[Fault]:
@@ -111,6 +111,7 @@ def _from_schemas(contract: Contract) -> Iterator[Fault]:
     for use in schema_references(contract):
         kind, name, place, defined = use
         if (kind, name, place) in strays and (defined or not gaps.could_define(use)):
+            # A name that is not defined at all already has an error.
             minor = not defined or (place.source, name.namespace) in inline
             yield _not_imported("R2102", "schema", kind, name, place, minor)
 
