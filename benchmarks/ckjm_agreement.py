@@ -21,10 +21,8 @@ SIZE_TOLERANCE = {"loc": 0.05, "amc": 0.05}
 
 
 class Agreement(NamedTuple):
-    services: int
-    matched: int
-    # Classes that either side has.
-    classes: int
+    # For each service, how many classes are "matched" by name, "missing" and "extra".
+    names: dict[str, Counter[str]]
     agreeing: Counter[str]
     compared: Counter[str]
     differences: list[str]
@@ -41,17 +39,17 @@ def measure_agreement(folder: Path) -> Agreement:
     for row in read_rows(folder / "ckjm-classes.csv"):
         reference[row["service"]][row["class"]] = row
 
-    matched = classes = 0
+    names = {}
     agreeing: Counter[str] = Counter()
     compared: Counter[str] = Counter()
     differences = []
     for service, theirs in reference.items():
         ours = {row.name: row for row in measure_stubs(read_contract(paths[service]))}
-        classes += len(ours.keys() | theirs.keys())
-        differences += [f"{service} {name}: missing" for name in sorted(theirs.keys() - ours.keys())]
-        differences += [f"{service} {name}: extra" for name in sorted(ours.keys() - theirs.keys())]
+        missing, extra = theirs.keys() - ours.keys(), ours.keys() - theirs.keys()
+        names[service] = Counter(matched=len(ours) - len(extra), missing=len(missing), extra=len(extra))
+        differences += [f"{service} {name}: missing" for name in sorted(missing)]
+        differences += [f"{service} {name}: extra" for name in sorted(extra)]
         for name in sorted(ours.keys() & theirs.keys()):
-            matched += 1
             for metric in METRICS:
                 if metric in NEED_THE_PARENT and theirs[name]["dit"] == "0":
                     continue
@@ -61,7 +59,7 @@ def measure_agreement(folder: Path) -> Agreement:
                     agreeing[metric] += 1
                 else:
                     differences.append(f"{service} {name}: {metric} is {value:g}, not {expected:g}")
-    return Agreement(len(reference), matched, classes, agreeing, compared, differences)
+    return Agreement(names, agreeing, compared, differences)
 
 
 def main() -> None:
@@ -72,11 +70,16 @@ def main() -> None:
     result = measure_agreement(options.data / "antipatterns")
     if options.differences:
         print(*result.differences, sep="\n")
-    print(f"{result.services} services")
-    print(f"{'names':8}{result.matched:6} of {result.classes}  {result.matched / result.classes:.2%}")
-    for metric in METRICS:
-        agreeing, compared = result.agreeing[metric], result.compared[metric]
-        print(f"{metric:8}{agreeing:6} of {compared}  {agreeing / compared:.2%}")
+    unequal = {service: each for service, each in result.names.items() if each["missing"] or each["extra"]}
+    for service, counts in unequal.items():
+        print(f"{service}: {counts['matched']} matched, {counts['missing']} missing, {counts['extra']} extra")
+    names = sum(result.names.values(), Counter())
+    for label, part, whole in (
+        ("services with equal names", len(result.names) - len(unequal), len(result.names)),
+        ("class names", names["matched"], names.total()),
+        *((metric, result.agreeing[metric], result.compared[metric]) for metric in METRICS),
+    ):
+        print(f"{label:26}{part:6} of {whole:<5} {part / whole:7.2%}")
 
 
 if __name__ == "__main__":

@@ -24,8 +24,9 @@ JARS = ("jaxws-api", "jaxb-api", "jws-api", "javax.activation")
 DRIVER = """
 class Driver {
     public static void main(String[] argumentFiles) {
+        javax.tools.Tool javac = javax.tools.ToolProvider.getSystemJavaCompiler();
         for (String file : argumentFiles) {
-            System.out.println(javax.tools.ToolProvider.getSystemJavaCompiler().run(null, null, null, "@" + file));
+            System.out.println(javac.run(null, null, null, "@" + file));
         }
     }
 }

@@ -161,7 +161,7 @@ class _System:
         ancestors = self._ancestors(subject.parent)
         methods = [method for method in subject.methods if method.name[0] != "<"]
         declared = {(method.name, len(method.parameters)) for method in methods}
-        couplings = set()
+        couplings: set[tuple[str, str, str]] = set()
         for ancestor in filter(None, ancestors.values()):
             for theirs in ancestor.methods:
                 couplings.update(

@@ -26,13 +26,3 @@ def measure_source(files: Iterable[Path]) -> tuple[list[ClassMetrics], list[Inpu
 
     classes, problems = extract_classes(files)
     return measure_classes(classes), problems
-
-
-def missing_imports_note(contract: Contract) -> str | None:
-    missing = sorted({each.location or each.namespace or "" for each in contract.imports if each.problem})
-    if not missing:
-        return None
-    return (
-        f"{contract.path}: could not read {', '.join(missing)}. "
-        "What is defined there has no classes, and its types are taken as Object."
-    )

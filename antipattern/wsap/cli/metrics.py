@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
@@ -76,8 +75,11 @@ def _measure_all(paths: list[str]) -> Iterator[Measured | InputError]:
     # Files that are named one by one, as by a shell's *.java, are coupled like those of a folder.
     named = [path for path in dict.fromkeys(paths) if _is_java(path) and not Path(path).is_dir()]
     if named:
-        shared = os.path.commonprefix([Path(path).parts for path in named])
-        yield from _measure_source(Path(*shared).as_posix(), list(map(Path, named)))
+        files = list(map(Path, named))
+        around_all = (
+            each for each in (files[0], *files[0].parents) if all(file.is_relative_to(each) for file in files)
+        )
+        yield from _measure_source(next(around_all, Path()).as_posix(), files)
     for path in dict.fromkeys(paths):
         if Path(path).is_dir() and (files := list(walk(Path(path), _is_java))):
             yield from _measure_source(path, files)
@@ -100,7 +102,8 @@ def _measure_source(path: str, files: list[Path]) -> Iterator[Measured | InputEr
 
 def _measure_contracts(path: str) -> Iterator[Measured | InputError]:
     from wsap.discovery import find_contracts
-    from wsap_metrics.class_metrics import measure_stubs, missing_imports_note
+    from wsap_metrics.class_metrics import measure_stubs
+    from wsap_metrics.java.gaps import describe_gaps
     from wsap_metrics.reading import read_contract
 
     try:
@@ -116,7 +119,7 @@ def _measure_contracts(path: str) -> Iterator[Measured | InputError]:
         except InputError as error:
             yield error
             continue
-        if note := missing_imports_note(contract):
+        for note in describe_gaps(contract):
             print_note(note)
         yield Measured(contract.path, measure_stubs(contract))
 

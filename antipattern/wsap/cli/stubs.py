@@ -19,12 +19,12 @@ def stubs(
 
     Example: wsap stubs shop.wsdl --output src/generated/java
     """
-    from wsap_metrics.class_metrics import missing_imports_note
+    from wsap_metrics.java.gaps import describe_gaps
     from wsap_metrics.java.writing import write_stubs
     from wsap_metrics.reading import read_contract
 
     contract = read_contract(wsdl)
     files = write_stubs(contract, output)
-    if note := missing_imports_note(contract):
+    for note in describe_gaps(contract):
         print_note(note)
     print_note(f"Wrote {len(files)} Java {'file' if len(files) == 1 else 'files'} to {output}")

@@ -167,7 +167,7 @@ def _service(service: ServiceClass) -> JavaClass:
     locate = Method(
         "__getWsdlLocation", (), 6, ("LOCATION", "EXCEPTION"), complexity=2, public=False, static=True
     )
-    methods = []
+    methods: list[Method] = []
     for features in ((), (f"{jdk.FEATURE}[]",)):
         extra = len(features)
         new_service = _unseen(jdk.SERVICE, CONSTRUCTOR, 2 + extra)

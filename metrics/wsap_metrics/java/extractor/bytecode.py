@@ -1,4 +1,4 @@
-"""The tally of one method's bytecode: how many instructions, and which fields, methods and types they name."""
+"""The tally of one method's bytecode: its instructions, and the fields, methods and types they name."""
 
 from __future__ import annotations
 
@@ -105,7 +105,7 @@ class Bytecode:
         if method.varargs and [each.name for each in arguments[fixed:]] != [method.parameters[-1].name]:
             self.emit(2 + 3 * len(arguments[fixed:]))
         self.use(method.result, *method.parameters)
-        self._calls[Call(owner.name, name, hidden + tuple(each.name for each in method.parameters))] = None
+        self._calls[Call(owner.name, name, hidden + method.erased)] = None
         return method.result
 
     def convert(self, given: Type, wanted: Type) -> None:

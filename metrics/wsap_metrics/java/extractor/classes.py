@@ -8,6 +8,7 @@ from itertools import count
 from javalang import tree
 
 from wsap_metrics.java import jdk
+from wsap_metrics.java.extractor.bridges import bridge_methods
 from wsap_metrics.java.extractor.library import OBJECT, UNKNOWN, Type
 from wsap_metrics.java.extractor.parsing import Node
 from wsap_metrics.java.extractor.statements import Statements
@@ -40,7 +41,7 @@ class _Class:
             elif isinstance(member, tree.MethodDeclaration | tree.AnnotationMethod):
                 methods.append(self._method(member))
         initialiser = self._static_initialiser()
-        methods += (*self.lambdas.values(), *initialiser)
+        methods += (*bridge_methods(symbol), *self.lambdas.values(), *initialiser)
         parent, *interfaces = symbol.supertypes
         inside = (*symbol.nested.values(), *self.inner.values())
         own = JavaClass(symbol.name, parent, self._fields(), methods, interfaces)
@@ -59,9 +60,7 @@ class _Class:
         ]
         if symbol.is_enum:
             fields.append(enum_field(symbol.name))
-        if symbol.enclosing:
-            fields.append(Field("this$0", symbol.enclosing.name, False))
-        return fields
+        return fields + [Field(name, held.rstrip("[]"), False) for name, held in symbol.hidden_fields.items()]
 
     def _open(self, node: Node) -> tuple[_Body, MethodSymbol]:
         signature = self.symbol.signature(node)
@@ -78,9 +77,7 @@ class _Class:
         if getattr(node, "body", None) is not None:
             body.finish(node.body)
         public = "public" in node.modifiers or (self.symbol.is_interface and "private" not in node.modifiers)
-        return body.code.method(
-            node.name, _names(signature.parameters), public=public, static=signature.static
-        )
+        return body.code.method(node.name, signature.erased, public=public, static=signature.static)
 
     def _constructor(self, node: Node) -> Method:
         body, signature = self._open(node)
@@ -93,7 +90,7 @@ class _Class:
             self._call_parent(body)
             self._initialise_instance(body)
         body.finish(statements)
-        parameters = self.symbol.hidden_parameters + _names(signature.parameters)
+        parameters = self.symbol.hidden_parameters + signature.erased
         return body.code.method(CONSTRUCTOR, parameters, public="public" in node.modifiers, static=False)
 
     def _default_constructor(self) -> Method:
@@ -116,9 +113,9 @@ class _Class:
         body.code.invoke(Type(self.symbol.supertypes[0]), CONSTRUCTOR, arguments)
 
     def _initialise_instance(self, body: _Body) -> None:
-        if self.symbol.enclosing:
+        for name in self.symbol.hidden_fields:
             body.code.emit(2)
-            body.code.access(Type(self.symbol.name), "this$0", write=True)
+            body.code.access(Type(self.symbol.name), name, write=True)
         parameters, body.variables = body.variables, {}
         self._run_initialisers(body)
         body.variables = parameters
@@ -212,7 +209,11 @@ class _Body(Statements):
         symbol = self._parent.inner[id(key)] = ClassSymbol(
             name, node, self.owner.file, self.owner, static=self.static
         )
-        symbol.captured = dict(self.variables)
+        named = {
+            (each.qualifier or getattr(each, "member", "")).partition(".")[0]
+            for _, each in node.filter(tree.Primary)
+        }
+        symbol.captured = {name: each for name, each in self.variables.items() if name in named}
         return symbol
 
 

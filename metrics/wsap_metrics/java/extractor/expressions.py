@@ -159,7 +159,7 @@ class Expressions(ABC):
 
     def _chain(self, node: Node, *, write: bool = False) -> Type:
         """A primary and its selectors. With `write`, the last of them is stored to."""
-        selectors = node.selectors or ()
+        selectors = node.selectors or []
         result = self._start(node, write=write and not selectors)
         for selector in selectors:
             match selector:
@@ -278,7 +278,8 @@ class Expressions(ABC):
                     self._push_instance(symbol)
                 return self.code.access(Type(symbol.name), name, write=write)
             if name in symbol.captured:
-                self.code.emit(2)
+                self._push_instance(symbol)
+                self.code.access(Type(symbol.name), f"val${name}")
                 return symbol.captured[name].type
         return None
 

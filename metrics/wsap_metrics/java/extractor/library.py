@@ -28,23 +28,38 @@ OBJECT = Type(jdk.OBJECT)
 
 # The classes that code most often uses without naming them in an import.
 _WELL_KNOWN = {
-    "java.lang": """Appendable AssertionError AutoCloseable Boolean Byte CharSequence Character Class ClassLoader
-        Cloneable Comparable Double Enum Error Exception Float Integer Iterable Long Math Number Object Package
-        Process ProcessBuilder Runnable Runtime Short StackTraceElement String StringBuffer StringBuilder System
-        Thread ThreadGroup ThreadLocal Throwable Void ArithmeticException ArrayIndexOutOfBoundsException
-        ClassCastException ClassNotFoundException CloneNotSupportedException IllegalAccessException
-        IllegalArgumentException IllegalStateException IndexOutOfBoundsException InstantiationException
-        InterruptedException LinkageError NoClassDefFoundError NoSuchFieldException NoSuchMethodException
-        NullPointerException NumberFormatException OutOfMemoryError ReflectiveOperationException
-        RuntimeException SecurityException StringIndexOutOfBoundsException UnsupportedOperationException""",
-    "java.util": """ArrayDeque ArrayList Arrays Calendar Collection Collections Comparator Date Deque Enumeration
-        HashMap HashSet Hashtable Iterator LinkedHashMap LinkedHashSet LinkedList List Locale Map Objects
-        Optional Properties Queue Random Set Stack TreeMap TreeSet UUID Vector""",
-    "java.io": """BufferedReader ByteArrayInputStream ByteArrayOutputStream Closeable File FileInputStream
-        FileOutputStream IOException InputStream InputStreamReader OutputStream PrintWriter Reader Serializable
-        StringReader StringWriter Writer""",
+    "java.lang": """Appendable AssertionError AutoCloseable Boolean Byte CharSequence Character Class
+        ClassLoader Cloneable Comparable Double Enum Error Exception Float Integer Iterable Long Math
+        Number Object Package Process ProcessBuilder Runnable Runtime Short StackTraceElement String
+        StringBuffer StringBuilder System Thread ThreadGroup ThreadLocal Throwable Void
+        ArithmeticException ArrayIndexOutOfBoundsException ClassCastException ClassNotFoundException
+        CloneNotSupportedException IllegalAccessException IllegalArgumentException IllegalStateException
+        IndexOutOfBoundsException InstantiationException InterruptedException LinkageError
+        NoClassDefFoundError NoSuchFieldException NoSuchMethodException NullPointerException
+        NumberFormatException OutOfMemoryError ReflectiveOperationException RuntimeException
+        SecurityException StringIndexOutOfBoundsException UnsupportedOperationException""",
+    "java.util": """ArrayDeque ArrayList Arrays Calendar Collection Collections Comparator Date Deque
+        Enumeration HashMap HashSet Hashtable Iterator LinkedHashMap LinkedHashSet LinkedList List
+        Locale Map Objects Optional Properties Queue Random Set Stack TreeMap TreeSet UUID Vector""",
+    "java.io": """BufferedReader ByteArrayInputStream ByteArrayOutputStream Closeable File
+        FileInputStream FileOutputStream IOException InputStream InputStreamReader OutputStream
+        PrintWriter Reader Serializable StringReader StringWriter Writer""",
 }
 WELL_KNOWN = {name: package for package, names in _WELL_KNOWN.items() for name in names.split()}
+
+# The methods of the platform's generic types that code most often implements, with their arity.
+GENERIC_METHODS = {
+    "java.lang.Comparable": (("compareTo", 1),),
+    "java.util.Comparator": (("compare", 2),),
+    "java.util.Iterator": (("next", 0),),
+    "java.util.concurrent.Callable": (("call", 0),),
+    "java.util.function.Consumer": (("accept", 1),),
+    "java.util.function.Function": (("apply", 1),),
+    "java.util.function.Predicate": (("test", 1),),
+    "java.util.function.Supplier": (("get", 0),),
+    "javax.xml.bind.annotation.adapters.XmlAdapter": (("marshal", 1), ("unmarshal", 1)),
+    "jakarta.xml.bind.annotation.adapters.XmlAdapter": (("marshal", 1), ("unmarshal", 1)),
+}
 
 _RESULTS = {
     name: result

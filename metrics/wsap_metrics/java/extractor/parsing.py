@@ -11,7 +11,7 @@ from wsap_metrics.errors import InputError
 Node = Any
 
 TOO_DEEP = "This Java is nested too deeply to measure."
-_UNREADABLE = "This is not valid Java 8. Later syntax, such as records and text blocks, cannot be measured."
+_UNREADABLE = "This file is left out: it does not parse as Java 8, which has no records or text blocks."
 
 
 class Parenthesised(tree.Primary):  # type: ignore[misc]

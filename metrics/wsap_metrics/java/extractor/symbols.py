@@ -29,6 +29,10 @@ class MethodSymbol(NamedTuple):
     static: bool
     varargs: bool = False
 
+    @property
+    def erased(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.parameters)
+
 
 class SourceFile:
     def __init__(self, path: Path, unit: Node, symbols: dict[str, ClassSymbol]) -> None:
@@ -99,6 +103,7 @@ class ClassSymbol:
         }
         # Those declared in its methods, as far as these have been read.
         self.local_classes: dict[str, ClassSymbol] = {}
+        # The local variables around it that it uses.
         self.captured: Mapping[str, Variable] = {}
         self._supertypes: list[str] | None = None
         self._types: dict[str, str | None] = {}
@@ -169,10 +174,16 @@ class ClassSymbol:
 
     @property
     def hidden_parameters(self) -> tuple[str, ...]:
-        """What javac puts before the parameters of each constructor."""
+        """What javac adds to the parameters of each constructor."""
         if self.is_enum:
             return jdk.STRING, "int"
-        return (self.enclosing.name,) if self.enclosing else ()
+        return tuple(self.hidden_fields.values())
+
+    @property
+    def hidden_fields(self) -> dict[str, str]:
+        """The names and types of the fields that hold its enclosing instance and captured variables."""
+        outer = {"this$0": self.enclosing.name} if self.enclosing else {}
+        return outer | {f"val${name}": each.type.name for name, each in self.captured.items()}
 
     def signature(self, method: Node) -> MethodSymbol:
         generics = getattr(method, "type_parameters", None) or ()

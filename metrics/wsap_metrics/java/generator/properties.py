@@ -110,7 +110,7 @@ class Properties:
         required = element.min_occurs > 0 and not optional
         if element.max_occurs > 1:
             return self._repeated(bean, name, field, (tag,), "", required)
-        if tag.scope == "head" or (tag.nillable and not required):
+        if tag.scope == "head" or (tag.nillable and tag.scope == "local" and not required):
             self._add_factories(bean, (tag,))
             return Property(name, field, _reference_type((tag,), ""), "reference", (tag,), required)
         java_type = value_type(tag.value, primitive=required and not tag.nillable)

@@ -20,10 +20,10 @@ def print_stubs(stubs: Stubs, wsdl_name: str) -> dict[str, str]:
 
 def _units(stubs: Stubs, wsdl_name: str) -> Iterator[Unit]:
     beans = [bean for package in stubs.packages for bean in package.beans]
+    classes = {bean.name for bean in beans}
     enumerations = [each for package in stubs.packages for each in package.enumerations]
-    classes = {
-        each.name for each in (*beans, *enumerations, *stubs.interfaces, *stubs.faults, *stubs.services)
-    }
+    for kind in (enumerations, stubs.interfaces, stubs.faults, stubs.services):
+        classes.update(each.name for each in kind)
     subclasses: dict[Bean, list[Bean]] = defaultdict(list)
     for bean in beans:
         if bean.parent:

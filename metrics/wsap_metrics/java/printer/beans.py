@@ -195,4 +195,6 @@ def _constant(unit: Unit, java_type: str, text: str) -> str:
         return f"new {unit.type(java_type)}({quoted(text)})"
     if java_type in jdk.BOXES:
         return text + _SUFFIXES.get(java_type, "")
-    return f"{unit.type(java_type)}.{text}"
+    # In an expression, a field hides a class of the same name. Only a capital rules that out.
+    enum = unit.type(java_type)
+    return f"{enum if enum[0].isupper() else java_type}.{text}"

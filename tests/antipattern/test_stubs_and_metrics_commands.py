@@ -1,0 +1,91 @@
+import csv
+import json
+
+import pytest
+
+from tests.metrics.java.tangled import contract_text
+from tests.support import ROOT, run_wsap
+from wsap_metrics.ck import METRICS
+
+BINDINGS = ROOT / "tests" / "metrics" / "java" / "bindings.wsdl"
+BOOK = "org/example/_2026/library/Book.java"
+
+
+def rows_of(result):
+    return list(csv.DictReader(result.stdout.splitlines()))
+
+
+def test_written_stubs_measure_like_their_contract(tmp_path):
+    assert run_wsap("stubs", BINDINGS, "--output", tmp_path).returncode == 0
+    result = run_wsap("metrics", BINDINGS, tmp_path, "--level", "class", "--format", "csv")
+    rows = rows_of(result)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert list(rows[0]) == ["path", "class", *METRICS]
+    of_contract, of_source = (
+        [list(row.values())[1:] for row in rows if row["path"] == str(path)] for path in (BINDINGS, tmp_path)
+    )
+    assert of_contract == of_source
+    assert "org.example._2026.library.Book$Author" in [row[0] for row in of_source]
+
+
+def test_service_level():
+    [service] = json.loads(run_wsap("metrics", BINDINGS, "--level", "service", "--format", "json").stdout)
+    classes = json.loads(run_wsap("metrics", BINDINGS, "--format", "json").stdout)
+    assert len(service) == 2 + 320
+    assert service["classes"] == len(classes)
+    assert service["wmc_max"] == max(row["wmc"] for row in classes)
+
+
+@pytest.mark.parametrize(
+    ("level", "first_columns"), [("class", "class wmc dit"), ("service", "metric min max")]
+)
+def test_tables(level, first_columns):
+    heading, _, header, *_ = run_wsap("metrics", BINDINGS, "--level", level).stdout.splitlines()
+    assert heading == f"{BINDINGS}: 29 classes"
+    assert header.split()[:3] == first_columns.split()
+
+
+def test_bad_inputs_are_named_and_the_rest_is_measured(tmp_path):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "A.java").write_text("class A { B b; }")
+    (tmp_path / "B.java").write_text("class B {}")
+    (tmp_path / "New.java").write_text("\nrecord New(int n) {}")
+    paths = ("gone.wsdl", "empty", "A.java", "B.java", "New.java", "Gone.java")
+    result = run_wsap("metrics", *paths, "--format", "csv", cwd=tmp_path)
+    assert result.returncode == 2
+    assert [(row["class"], row["cbo"]) for row in rows_of(result)] == [("A", "1"), ("B", "1")]
+    named = {line.split(": ")[1] for line in result.stderr.splitlines()}
+    assert named == {"gone.wsdl", "empty", "New.java:2", "Gone.java"}
+
+
+def test_a_contracts_text_stays_inside_the_folder_and_inside_its_strings(tmp_path):
+    breakout = "*/ &quot;); \\u002a/ \\u0022 &#10; class Intruder {} /*"
+    schema = f"""<xs:complexType name="../../Out">
+        <xs:attribute name="a" type="xs:string" default="{breakout}"/>
+        <xs:attribute name="b" type="t:Undefined"/></xs:complexType>"""
+    port_type = f'<portType name="/tmp/P"><documentation>{breakout}</documentation></portType>'
+    path = tmp_path / "odd.wsdl"
+    path.write_text(contract_text(schema, port_type).replace("urn:tangle", "../../up"))
+    output = tmp_path / "a" / "b" / "stubs"
+    assert "taken as Object: Undefined" in run_wsap("stubs", path, "--output", output).stderr
+    assert all(file.is_relative_to(output) for file in tmp_path.rglob("*.java"))
+    result = run_wsap("metrics", output, "--format", "csv")
+    assert (result.returncode, len(rows_of(result))) == (0, 4)
+    assert "Intruder" not in result.stdout
+
+
+def test_stubs_replace_earlier_stubs_but_nothing_else(tmp_path):
+    for _ in range(2):
+        assert run_wsap("stubs", BINDINGS, "--output", tmp_path).returncode == 0
+    (tmp_path / BOOK).write_text("class Mine {}")
+    result = run_wsap("stubs", BINDINGS, "--output", tmp_path)
+    assert (result.returncode, (tmp_path / BOOK).read_text()) == (2, "class Mine {}")
+    assert "Book.java" in result.stderr
+
+
+def test_stubs_do_not_follow_a_link_out_of_the_folder(tmp_path):
+    for name in ("stubs", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "stubs" / "org").symlink_to(tmp_path / "elsewhere")
+    assert run_wsap("stubs", BINDINGS, "--output", tmp_path / "stubs").returncode == 2
+    assert not any((tmp_path / "elsewhere").iterdir())
