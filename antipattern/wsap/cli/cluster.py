@@ -56,7 +56,9 @@ def cluster(
     estate = read_service_table(Path(paths[0]), [labels]) if labels else read_estate(paths)
     services = services_of(estate, embeddings or embeddings_dir is not None, embeddings_dir)
     result = cluster_services(services, k, pair_share=pair_share, seed=seed)
-    scores = compare(services, estate.columns[labels], result, k, pair_share, seed) if labels else {}
+    scores = {}
+    if labels:
+        scores = compare(services, estate.columns[labels], result, k, pair_share=pair_share, seed=seed)
     if wordless := result.placements.count(None):
         print_note(f"Services in no cluster, as they have no telling word: {wordless}.")
     if k and len(result.clusters) < k:

@@ -17,11 +17,14 @@ from wsap.cli.text_options import (
     SeedOption,
     services_of,
 )
+from wsap.domain.model import UNKNOWN, LinearModel, Prediction
 from wsap.domain.recipe import Classifier, Recipe, Vectors
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
     from wsap.domain.evaluation import Evaluation
+
+_WORTH_A_HINT = 0.25
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="Tell which business domain each service belongs to.")
@@ -84,15 +87,7 @@ def predict(
         cells = [(name, *found[:2], " ".join(found.words), found.closest) for name, found in rows]
         print_csv(["id", "domain", "probability", "words", "closest"], cells)
     else:
-        shown = [
-            (
-                name,
-                domain if closest in (domain, None) else f"{domain} ({closest}?)",
-                chance,
-                ", ".join(words),
-            )
-            for name, (domain, chance, words, closest) in rows
-        ]
+        shown = [(name, _verdict(found), found.probability, ", ".join(found.words)) for name, found in rows]
         print_table(["service", "domain", "probability", "words"], shown, decimals=2)
     if estate.problems:
         raise typer.Exit(UNUSABLE_INPUT)
@@ -116,7 +111,6 @@ def train(
     """
     from wsap.domain import training
     from wsap.domain.inputs import read_service_table
-    from wsap.domain.model import LinearModel
     from wsap.domain.storage import save_examples, save_linear_model
     from wsap_metrics.wordnet import WordNet
 
@@ -193,6 +187,11 @@ def evaluate(
             "left_out": estate.problems,
         }
     )
+
+
+def _verdict(found: Prediction) -> str:
+    hinted = found.domain == UNKNOWN and found.probability >= _WORTH_A_HINT
+    return f"{UNKNOWN} ({found.closest}?)" if hinted else found.domain
 
 
 def _print_evaluation(scores: "Evaluation", services: int) -> None:

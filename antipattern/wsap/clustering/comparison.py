@@ -12,7 +12,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from wsap.clustering.grouping import Clustering, usable_rows
-from wsap.clustering.vectors import Points, service_points, word_matrix
+from wsap.clustering.vectors import PAIR_SHARE, Points, service_points, word_matrix
 from wsap.estimators import SwarmFuzzyCMeans
 from wsap_metrics.errors import InputError
 from wsap_metrics.service_words import ServiceWords
@@ -56,8 +56,9 @@ def compare(
     labels: Sequence[str],
     clustering: Clustering,
     k: int | None,
-    pair_share: float,
-    seed: int,
+    *,
+    pair_share: float = PAIR_SHARE,
+    seed: int = 0,
 ) -> dict[str, Scores]:
     """The scores of each method. Without `k`, the other methods are told the true number of labels."""
     rows = usable_rows(services)

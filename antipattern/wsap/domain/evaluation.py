@@ -9,7 +9,7 @@ import numpy as np
 from sklearn import metrics
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from wsap.domain.model import SURE, Model
+from wsap.domain.model import Model, is_sure
 from wsap.domain.recipe import Recipe
 from wsap.domain.training import train
 from wsap_metrics.errors import InputError
@@ -95,7 +95,8 @@ def summarise(outcomes: Sequence[Outcome]) -> Evaluation:
     names = sorted({name for outcome in outcomes for name in (outcome.domain, *outcome.probabilities)})
     truth = np.array([names.index(outcome.domain) for outcome in outcomes])
     scores = np.array([[outcome.probabilities.get(name, 0) for name in names] for outcome in outcomes])
-    predicted, sure = scores.argmax(axis=1), scores.max(axis=1) > SURE
+    predicted = scores.argmax(axis=1)
+    sure = np.array([is_sure(row, row.argmax()) for row in scores])
     labels = np.arange(len(names))
     *rates, sizes = metrics.precision_recall_fscore_support(truth, predicted, labels=labels, zero_division=0)
     confusion = metrics.confusion_matrix(truth, predicted, labels=labels)

@@ -1,14 +1,20 @@
 """The services that a command is given: contracts, or a table of their paths or descriptions."""
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wsap.discovery import find_contracts
 from wsap.parallel import Crashed, run_tasks
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import read_contract
+from wsap_metrics.reading import Access, read_contract
 from wsap_metrics.service_words import ServiceWords, contract_words, description_words
+
+if TYPE_CHECKING:
+    from wsap.tables import Table
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 # Below this, starting workers takes longer than the reading.
@@ -42,25 +48,28 @@ def is_table(path: str) -> bool:
 
 def read_service_table(path: Path, labels: Sequence[str] = ()) -> Estate:
     """A table with the columns in `labels`, and either `path` or `name` and `description`."""
-    from wsap.tables import read_table
-
-    try:
-        table = read_table(path, ["path", *labels])
-    except InputError:
-        table = read_table(path, labels)
-    if "path" not in table and "description" not in table:
-        raise InputError(
-            "The table needs a column 'path', or the columns 'name' and 'description'. "
-            f"The header has: {', '.join(table.header)[:200]}.",
-            path,
-            table.header_line,
-        )
+    table = _read_either_kind(path, labels)
     columns = {label: one_spelling(table.text(label)) for label in labels}
     if "path" in table:
         return _read_contracts(table.text("path"), list(map(str, table.paths("path"))), columns)
     names, descriptions = (table.text(column, allow_missing=True) for column in ("name", "description"))
     ids = table.text("id", allow_missing=True) if "id" in table else names
     return Estate(ids, list(map(description_words, names, descriptions)), columns, [])
+
+
+def _read_either_kind(path: Path, labels: Sequence[str]) -> "Table":
+    from wsap.tables import read_table  # It loads NumPy, which contracts do not need.
+
+    for columns in (["path"], ["name", "description"]):
+        with suppress(InputError):
+            return read_table(path, [*columns, *labels])
+    table = read_table(path, labels)
+    raise InputError(
+        "The table needs a column 'path', or the columns 'name' and 'description'. "
+        f"The header has: {', '.join(table.header)[:200]}.",
+        path,
+        table.header_line,
+    )
 
 
 def one_spelling(labels: Sequence[str]) -> list[str]:
@@ -71,8 +80,9 @@ def one_spelling(labels: Sequence[str]) -> list[str]:
 
 def _read_contracts(ids: Sequence[str], paths: Sequence[str], columns: dict[str, list[str]]) -> Estate:
     estate = Estate([], [], {label: [] for label in columns}, [])
+    read = partial(_words_of, Access(run=time.perf_counter_ns()))
     jobs = None if len(paths) > _WORTH_WORKERS else 1
-    for row, words in enumerate(run_tasks(_words_of, paths, jobs=jobs, label="Reading")):
+    for row, words in enumerate(run_tasks(read, paths, jobs=jobs, label="Reading")):
         if isinstance(words, Crashed):
             named = paths[row] in words.reason
             estate.problems.append(words.reason if named else f"{paths[row]}: {words.reason}")
@@ -84,5 +94,5 @@ def _read_contracts(ids: Sequence[str], paths: Sequence[str], columns: dict[str,
     return estate
 
 
-def _words_of(path: str) -> ServiceWords:
-    return contract_words(read_contract(path))
+def _words_of(access: Access, path: str) -> ServiceWords:
+    return contract_words(read_contract(path, access))

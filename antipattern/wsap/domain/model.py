@@ -12,20 +12,24 @@ from wsap_metrics.service_words import ServiceWords
 from wsap_metrics.weighting import Terms, spellings, term_frequencies, weigh
 
 UNKNOWN = "unknown"
-SURE = 0.5
 _WORDS_SHOWN = 5
 
 
 class Prediction(NamedTuple):
     """`domain` is `closest` if the model is sure, else "unknown". The rest is about `closest`.
 
-    `closest` is None, with a probability of 0, when no word of the service speaks for any domain.
+    `closest` is None, with a probability of 0, when the model knows no word of the service.
     """
 
     domain: str
     probability: float
     words: tuple[str, ...]
     closest: str | None
+
+
+def is_sure(probabilities: Sequence[float], domain: int) -> bool:
+    """Whether a domain's probability is nearer to certainty than to chance."""
+    return probabilities[domain] > (1 + 1 / len(probabilities)) / 2
 
 
 class Model(ABC):
@@ -53,8 +57,10 @@ class Model(ABC):
         strongest = sorted(evidence, key=evidence.__getitem__, reverse=True)[:_WORDS_SHOWN]
         spelling = spellings([service])
         words = tuple(spelling[term] for term in strongest if evidence[term] > 0)
-        closest, probability = self.domains[best], probabilities[best]
-        return Prediction(closest if probability > SURE else UNKNOWN, probability, words, closest)
+        closest = self.domains[best]
+        return Prediction(
+            closest if is_sure(probabilities, best) else UNKNOWN, probabilities[best], words, closest
+        )
 
 
 class Weights(NamedTuple):
@@ -80,11 +86,17 @@ class LinearModel(Model):
         return bool(self.weights.embedding)
 
     def probabilities(self, services: Sequence[ServiceWords]) -> list[list[float]]:
-        return [self._probabilities(term_frequencies(service), service.embedding) for service in services]
+        return list(map(self._probabilities, services))
 
-    def topics(self, frequencies: Terms) -> list[float]:
-        """This model's view of a service, as inputs to another. The roots let a second choice count."""
-        return [math.sqrt(probability) for probability in self._probabilities(frequencies)]
+    def topics(self, service: ServiceWords) -> list[float]:
+        """This model's view of a service, as inputs to another model.
+
+        The name is judged alone and with each other part, as one part often says plainly what the whole
+        obscures. The roots let a second choice count.
+        """
+        name = ServiceWords(service.name, {}, {}, {}, "")
+        views = [name] + [name._replace(data=part) for part in service.parts[1:] if part]
+        return [math.sqrt(sum(topic) / len(views)) for topic in zip(*self.probabilities(views), strict=True)]
 
     def evidence(self, service: ServiceWords, domain: int) -> Terms:
         frequencies = term_frequencies(service)
@@ -93,9 +105,7 @@ class LinearModel(Model):
             # The topic that adds most to the score shares what it adds among the terms that raised it.
             gains = [
                 topic * dict(weights).get(domain, 0)
-                for topic, weights in zip(
-                    self.background.topics(frequencies), self.weights.topics, strict=True
-                )
+                for topic, weights in zip(self.background.topics(service), self.weights.topics, strict=True)
             ]
             scores = self.background._term_scores(frequencies, gains.index(max(gains)))
             total = sum(score for score in scores.values() if score > 0)
@@ -108,14 +118,15 @@ class LinearModel(Model):
         terms = weigh(frequencies, self.rarity).items()
         return {term: value * dict(self.weights.terms[term]).get(domain, 0) for term, value in terms}
 
-    def _probabilities(self, frequencies: Terms, embedding: Sequence[float] = ()) -> list[float]:
+    def _probabilities(self, service: ServiceWords) -> list[float]:
+        frequencies = term_frequencies(service)
         inputs = [
             (value, self.weights.terms[term]) for term, value in weigh(frequencies, self.rarity).items()
         ]
         if self.background:
-            inputs += zip(self.background.topics(frequencies), self.weights.topics, strict=True)
+            inputs += zip(self.background.topics(service), self.weights.topics, strict=True)
         if self.needs_embeddings:
-            inputs += zip(embedding, self.weights.embedding, strict=True)
+            inputs += zip(service.embedding, self.weights.embedding, strict=True)
         scores = list(self.intercepts)
         for value, weights in inputs:
             for domain, weight in weights:

@@ -19,7 +19,7 @@ from sklearn.tree import DecisionTreeClassifier
 from wsap.domain.model import LinearModel, Model, Weights
 from wsap.domain.recipe import Classifier, Recipe, Vectors
 from wsap.domain.storage import shipped_model
-from wsap.domain.vectors import TOPIC_SCALE, PaperVectors, Vectoriser, WordVectors
+from wsap.domain.vectors import PaperVectors, Vectoriser, WordVectors
 from wsap_metrics.errors import InputError
 from wsap_metrics.service_words import ServiceWords
 from wsap_metrics.weighting import Terms, term_frequencies
@@ -51,7 +51,7 @@ def train(
     of_terms, of_topics, of_embedding = np.split(svm.weights, np.cumsum([len(vectors.rarity), topics]))
     weights = Weights(
         terms=dict(zip(vectors.rarity, notable(of_terms, 0.01), strict=True)),
-        topics=notable(TOPIC_SCALE * of_topics, 0),
+        topics=notable(vectors.topic_scale * of_topics, 0),
         embedding=notable(of_embedding, 0),
     )
     return LinearModel(

@@ -17,7 +17,9 @@ from wsap_metrics.service_words import ServiceWords
 from wsap_metrics.weighting import Terms, rarities, spellings, term_counts, term_frequencies, weigh
 from wsap_metrics.wordnet import WordNet
 
-TOPIC_SCALE = 0.7
+_TOPIC_SCALE = 0.7
+# With more examples than this, their own words tell more than the background, which fades.
+_MANY_SERVICES = 1000
 _VARIANCE_KEPT = 0.95
 # PCA needs a dense matrix, so it sees only the commonest terms.
 _MOST_PCA_TERMS = 2000
@@ -48,13 +50,14 @@ class WordVectors:
     def __init__(self, services: Sequence[ServiceWords], background: LinearModel | None) -> None:
         self.rarity = rarities([term_frequencies(service) for service in services])
         self.background = background
+        self.topic_scale = _TOPIC_SCALE * min(1, _MANY_SERVICES / len(services))
 
     def rows(self, services: Sequence[ServiceWords]) -> Any:
         documents = [term_frequencies(service) for service in services]
         blocks = [term_matrix([weigh(document, self.rarity) for document in documents], self.rarity)]
         if self.background:
             blocks.append(
-                TOPIC_SCALE * np.array([self.background.topics(document) for document in documents])
+                self.topic_scale * np.array([self.background.topics(service) for service in services])
             )
         blocks.append(np.array([service.embedding for service in services]))
         return sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")

@@ -109,7 +109,7 @@ class SwarmFuzzyCMeans(ClusterMixin, BaseEstimator):
         cmeans = self._cmeans(points)
         start = self._search(cmeans.points, check_random_state(self.random_state))
         centres, self.n_iter_ = cmeans.converge(start, _MOST_ROUNDS, self.tol)
-        if len(centres) > 1 and pdist(centres).min() < 1e-3 * pdist(start).min():
+        if len(centres) > 1 and pdist(centres).min() < 0.01 * pdist(start).min():
             warnings.warn("Some centres coincide. Lower the fuzzifier.", ConvergenceWarning, stacklevel=2)
         sizes = np.bincount(cmeans.distances(centres).argmin(axis=1))
         self._centres = centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]

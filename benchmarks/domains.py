@@ -1,0 +1,109 @@
+"""Accuracy of `wsap domain`: python benchmarks/domains.py [DATA] [--paper] [--embeddings]"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from wsap.cli.output import print_table
+from wsap.domain import UNKNOWN, predict_domain
+from wsap.domain.evaluation import cross_validate, outcomes_of, summarise
+from wsap.domain.inputs import read_service_table
+from wsap.domain.recipe import Classifier, Recipe, Vectors
+from wsap.domain.training import train
+from wsap_metrics.embeddings import with_embeddings
+from wsap_metrics.wordnet import WordNet
+
+# The shipped domains that count as right for each label of the real services.
+SHIPPED_DOMAINS = {
+    "financial": {"finance", "accounting", "payments", "insurance"},
+    "science": {"science", "health"},
+    "search": {"search-and-reference"},
+    "shipping": {"shipping"},
+    "travel": {"travel"},
+    "weather": {"weather"},
+}
+SEEDS = 10
+
+
+def folded(estate, group=None, seeds=SEEDS, wordnet=None, **choices):
+    """The accuracy of ten-fold cross-validation for each seed."""
+    services = with_embeddings(estate.services) if choices.get("embeddings") else estate.services
+    domains, groups = estate.columns["domain"], estate.columns.get(group)
+    recipes = (Recipe(seed=seed, **choices) for seed in range(seeds))
+    return [
+        summarise(cross_validate(services, domains, recipe, groups=groups, wordnet=wordnet)).accuracy
+        for recipe in recipes
+    ]
+
+
+def held_out(data, **choices):
+    fit, test = (
+        read_service_table(data / "programmableweb" / name, ["category"])
+        for name in ("train.csv", "test.csv")
+    )
+    prepare = with_embeddings if choices.get("embeddings") else list
+    model = train(prepare(fit.services), fit.columns["category"], Recipe(**choices))
+    return summarise(outcomes_of(model, prepare(test.services), test.columns["category"])).accuracy
+
+
+def spread(values):
+    return f"{np.mean(values):.3f} ({min(values):.3f} to {max(values):.3f})"
+
+
+def print_own(data, owls, real, recipes):
+    rows = [
+        (
+            name,
+            spread(folded(owls, **choices)),
+            spread(folded(owls, "signature", **choices)),
+            spread(folded(real, "provider", **choices)),
+            held_out(data, **choices),
+        )
+        for name, choices in recipes.items()
+    ]
+    print_table(["recipe", "OWLS-TC4", "by signature", "real, by provider", "ProgrammableWeb"], rows)
+
+
+def print_shipped(real):
+    predictions = list(map(predict_domain, real.services))
+    pairs = zip(predictions, real.columns["domain"], strict=True)
+    right = np.array([prediction.closest in SHIPPED_DOMAINS[label] for prediction, label in pairs])
+    sure = np.array([prediction.domain != UNKNOWN for prediction in predictions])
+    print(f"Shipped model on the real services: closest domain right on {right.mean():.3f};")
+    print(f"sure of {sure.mean():.3f}, and right on {right[sure].mean():.3f} of those.")
+
+
+def print_paper(owls):
+    wordnet = WordNet()
+    rows = []
+    for vectors in Vectors:
+        # The paper compares all its classifiers on these two. Bagging is too slow to run on every vector.
+        everything = vectors in (Vectors.SYNTACTIC, Vectors.SV5)
+        chosen = Classifier if everything else (Classifier.SVM, Classifier.RANDOM_FOREST)
+        found = {
+            one: folded(owls, seeds=1, wordnet=wordnet, vectors=vectors, classifier=one)[0] for one in chosen
+        }
+        rows.append((vectors, *map(found.get, Classifier)))
+    print_table(["OWLS-TC4", *Classifier], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--paper", action="store_true", help="the paper's vectors and classifiers")
+    parser.add_argument("--embeddings", action="store_true", help="the default with all-MiniLM-L6-v2")
+    options = parser.parse_args()
+    owls = read_service_table(options.data / "owls-tc4" / "labels.csv", ["domain", "signature"])
+    real = read_service_table(options.data / "antipatterns" / "labels.csv", ["domain", "provider"])
+    if options.paper:
+        print_paper(owls)
+    elif options.embeddings:
+        print_own(options.data, owls, real, {"embeddings": {"embeddings": True}})
+    else:
+        print_own(options.data, owls, real, {"default": {}, "words": {"vectors": Vectors.WORDS}})
+        print_shipped(real)
+
+
+if __name__ == "__main__":
+    main()
