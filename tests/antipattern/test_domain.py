@@ -86,7 +86,7 @@ def test_background_knowledge_places_words_that_training_never_saw():
     ids=lambda recipe: f"{recipe.vectors}-{recipe.classifier}",
 )
 def test_every_vector_and_classifier_learns(recipe, wordnet):
-    model = train(*examples(10), recipe, wordnet)
+    model = train(*examples(25), recipe, wordnet)
     unseen = described(4, seed=1)
     probabilities = model.probabilities([about(description) for _, description, _ in unseen])
     assert [sum(row) for row in probabilities] == pytest.approx([1] * len(unseen))

@@ -24,7 +24,7 @@ ABOUT = {
     ]
 }
 _VOCABULARIES = tomllib.loads(Path(__file__).with_name("vocabularies.toml").read_text(encoding="utf-8"))
-_SAMPLES_A_DOMAIN = 300
+_SAMPLES_A_DOMAIN = 600
 _FEWEST_DOCUMENTS = 4
 _LEAST_WEIGHT = 0.15
 
@@ -50,15 +50,17 @@ def _described(path: Path) -> Iterator[tuple[Terms, str]]:
 
 
 def _sampled() -> Iterator[tuple[Terms, str]]:
-    """Made-up services: a few words of one domain, among words that any contract has."""
+    """Made-up services: a few words of one domain, among words that any contract has, and some strays."""
     chance = random.Random(0)
     terms = {
         name: sorted(set(map(stem, prose_words(domain["words"])))) for name, domain in _VOCABULARIES.items()
     }
+    every_term = sorted(set().union(*terms.values()))
     for domain, own in terms.items():
         for _ in range(_SAMPLES_A_DOMAIN):
             chosen = chance.sample(own, chance.randint(2, 11))
-            chosen += chance.sample(terms[UNKNOWN], chance.randint(0, 11))
+            strays = chance.sample(every_term, chance.randint(0, len(chosen)))
+            chosen += strays + chance.sample(terms[UNKNOWN], chance.randint(0, 20))
             yield dict.fromkeys(chosen, 1.0), domain
 
 

@@ -109,9 +109,10 @@ class SwarmFuzzyCMeans(ClusterMixin, BaseEstimator):
         cmeans = self._cmeans(points)
         start = self._search(cmeans.points, check_random_state(self.random_state))
         centres, self.n_iter_ = cmeans.converge(start, _MOST_ROUNDS, self.tol)
-        if len(centres) > 1 and pdist(centres).min() < 0.01 * pdist(start).min():
+        distances = cmeans.distances(centres)
+        if len(centres) > 1 and pdist(centres, "sqeuclidean").min() < 1e-3 * distances.min(axis=1).mean():
             warnings.warn("Some centres coincide. Lower the fuzzifier.", ConvergenceWarning, stacklevel=2)
-        sizes = np.bincount(cmeans.distances(centres).argmin(axis=1))
+        sizes = np.bincount(distances.argmin(axis=1))
         self._centres = centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
         self.n_clusters_ = len(self._centres)
         self.cluster_centers_ = (
