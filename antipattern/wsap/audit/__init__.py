@@ -1,0 +1,1 @@
+"""One report over a whole estate of contracts. `estate` gathers the results, and `output` writes them."""

@@ -1,0 +1,46 @@
+"""What the audit takes from a contract while it is parsed. This runs in the workers."""
+
+from typing import NamedTuple
+
+from wsap.domain import Prediction, ServiceWords, contract_words, predict_domain
+from wsap_metrics.interface import Interface
+from wsap_metrics.interface_metrics import INTERFACE_METRICS
+
+
+class Metric(NamedTuple):
+    source: str
+    title: str
+    format: str
+
+
+METRICS = {
+    "operations": Metric("nod", "Operations", ",g"),
+    "cohesion": Metric("vocabulary_cohesion", "Cohesion of their names", ".2f"),
+    "parameters_per_operation": Metric("anp", "Parameters per operation", ",.1f"),
+    "complex_types": Metric("nct", "Complex types", ",g"),
+    "plain_parameter_share": Metric("anpt", "Parameters that are plain values", ".0%"),
+    "lookup_share": Metric("lookup_share", "Operations that only fetch or set", ".0%"),
+    "unclear_name_share": Metric("vague_share", "Operations with unclear names", ".0%"),
+}
+
+
+class Measures(NamedTuple):
+    # Empty for a contract with no operations, which has nothing to measure.
+    metrics: dict[str, float]
+    # A contract may declare several services.
+    names: tuple[str, ...]
+    domain: Prediction
+    words: ServiceWords
+
+
+def measure(interface: Interface) -> Measures:
+    contract = interface.contract
+    metrics = {
+        name: round(INTERFACE_METRICS[metric.source](interface), 4)
+        for name, metric in METRICS.items()
+        if interface.operations
+    }
+    names = (contract.name, *(service.name.local for service in contract.services))
+    words = contract_words(contract)
+    domain = predict_domain(words)
+    return Measures(metrics, names, domain._replace(probability=round(domain.probability, 4)), words)

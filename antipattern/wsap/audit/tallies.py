@@ -1,0 +1,93 @@
+"""Counts over the estate, which the page and report.json share."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Sequence
+from statistics import median
+from typing import NamedTuple
+
+from wsap.audit.estate import Service
+from wsap.audit.measures import METRICS
+from wsap_rules.antipatterns import ANTIPATTERNS
+from wsap_rules.rule import SEVERITIES, Severity
+
+
+class Tally(NamedTuple):
+    """Some services, each counted by its gravest finding. Info findings leave a service good."""
+
+    name: str
+    services: int
+    error: int
+    warning: int
+    good: int
+
+    @property
+    def faulty(self) -> int:
+        return self.error + self.warning
+
+
+class RuleTally(NamedTuple):
+    rule: str
+    # The gravest that it has in this estate.
+    severity: Severity
+    services: int
+    findings: int
+
+
+class AntipatternTally(NamedTuple):
+    rule: str
+    services: int
+    # Detected, but left out by the baseline, a comment or the choice of rules.
+    silenced: int
+
+
+def tally(name: str, services: Sequence[Service]) -> Tally:
+    conditions = Counter(service.condition for service in services)
+    return Tally(name, len(services), conditions["error"], conditions["warning"], conditions["good"])
+
+
+def tally_by(services: Sequence[Service], key: Callable[[Service], str]) -> list[Tally]:
+    """The group with the most faulty services comes first."""
+    groups: dict[str, list[Service]] = {}
+    for service in services:
+        groups.setdefault(key(service), []).append(service)
+    tallies = (tally(name, members) for name, members in groups.items())
+    return sorted(tallies, key=lambda each: (-each.faulty, -each.services, each.name))
+
+
+def tally_rules(services: Sequence[Service]) -> list[RuleTally]:
+    """By severity, then by the number of services."""
+    affected = Counter(rule for service in services for rule in service.rules)
+    severities: dict[str, list[Severity]] = {}
+    for service in services:
+        for finding in service.report.findings:
+            severities.setdefault(finding.rule, []).append(finding.severity)
+    tallies = (
+        RuleTally(rule, min(found, key=SEVERITIES.index), affected[rule], len(found))
+        for rule, found in severities.items()
+    )
+    return sorted(tallies, key=lambda each: (SEVERITIES.index(each.severity), -each.services, each.rule))
+
+
+def tally_antipatterns(services: Sequence[Service]) -> dict[str, AntipatternTally]:
+    tallies = {}
+    for label, antipattern in ANTIPATTERNS.items():
+        rule = antipattern.rule.name
+        detected = [service for service in services if service.report.antipatterns[label].detected]
+        reported = sum(rule in service.rules for service in detected)
+        tallies[label] = AntipatternTally(rule, reported, len(detected) - reported)
+    return tallies
+
+
+class Spread:
+    """How each metric is spread over the services that have operations."""
+
+    def __init__(self, services: Sequence[Service]) -> None:
+        measured = [service.metrics for service in services if service.metrics]
+        self._values = {name: sorted(each[name] for each in measured) for name in METRICS if measured}
+        self.medians = {name: round(median(values), 4) for name, values in self._values.items()}
+
+    def share_below(self, metric: str, value: float) -> float:
+        """Of the other services."""
+        values = self._values[metric]
+        return bisect_left(values, value) / max(1, len(values) - 1)

@@ -1,0 +1,124 @@
+"""`wsap audit`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wsap.cli import UNUSABLE_INPUT
+from wsap.cli import scan_options as shared
+from wsap.cli.output import print_error, print_note, print_table
+from wsap.escaping import printable
+from wsap_metrics.errors import InputError
+
+if TYPE_CHECKING:
+    from wsap.audit.estate import Audit, Qos
+
+app = typer.Typer()
+
+
+@app.command()
+def audit(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of contracts.")],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="DIR", help="For index.html, services.csv and report.json."),
+    ],
+    qos: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Measurements, as for `wsap trust score`.")
+    ] = None,
+    trust_model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For --qos, a model made by `wsap trust train`.")
+    ] = None,
+    select: shared.Select = None,
+    extend_select: shared.ExtendSelect = None,
+    ignore: shared.Ignore = None,
+    baseline: shared.BaselineFile = None,
+    model: shared.ModelFile = None,
+    config: shared.ConfigFile = None,
+    fetch: shared.Fetch = False,
+    jobs: shared.Jobs = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Run on this Dask cluster. Its workers need this wsap, and the files at the same paths.",
+        ),
+    ] = None,
+) -> None:
+    """Report on a whole estate of contracts: how bad it is, and what to fix first.
+
+    The exit status is 0 whatever is found, and 2 if an option could not be used or no file could be read.
+
+    \b
+    Examples:
+      wsap audit contracts/ --output report/
+      wsap audit examples/ --output report/ --qos examples/qos.csv
+    """
+    from wsap.audit.estate import gather
+    from wsap.audit.measures import measure
+    from wsap.audit.output import PAGE, check_output, write_report
+    from wsap.discovery import find_contracts
+    from wsap.scanning.engine import execute, plan
+    from wsap.scanning.settings import Options, SettingsFinder
+    from wsap_metrics.reading import Access
+
+    if not folder.is_dir():
+        problem = (
+            "This is not a folder. For one file, use wsap scan." if folder.exists() else "No such folder."
+        )
+        raise InputError(problem, folder)
+    measured = _read_qos(qos, trust_model)
+    options = Options(select, extend_select or (), ignore or (), None, model, baseline, config, Access(fetch))
+    finder = SettingsFinder(options)
+    contracts = find_contracts([str(folder)], finder.excludes)
+    if contracts == [str(folder)]:
+        raise InputError("There is no .wsdl file in this folder, or all are ignored or excluded.", folder)
+    planned = plan(contracts, options, finder, extra=measure)
+    stored = {file for job in planned for file in (job.settings.model, job.settings.baseline)}
+    check_output(output, [file for file in (qos, trust_model, *stored) if file])
+
+    result = gather(folder, execute(planned, jobs, scheduler), measured)
+    write_report(result, output)
+    _print_problems(result, on_cluster=bool(scheduler))
+    _print_summary(result)
+    print(printable(f"The report is {output / PAGE}"))
+    raise typer.Exit(0 if result.services else UNUSABLE_INPUT)
+
+
+def _read_qos(table: Path | None, model: Path | None) -> "Qos | None":
+    from wsap.audit.estate import Qos
+    from wsap.trust import STATED_MODEL_NOTE, load_model, score_file
+
+    if table is None:
+        if model:
+            raise InputError("--trust-model needs the measurements too. Give them with --qos.")
+        return None
+    if model:
+        return Qos(score_file(table, load_model(model)), f"Trust scores come from the model {model.name}.")
+    return Qos(score_file(table), STATED_MODEL_NOTE)
+
+
+def _print_problems(result: "Audit", on_cluster: bool) -> None:
+    from wsap_rules.phrases import listed
+
+    for contract in result.unreadable:
+        print_error(contract.error)
+    if on_cluster and not result.services:
+        print_note("The Dask workers must see the contracts at the same absolute paths as this machine does.")
+    if result.unmatched:
+        names = listed(each.score.service for each in result.unmatched)
+        print_note(f"In the QoS table, but matched to no service: {names}. The report says why.")
+
+
+def _print_summary(result: "Audit") -> None:
+    from wsap.reports import Style
+    from wsap.reports.wording import summary
+
+    if result.fix_first:
+        rows = ((each.rank, each.name, each.priority.reason) for each in result.fix_first)
+        print_table(["rank", "fix first", "reason"], rows)
+        print()
+    if result.qos:
+        print(printable(result.qos.note))
+    print(summary(result.report, Style(show_info=True, colour=False)))
