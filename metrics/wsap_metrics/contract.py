@@ -132,6 +132,8 @@ class Import(NamedTuple):
     namespace: str | None
     location: str | None
     place: Place
+    # Whether it is a schema's kind of import, but stands outside any schema.
+    stray: bool = False
     found: Literal["wsdl", "xsd"] | None = None
     found_namespace: str | None = None
     # Why the document is missing. None when it was found, or is not needed.

@@ -26,7 +26,7 @@ class Source:
     def __init__(self, path: str, data: bytes, encoding: str, entities: Mapping[str, str]) -> None:
         self.path = path
         self.directives: list[Directive] = []
-        self._data = data
+        self.data = data
         self._encoding = encoding
         self._entities = entities
 
@@ -35,7 +35,7 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        text = self._data.decode(self._encoding, "replace")
+        text = self.data.decode(self._encoding, "replace")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def line(self, element: int) -> int:

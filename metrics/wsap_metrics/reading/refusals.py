@@ -100,6 +100,7 @@ def _cause(text: str, fault: etree._LogEntry, claims_contract: bool) -> str:
         return "The XML is not well-formed: something follows the end of the root element. Remove it."
     if re.search(r"(?m)^<{7} ", text):
         return "The XML is not well-formed: it holds the markers of a merge conflict. Resolve the conflict."
-    if not re.search(r"</([^\s<>:]+:)?(definitions|description|schema)\s*>", text) and claims_contract:
+    root = re.search(r"<((?:[\w.-]+:)?(?:definitions|description|schema))\s", text)
+    if root and f"</{root[1]}" not in text:
         return _CUT_OFF
     return f"The XML is not well-formed{detail}. Correct the markup at this line."

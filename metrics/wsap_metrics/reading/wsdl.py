@@ -67,8 +67,10 @@ class WsdlReader(ABC):
             for kind, namespace in (("import", None), ("include", self._namespace))
             for node in self._children(self._root, kind)
         ]
-        for types in self._children(self._root, "types"):
-            imports += imports_in(self._document, types, self._namespace)
+        for parent in (self._root, *self._children(self._root, "types")):
+            imports += (
+                each._replace(stray=True) for each in imports_in(self._document, parent, self._namespace)
+            )
         return imports
 
     def _children(self, parent: Node, local: str) -> Iterator[Node]:

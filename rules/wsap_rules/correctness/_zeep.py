@@ -61,7 +61,7 @@ class _Shelf:
     def load(self, url: str) -> bytes:
         address = _address(url)
         if source := self._sources.get(address):
-            return source._data
+            return source.data
         wish = self._imports.get(address)
         if wish is None or wish.problem or wish.namespace == ns.XSD or address.startswith("file:"):
             raise NotReadError(wish.location if wish else url)
@@ -72,4 +72,4 @@ class _Shelf:
         copies = self._by_namespace[wish.found, wish.found_namespace] - {wish.place.source}
         if len(copies) != 1:
             raise NotReadError(url)
-        return copies.pop()._data
+        return copies.pop().data

@@ -36,15 +36,10 @@ contract, or skip the import and then miss its names. The WS-I Basic Profile 1.1
 ```
 """
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
-from wsap_metrics import namespaces as ns
 from wsap_metrics.contract import Contract, Import
-from wsap_metrics.reading.documents import SCHEMA_ROOTS, parse_document
 from wsap_metrics.reading.locations import file_name, without_credentials
-from wsap_metrics.source import Place
 from wsap_rules.correctness._profile import breach, is_absolute, profile_rule
 from wsap_rules.rule import Fault
 
@@ -61,7 +56,11 @@ def _imports(contract: Contract) -> Iterator[Fault]:
         name = _name(wish.location)
         if wish.language == "wsdl":
             yield from _wsdl_import(wish, name)
-        elif wish.found == "wsdl":
+            continue
+        if wish.stray:
+            message = f"The xsd:{wish.kind} of {name} stands outside any schema"
+            yield breach("R2003", wish.place, message, name, _IN_A_SCHEMA)
+        if wish.found == "wsdl":
             message = f"xsd:{wish.kind} leads to {name}, which is a WSDL and not a schema"
             yield breach("R2004", wish.place, message, name, "Move the schema to a file of its own.")
 
@@ -83,22 +82,6 @@ def _wsdl_import(wish: Import, name: str) -> Iterator[Fault]:
         yield breach("R2803", wish.place, message, name, "Use an absolute URI, such as urn:example:orders.")
 
 
-def _stray_schema_imports(contract: Contract) -> Iterator[Fault]:
-    in_place = Counter(each.place.source for each in contract.imports if each.language == "wsdl")
-    for schema in contract.schema.documents:
-        in_place[schema.place.source] += len(schema.imported_namespaces)
-    for source in (definitions.place.source for definitions in contract.definitions):
-        # The model does not say where an import stands, so a file with imports to spare is parsed again.
-        if len(re.findall(r"import\s+[\w:]+\s*=", source.text)) <= in_place[source]:
-            continue
-        document = parse_document(source._data, source.path)
-        for node in document.root.iter(f"{{{ns.XSD}}}import"):
-            if (parent := node.getparent()) is not None and parent.tag not in SCHEMA_ROOTS:
-                name = _name(node.get("schemaLocation"))
-                message = f"The xsd:import of {name} stands outside any schema"
-                yield breach("R2003", Place(source, document.numbers[node]), message, name, _IN_A_SCHEMA)
-
-
 RULE = profile_rule(
     "wsi-imports",
     "warning",
@@ -106,5 +89,4 @@ RULE = profile_rule(
     "Import a WSDL with `wsdl:import`, and a schema with `xsd:import` from inside a schema in `types`, each "
     "under its own target namespace.",
     _imports,
-    _stray_schema_imports,
 )
