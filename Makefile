@@ -1,17 +1,21 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
+# pip compiles what it installs, but not an editable project.
+COMPILE := $(BIN)/python -m compileall -q antipattern rules metrics
 
-.PHONY: demo test lint rules model bench
+.PHONY: demo test lint rules model domain-model bench
 
 .venv/user: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/dev: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(COMPILE)
 	touch $@ .venv/user
 
 demo: .venv/user

@@ -55,7 +55,7 @@ def affected_contracts(changed: Sequence[str], excluded: Filter) -> list[str]:
 
 
 def _is_wsdl(name: str) -> bool:
-    return name.lower().endswith((".wsdl", ".wsdl2", ".wsdl.xml"))
+    return name.lower().endswith((".wsdl", ".wsdl.xml"))
 
 
 def _roots(files: list[str]) -> list[str]:

@@ -26,7 +26,8 @@ _FEWEST_JOINED_NAMES = 8
 
 
 def is_scalar(parameter: Parameter) -> bool:
-    return parameter.shape == "primitive" and not parameter.repeated
+    is_file = parameter.type is not None and parameter.type.local in ("base64Binary", "hexBinary")
+    return parameter.shape == "primitive" and not parameter.repeated and not is_file
 
 
 def _with_words_parted(operations: list[Signature]) -> list[Signature]:

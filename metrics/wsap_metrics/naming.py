@@ -16,10 +16,14 @@ VERBS = ACCESSORS | CRUD_VERBS | READING_VERBS | word_set("""
     authorise authorize begin block browse build calculate cancel change check clear clone close commit
     compare complete compute configure confirm convert copy count deactivate decline deploy describe destroy
     detach disable do download edit enable enroll enumerate estimate execute export finish generate handle
-    import invoke join launch lock make mark merge move notify open perform place publish purge put receive
+    import invoke join launch lock make mark merge move notify open pay perform place publish purge put receive
     reconcile refresh register reject release rename renew reopen replace reserve reset resolve restore
     resume revoke run save send show start stop submit subscribe suspend sync synchronize unlock unregister
     unsubscribe upload upsert validate verify view write
+
+    abrufen aendern ändern aktualisieren anlegen erstellen lesen loeschen löschen suchen
+    actualizar alterar atualizar buscar cancelar consultar crear criar eliminar excluir incluir listar
+    modificar obtener obter ajouter annuler creer créer lister modifier obtenir rechercher supprimer
 """)  # fmt: skip
 GENERIC_WORDS = word_set("""
     action aux baz call cmd command data do dummy exec execute fn foo func function get go handle handler
@@ -35,6 +39,7 @@ _PLACEHOLDER = re.compile(
 )
 # From this many words on, one more qualifier is easy to miss. Names of many more are not compared.
 _MANY_WORDS = range(5, 16)
+_PLAIN_VARIANTS = word_set("array async batch list")
 
 Flaw = Literal["generic", "code"]
 
@@ -57,7 +62,7 @@ def lookalikes(names: Iterable[str]) -> dict[str, str]:
     for name in ordered:
         words = split_words(name)
         variants = [words]
-        if len(words) in _MANY_WORDS:
+        if len(words) in _MANY_WORDS and words[-1] not in _PLAIN_VARIANTS:
             variants += [words[:-2], *(words[:index] + words[index + 1 :] for index in range(1, len(words)))]
         if other := next((shortest[each] for each in variants if shortest.get(each, name) != name), None):
             found[name] = other
@@ -76,12 +81,13 @@ def _is_initial(word: str) -> bool:
 def _is_code(name: str, words: tuple[str, ...]) -> bool:
     if not name.isascii():
         return False
-    numbered = any(char.isdigit() for char in name)
-    if numbered and name.isupper():
-        return not any(len(word) > 5 and _has_vowels(word) for word in words) or len(words) == 1
-    if len(re.findall(r"\d", name)) > 1 and len(words) == 1 and len(words[0]) < 4:
-        return True
-    return not any(len(word) > 2 and _has_vowels(word) for word in words)
+    digits = sum(map(str.isdigit, name))
+    if digits and name.isupper():
+        return len(words) == 1 or not any(len(word) > 5 and _has_vowels(word) for word in words)
+    if any(word in VERBS or (len(word) > 3 and _has_vowels(word)) for word in words):
+        return False
+    # Only short words are left. They may be real, as in `sayHi`.
+    return digits > 1 or name.isupper() or max(map(len, words)) < 3 or not all(map(_has_vowels, words))
 
 
 def _has_vowels(word: str) -> bool:

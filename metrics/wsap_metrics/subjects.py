@@ -34,35 +34,53 @@ class _Group(NamedTuple):
 
 
 def find_subjects(operations: Sequence[Signature]) -> list[Subject]:
-    """The groups of three or more related operations, largest first. Other operations are in none."""
-    names = _without_common_prefix([each.phrase for each in operations])
-    vectors = _vectors(operations, names)
-    seeds = _seeds(names)
-    groups = _joined([_group(noun, members, vectors) for noun, members in seeds], vectors)
+    """The groups of related operations, largest first. An operation that is like no other is in none."""
+    names = [each.phrase for each in operations]
+    nouns = _name_vectors(names)
+    vectors = _vectors(operations, nouns)
+    groups = _joined([_group(noun, members, vectors) for noun, members in _seeds(nouns)], vectors)
     grouped = {member for group in groups for member in group.members}
     for index, vector in enumerate(vectors):
-        if groups and index not in grouped:
-            likeness = [dot(vector, group.direction) for group in groups]
-            if max(likeness) >= _ATTACHED:
-                groups[likeness.index(max(likeness))].members.append(index)
+        if index not in grouped and (nearest := _nearest(vector, groups)):
+            nearest.members.append(index)
+    large = [group for group in groups if len(group.members) >= SMALLEST_SUBJECT]
+    for group in groups:
+        if len(group.members) < SMALLEST_SUBJECT and (nearest := _nearest(group.direction, large)):
+            nearest.members.extend(group.members)
+            group.members.clear()
     subjects = [
         Subject(_spelling(group, names), tuple(operations[index] for index in sorted(group.members)))
         for group in groups
-        if len(group.members) >= SMALLEST_SUBJECT
+        if group.members
     ]
     return sorted(subjects, key=lambda subject: (-len(subject.operations), subject.name))
 
 
-def _without_common_prefix(names: list[str]) -> list[str]:
-    """A brand before the verb, as in `AcmeCreateOrder`, is no subject."""
+def _nearest(vector: Vector, groups: list[_Group]) -> _Group | None:
+    likeness = [dot(vector, group.direction) for group in groups]
+    return groups[likeness.index(max(likeness))] if groups and max(likeness) >= _ATTACHED else None
+
+
+def _name_vectors(names: list[str]) -> list[Vector]:
+    """The nouns of each name, with weights. The names that have a known verb show the contract's style."""
     words = [split_words(name) for name in names]
-    branded = sum(len(each) > 2 and each[0] not in VERBS and each[1] in VERBS for each in words)
-    if len({each[:1] for each in words}) == 1 and branded > len(names) / 2:
-        return [" ".join(each[1:]) for each in words]
-    return names
+    known = [each for each in words if not VERBS.isdisjoint(each)]
+    # A brand before the verb, as in `AcmeCreateOrder`, is no subject.
+    branded = sum(len(each) > 2 and each[0] not in VERBS and each[1] in VERBS for each in known)
+    if len({each[:1] for each in words}) == 1 and branded > len(known) / 2:
+        names = [" ".join(each[1:]) for each in words]
+    verb_comes_last = sum(each[-1] in VERBS for each in known) > len(known) / 2
+    return [_nouns(name, verb_comes_last) for name in names]
 
 
-def _vectors(operations: Sequence[Signature], names: list[str]) -> list[Vector]:
+def _nouns(name: str, verb_comes_last: bool) -> Vector:
+    """The first noun counts most, and a word that stands where the verb should counts least."""
+    stems = list(subject_stems(name))
+    verb = {stems.pop(-1 if verb_comes_last else 0): 0.4} if len(stems) > 1 and not verb_of(name) else {}
+    return {term: 0.6 if position else 1.0 for position, term in enumerate(stems)} | verb
+
+
+def _vectors(operations: Sequence[Signature], nouns: list[Vector]) -> list[Vector]:
     """Half of each vector is the operation's name, and half is what it exchanges."""
     exchanged = [
         dict.fromkeys(
@@ -81,23 +99,16 @@ def _vectors(operations: Sequence[Signature], names: list[str]) -> list[Vector]:
     uses = Counter(term for terms in exchanged for term in terms)
     common = _UBIQUITOUS * len(operations)
     return [
-        unit(summed([unit(_nouns(name)), unit({term: 1.0 for term in terms if uses[term] <= common})]))
-        for name, terms in zip(names, exchanged, strict=True)
+        unit(summed([unit(name), unit({term: 1.0 for term in terms if uses[term] <= common})]))
+        for name, terms in zip(nouns, exchanged, strict=True)
     ]
 
 
-def _nouns(name: str) -> Vector:
-    """The first noun counts most. In another language the first word is probably the verb."""
-    stems = subject_stems(name)
-    head = 1 if len(stems) > 1 and not verb_of(name) else 0
-    return {term: 1.0 if position == head else 0.6 for position, term in enumerate(stems)}
-
-
-def _seeds(names: list[str]) -> list[tuple[str, list[int]]]:
+def _seeds(nouns: list[Vector]) -> list[tuple[str, list[int]]]:
     """A greedy cover: the noun with the most weight among the operations that are left takes them."""
     holders: dict[str, dict[int, float]] = {}
-    for index, name in enumerate(names):
-        for noun, weight in _nouns(name).items():
+    for index, name in enumerate(nouns):
+        for noun, weight in name.items():
             holders.setdefault(noun, {})[index] = weight
     queue = [(-sum(held.values()), noun) for noun, held in holders.items() if len(held) > 1]
     heapq.heapify(queue)

@@ -97,7 +97,7 @@ ANTIPATTERN = Antipattern(
         __doc__ or "",
         "Rename in the domain's terms: a verb and its object for an operation, and a noun for an input.",
         when_detected(_describe),
-        {"min-share": 0.2, "textbook-share": 0.25},
+        {"min-share": 0.2, "textbook-share": 0.3},
     ),
     _symptoms,
     _operations_say_nothing,

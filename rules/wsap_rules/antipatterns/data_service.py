@@ -41,13 +41,14 @@ from wsap_rules.rule import Case, Fault, Rule
 def _describe(case: Case) -> Fault:
     interface, reference = case.interface, case.reference
     lookups, operations = interface.lookups, len(interface.operations)
+    how_many = "All" if len(lookups) == operations else f"{len(lookups):,} of the"
     return Fault(
         interface.main_port_type.place,
-        f"{len(lookups):,} of the {operations:,} operations of {owner(interface)} only read or write data",
+        f"{how_many} {operations:,} operations of {owner(interface)} only read or write data",
         subject="",
         evidence=(
             f"{len(lookups) / operations:.0%} fetch or set by plain keys (typical: "
-            f"{reference.typical('lookup_share'):.0%}): {listed((each.name for each in lookups), 4)}",
+            f"{reference.typical('lookup_share'):.0%}): {listed((each.name for each in lookups), 3)}",
             f"{INTERFACE_METRICS['anpt'](interface):.0%} of the parameters are plain values "
             f"(typical: {reference.typical('anpt'):.0%})",
         ),

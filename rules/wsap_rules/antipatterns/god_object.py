@@ -6,7 +6,8 @@ Every client depends on the whole of it. A change to payroll makes the shop's cl
 an outage in one part takes down the rest, and no team can own it.
 
 The symptoms are many operations, which fall into several groups by their names, parameters and types, with
-no group holding most of them. Dozens of operations in three or more groups are a textbook case.
+no group holding most of them. Dozens of operations in one port type, in three or more groups, are a
+textbook case.
 
 ## Bad
 
@@ -39,25 +40,35 @@ One contract for each subject.
 
 from wsap_metrics.interface import Interface
 from wsap_metrics.interface_metrics import INTERFACE_METRICS
+from wsap_metrics.subjects import SMALLEST_SUBJECT
 from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, owner, when_detected
 from wsap_rules.rule import Case, Fault, OperationGroup, Rule
 from wsap_rules.verdict import Symptoms
 
 
 def _symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
-    operations = len(interface.operations)
-    if operations < thresholds["min-operations"]:
+    operations = interface.operations
+    if len(operations) < max(1, thresholds["min-operations"]):
         return "none"
     sizes = [len(subject.operations) for subject in interface.subjects]
-    if len(sizes) < 2 or sizes[0] > thresholds["max-subject-share"] * operations:
+    if len(sizes) < 2 or sizes[0] > thresholds["max-subject-share"] * len(operations):
         return "none"
-    return "textbook" if operations >= thresholds["textbook-operations"] and len(sizes) > 2 else "visible"
+    substantial = sum(size >= SMALLEST_SUBJECT for size in sizes)
+    # The accessors of one record have a noun each, and that makes them no less related.
+    if len(interface.attribute_accessors) > len(operations) / 2:
+        return "visible" if substantial > 1 else "none"
+    together = sum(each.port_type is interface.main_port_type for each in operations)
+    scattered = sizes[0] <= len(operations) / 4
+    if together >= thresholds["textbook-operations"] and (substantial > 2 or scattered):
+        return "textbook"
+    return "visible" if substantial > 1 or scattered else "none"
 
 
 def _describe(case: Case) -> Fault:
     interface, reference = case.interface, case.reference
     operations = len(interface.operations)
     cohesion = INTERFACE_METRICS["vocabulary_cohesion"](interface)
+    typical = reference.typical("vocabulary_cohesion")
     groups = [
         OperationGroup(subject.name, tuple(each.name for each in subject.operations))
         for subject in interface.subjects
@@ -73,7 +84,7 @@ def _describe(case: Case) -> Fault:
         evidence=(
             f"{operations:,} operations: more than {reference.percent_below('nod', operations)}% of the "
             f"reference services (typical: {reference.typical('nod'):.0f})",
-            f"cohesion of their names {cohesion:.2f} (typical: {reference.typical('vocabulary_cohesion'):.2f})",
+            f"cohesion of their names {cohesion:.2f} (typical: {typical:.2f})",
         ),
         groups=tuple(groups),
     )
@@ -86,7 +97,7 @@ ANTIPATTERN = Antipattern(
         __doc__ or "",
         "Split it into one service for each group of operations that share a subject.",
         when_detected(_describe),
-        {"min-operations": 13, "textbook-operations": 24, "max-subject-share": 0.55},
+        {"min-operations": 13, "textbook-operations": 24, "max-subject-share": 0.5},
     ),
     _symptoms,
 )

@@ -1,0 +1,151 @@
+"""The five verdicts, on cases that the training set has nothing like."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import wsap
+from tests.contracts import GOD_OBJECT, SOUND, VAGUE, about, declarations, definitions, service, types, write
+
+NOUNS = "Order Payroll Vehicle Newsletter Patient Warehouse Policy Ticket Course Loan Recipe Flight".split()
+VERBS = (
+    "Create Cancel Approve Submit Issue Schedule Track Find Renew Settle Get Update Audit Transfer".split()
+)
+ATTRIBUTES = "Name Street City Postcode Phone Email Fax Title Birthday Language Rating Country Tier".split()
+STYLES = [
+    lambda verb, noun: f"{verb}{noun}({noun.lower()}:{noun}) -> result:{noun}",
+    lambda verb, noun: f"{verb.lower()}_{noun.lower()}({noun.lower()}Id:int, sessionKey) -> status",
+    lambda verb, noun: f"{noun}{verb}(id:int) -> result",
+    lambda verb, noun: f"Acme{verb}{noun}(request:{noun}) -> response:Outcome",
+]
+seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
+
+
+def some(words, fewest, most):
+    return st.lists(st.sampled_from(words), min_size=fewest, max_size=most, unique=True)
+
+
+def scanned(text):
+    with tempfile.TemporaryDirectory() as folder:
+        return wsap.scan(write(Path(folder), {"s.wsdl": text})).contracts[0]
+
+
+def warnings(signatures):
+    contract = scanned(service(signatures))
+    found = {each.rule: each for each in contract.failures}
+    assert len(found) == sum(verdict.detected for verdict in contract.antipatterns.values())
+    return found
+
+
+@seeded
+@given(some(NOUNS, 4, 8), some(VERBS, 6, 10), st.sampled_from(STYLES))
+def test_dozens_of_operations_on_several_subjects_are_a_god_object(nouns, verbs, style):
+    finding = warnings([style(verb, noun) for noun in nouns for verb in verbs])["god-object"]
+    split = {group.name: len(group.operations) for group in finding.groups}
+    assert split == {noun.lower(): len(verbs) for noun in nouns}
+
+
+def test_operations_that_share_nothing_are_a_god_object_too():
+    nouns = [*NOUNS, *ATTRIBUTES]
+    signatures = [f"{verb}{noun}(it:{noun})" for verb, noun in zip(VERBS * 2, nouns, strict=False)]
+    assert "god-object" in warnings([*signatures, "PrintOrder(it:Order)", "CloseLoan(it:Loan)"])
+
+
+def test_a_split_follows_shared_data_as_well_as_names():
+    payslips = [f"{verb}Payslip(payroll:Payroll) -> receipt:Payroll" for verb in ("Print", "Mail", "Correct")]
+    groups = dict(warnings(GOD_OBJECT + payslips)["god-object"].groups)
+    assert "MailPayslip" in groups["payroll"] and len(groups) == 4
+
+
+def test_run_together_names_are_parted():
+    names = [f"{verb}{noun}" for noun in ("user", "domain", "invoice", "vehicle") for verb in VERBS[:7]]
+    assert len(warnings([name.lower() for name in names])["god-object"].groups) == 4
+
+
+def test_a_large_service_on_one_subject_is_no_god_object():
+    parts = ("", "Line", "Payment", "Note")
+    signatures = [f"{verb}Order{part}(order:Order) -> updated:Order" for verb in VERBS[:8] for part in parts]
+    assert "god-object" not in warnings(signatures)
+
+
+@seeded
+@given(some(ATTRIBUTES, 5, 13), st.sampled_from(["", "Customer"]), st.sampled_from(["", "customerId:int"]))
+def test_accessors_of_single_attributes_are_a_data_service_and_chatty(attributes, noun, key):
+    getters = [f"get{noun}{name}({key}) -> {name.lower()}" for name in attributes]
+    found = warnings(getters + [f"set{noun}{name}({key} {name.lower()})" for name in attributes])
+    assert found.keys() == {"data-service", "chatty"}
+    assert sorted(len(group.operations) for group in found["chatty"].groups) == [len(attributes)] * 2
+
+
+@pytest.mark.parametrize(
+    "signatures",
+    [
+        VAGUE,
+        [f"{name}(invoice:Invoice)" for name in ("doIt", "op2", "process", "execute", "handleRequest")],
+        [f"{name}(invoice:Invoice)" for name in ("ZMM001", "TX_17", "F42", "CUSTINQ01", "X1")],
+        [f"{name}(invoice:Invoice)" for name in ("QRY", "updCst", "a", "b2")],
+        [f"{verb}Invoice(arg0, arg1) -> return:Invoice" for verb in VERBS[:5]],
+    ],
+)
+def test_names_that_say_nothing_are_ambiguous_and_are_named(signatures):
+    evidence = " ".join(warnings(signatures)["ambiguous"].evidence)
+    assert min(signatures).partition("(")[0] in evidence
+
+
+@seeded
+@given(st.sampled_from(NOUNS), some(VERBS, 4, 12), st.sampled_from(STYLES))
+def test_a_cohesive_well_named_service_gets_no_warning(noun, verbs, style):
+    assert not warnings([style(verb, noun) for verb in verbs])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "RechnungErstellen RechnungStornieren RechnungsadresseDesKundenÄndern ZahlungseingangVerbuchen",
+        "créerLaFacture annulerLaFacture calculerLeMontantDesFraisDeLivraison envoyerUneRelanceAuClient",
+        "crearFactura anularFactura consultarEstadoDeLaFacturaDelCliente registrarPago",
+        "СоздатьСчёт ОтменитьСчёт ПолучитьСчёт ОплатитьСчёт",
+        "创建发票 取消发票 查询发票 支付",
+        "vystavFakturu zrusFakturu zjistiStavFaktury zaplatFakturu",
+        "SendSMS GetVAT ValidateIBAN PING",
+        "CREATE_INVOICE CANCEL_INVOICE SEND_1099_FORM LOGIN",
+    ],
+)
+def test_a_clear_name_in_any_language_is_not_ambiguous(names):
+    assert not warnings([f"{name}(invoice:Invoice) -> copy:Invoice" for name in names.split()])
+
+
+@pytest.mark.parametrize(
+    "signatures",
+    [
+        about(["TaxReturn"], ["Submit"]),
+        about(["Loan"], ["Request", "Repay"]),
+        ["SignDocument(pdf:base64Binary)"],
+    ],
+)
+def test_few_operations_are_not_enough_for_fine_grained(signatures):
+    assert not warnings(signatures)
+
+
+def test_a_fragment_is_fine_grained():
+    assert warnings(["ToFahrenheit(celsius:double) -> fahrenheit:double"]).keys() == {"fine-grained"}
+
+
+@pytest.mark.parametrize("signatures", [SOUND, GOD_OBJECT, VAGUE])
+def test_renaming_the_provider_changes_nothing(signatures):
+    renamed = service(signatures, "XigniteGlobalData", "http://www.xignite.com/services/")
+    assert scanned(renamed).antipatterns == scanned(service(signatures, "Acme")).antipatterns
+
+
+@pytest.mark.parametrize(
+    ("signatures", "still_detected"), [(SOUND[:1], []), (GOD_OBJECT, []), (VAGUE, ["AWS"])]
+)
+def test_a_missing_schema_holds_back_all_that_it_could_change(signatures, still_detected):
+    missing = types('<xs:include schemaLocation="gone.xsd"/>')
+    contract = scanned(definitions(missing + "".join(declarations(signatures)[1])))
+    assert [label for label, each in contract.antipatterns.items() if not each.held_back] == still_detected
+    assert [label for label, each in contract.antipatterns.items() if each.detected] == still_detected
+    assert [each.rule for each in contract.findings if each.severity == "error"] == ["missing-import"]
