@@ -45,11 +45,13 @@ def main():
     recipes = plan_recipes("small", [None] * 3, experiment.columns)
     cells = [Cell(label, *recipe) for label in experiment.labels for recipe in recipes]
 
-    started = time.perf_counter()
+    # In one process CPU time can be had, which other work on the machine does not disturb.
+    clock = time.process_time if options.jobs == 1 else time.perf_counter
+    started = clock()
     batches = list(run_cells(experiment, cells, jobs=options.jobs))
-    shared = time.perf_counter() - started
+    shared = clock() - started
     results = list(run_tasks(partial(validate_alone, experiment), cells, jobs=options.jobs))
-    plain = time.perf_counter() - started - shared
+    plain = clock() - started - shared
 
     assert all(outcome.scores for batch in batches for outcome in batch.values())
     assert not any(isinstance(result, Crashed) for result in results)
