@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import functools
-import pickle
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from wsap_metrics.errors import InputError
 
@@ -31,8 +29,7 @@ _SECONDS_BEFORE_BAR = 0.5
 _REDRAW_SECONDS = 0.2
 
 
-@dataclass(frozen=True)
-class Crashed:
+class Crashed(NamedTuple):
     """Stands in for the result of an item that raised an exception or killed its worker."""
 
     reason: str
@@ -80,7 +77,11 @@ def _attempt(function: Callable[[Item], Result], item: Item) -> Result | Crashed
 
 
 # A function may carry a model or a table, which a worker should unpack only once.
-_unpickle_once = functools.lru_cache(maxsize=1)(pickle.loads)
+@functools.lru_cache(maxsize=1)
+def _unpickle_once(function: bytes) -> Any:
+    import pickle
+
+    return pickle.loads(function)
 
 
 def _run_batch(pickled_function: bytes, items: Sequence[Any]) -> tuple[list[Any], float]:

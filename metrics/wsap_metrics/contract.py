@@ -4,8 +4,6 @@ A WSDL 2.0 interface is a port type, an endpoint is a port, and each input, outp
 message of one part. Items refer to each other by name, and a name may be undefined.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 

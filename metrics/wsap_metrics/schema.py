@@ -4,8 +4,6 @@ Components refer to each other by name, so recursive types need no cycles. A nam
 look it up with `.get`. Names in the 1999 and 2000 schema drafts are given in the `XSD` namespace.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
@@ -29,7 +27,7 @@ class SimpleType(NamedTuple):
     name: QName | None
     variety: Literal["restriction", "list", "union"]
     # The base of a restriction, the item type of a list, or the members of a union.
-    bases: tuple[QName | SimpleType, ...]
+    bases: "tuple[QName | SimpleType, ...]"
     enumeration: tuple[str, ...]
     facets: Mapping[str, str]
     place: Place
@@ -39,7 +37,7 @@ class Element(NamedTuple):
     """A global or local declaration or, when `type` is None, a reference to the global element `name`."""
 
     name: QName
-    type: QName | ComplexType | SimpleType | None
+    type: "QName | ComplexType | SimpleType | None"
     min_occurs: int
     max_occurs: int
     nillable: bool
@@ -62,7 +60,7 @@ Compositor = Literal["sequence", "choice", "all"]
 
 class Group(NamedTuple):
     compositor: Compositor
-    particles: tuple[Particle, ...]
+    particles: "tuple[Particle, ...]"
     min_occurs: int
     max_occurs: int
 

@@ -4,8 +4,6 @@ lxml's `sourceline` is the line where a start tag ends, and it drifts after line
 known by its number in document order, and its line comes from the text, when someone asks for it.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import cached_property

@@ -18,7 +18,6 @@ COMMANDS = (
 )  # fmt: skip
 UNUSABLE_INPUT = 2
 _BROKEN_PIPE = 141
-_INTERRUPTED = 130
 
 
 def _show_version(asked: bool) -> None:
@@ -53,7 +52,7 @@ def build_app(arguments: list[str]) -> typer.Typer:
     return app
 
 
-def main() -> None:
+def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -66,8 +65,6 @@ def main() -> None:
         # Python flushes once more on exit, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(_BROKEN_PIPE)
-    except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
     except InputError as error:
         print_error(error)
         sys.exit(UNUSABLE_INPUT)

@@ -51,10 +51,14 @@ def config_in(folder: Path) -> Config | None:
         return read_config(own)
     shared = folder / "pyproject.toml"
     # Most of these are some other tool's, and need not be parsed, or even be valid.
-    if shared.is_file() and re.search(rb"(?m)^[\s\[]*(tool\s*\.\s*)?[\"']?wsap\b", shared.read_bytes()):
+    if shared.is_file() and _mentions_wsap(shared.read_bytes()):
         content = _parse(shared).get("tool", {})
         return read_config(shared) if "wsap" in content else None
     return None
+
+
+def _mentions_wsap(toml: bytes) -> bool:
+    return b"wsap" in toml and re.search(rb"tool\W+wsap|\[tool]", toml) is not None
 
 
 def read_config(path: Path) -> Config:
