@@ -40,3 +40,7 @@ CREDIT := Labelled by Ali Ouni and colleagues: github.com/ouniali/WSantipatterns
 
 model: .venv/user
 	$(BIN)/wsap train $(DATA)/antipatterns/labels.csv --output antipattern/wsap/model/shipped.json --credit "$(CREDIT)"
+
+bench: .venv/user
+	$(COMPILE)
+	$(BIN)/python benchmarks/scan.py $(DATA)
