@@ -1,7 +1,11 @@
 const PAGE_SIZE = 25;
 const MOST_PRINTED = 1000;
 const POINTER_REACH = 14;
-const TRUST_BADGES = { distrust: ["unreliable", "error"], null: ["neutral", ""], trust: ["reliable", "good"] };
+const TRUST_BADGES = {
+  distrust: ["unreliable", "error"],
+  null: ["neutral", ""],
+  trust: ["reliable", "good"],
+};
 
 const find = (selector) => document.querySelector(selector);
 const findAll = (selector) => [...document.querySelectorAll(selector)];
@@ -150,8 +154,8 @@ onStep(find("#pager"), (step) => {
   drawPage();
   find("#services").scrollIntoView();
 });
-addEventListener("beforeprint", () => dialog.open || drawRows(0, MOST_PRINTED));
-addEventListener("afterprint", () => dialog.open || drawPage());
+addEventListener("beforeprint", () => drawRows(0, MOST_PRINTED));
+addEventListener("afterprint", drawPage);
 
 // One service
 
@@ -205,8 +209,12 @@ onStep(dialog, (step) => {
 });
 find("#close").addEventListener("click", () => dialog.close());
 // The backdrop lies to the left of the dialog.
-dialog.addEventListener("mousedown", (event) => event.offsetX < 0 && event.target === dialog && dialog.close());
-dialog.addEventListener("close", () => dialog.open || history.replaceState(null, "", "#/"));
+dialog.addEventListener("mousedown", (event) => {
+  if (event.target === dialog && event.offsetX < 0) dialog.close();
+});
+dialog.addEventListener("close", () => {
+  if (!dialog.open) history.replaceState(null, "", location.href.split("#")[0]);
+});
 addEventListener("hashchange", openFromAddress);
 
 // The plots

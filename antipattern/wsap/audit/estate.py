@@ -124,9 +124,9 @@ def _group(twins: Twins, services: dict[int, Service]) -> list[Twin]:
 
 def _folders(root: Path, paths: list[str]) -> list[str]:
     """Each contract's folder below the root, down to the first level at which the contracts part."""
-    parents = [Path(path).parent.relative_to(root).parts for path in paths]
-    depth = len(os.path.commonprefix(parents)) + 1
-    return ["/".join(parent[:depth]) or "." for parent in parents]
+    parents = [Path(path).parent.relative_to(root) for path in paths]
+    depth = len(Path(os.path.commonpath(parents or [Path()])).parts) + 1
+    return ["/".join(parent.parts[:depth]) or "." for parent in parents]
 
 
 def _cluster(words: list[ServiceWords]) -> "Clustering":

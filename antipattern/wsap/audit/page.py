@@ -37,7 +37,6 @@ def render_html(audit: Audit) -> str:
         }
         for service in services
     ]
-    domains = tally_by(services, lambda service: service.domain.domain)
     return render_page(
         "wsap.audit",
         "audit.html",
@@ -47,7 +46,7 @@ def render_html(audit: Audit) -> str:
         antipatterns=tally_antipatterns(services),
         rules=tally_rules(services),
         folders=tally_by(services, lambda service: service.folder),
-        domains=sorted(domains, key=lambda each: each.name == UNKNOWN),
+        domains=tally_by(services, lambda service: service.domain.domain),
         clusters=tally_by([each for each in services if each.placement], _cluster_of),
         spread=Spread(services),
         twins=twins,
@@ -58,6 +57,7 @@ def render_html(audit: Audit) -> str:
         plots=plots,
         METRICS=METRICS,
         RULES=RULES,
+        UNKNOWN=UNKNOWN,
         also_at=also_at,
         below_root=below_root,
         packed=_packed,

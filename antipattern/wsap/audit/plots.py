@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
 from wsap.audit.estate import Service
@@ -13,19 +12,27 @@ if TYPE_CHECKING:
 
 WIDTH, HEIGHT = 600, 420
 _MARGIN = 18
-_MOST_NAMES = 6
+_MOST_NAMES = 10
 _LONGEST_LABEL = 24
 # The room that a label takes, in the plot's units.
-_LETTER_WIDTH, _LINE_HEIGHT = 8, 22
+_LETTER_WIDTH, _LINE_HEIGHT = 8, 20
+_ABOVE, _BELOW = -18, 18
 _HUE_STEP = 137.5
 
 Point = tuple[int, int]
 
 
 class Label(NamedTuple):
+    """A text, and where its centre is."""
+
     text: str
     x: int
     y: int
+
+    def covers(self, x: int, y: int, letters: int = 0) -> bool:
+        """Whether it hides a mark at that place, or meets a label there of so many letters."""
+        across = (len(self.text) + letters + 1) * _LETTER_WIDTH / 2
+        return abs(self.x - x) < across and abs(self.y - y) < _LINE_HEIGHT * (1 if letters else 0.6)
 
 
 class Series(NamedTuple):
@@ -47,9 +54,9 @@ def size_plot(services: Sequence[Service]) -> Plot:
     """Operations, on a logarithmic axis, against cohesion."""
     measured = [service for service in services if service.metrics]
     most = max((service.report.operations for service in measured), default=1)
-    steps = (1, 2, 5) if most <= 200 else (1, 3)
-    scale = [step * 10**power for power in range(len(str(most)) + 1) for step in steps]
+    scale = [step * 10**power for power in range(len(str(most)) + 1) for step in (1, 2, 5)]
     end = next(tick for tick in scale if tick >= max(most, 10))
+    ticks = [tick for tick in (scale if end <= 200 else scale[::3]) if tick <= end]
 
     def place(operations: int, cohesion: float) -> Point:
         return _point(math.log(operations, end), cohesion)
@@ -65,11 +72,12 @@ def size_plot(services: Sequence[Service]) -> Plot:
         Series(shape, marks(shape, (points[rank] for rank in points if kinds[rank] == shape), radius))
         for shape in ("circle", "diamond", "triangle")
     ]
+    names = [_label(service.name, *points[service.rank], _ABOVE) for service in measured[:_MOST_NAMES]]
     return Plot(
         points,
         series,
-        _apart(_label(service.name, points[service.rank]) for service in measured[:_MOST_NAMES]),
-        [Label(f"{tick:,}", *place(tick, 0)) for tick in scale if tick <= end],
+        _apart([name] for name in names if not any(name.covers(*point) for point in points.values())),
+        [Label(f"{tick:,}", *place(tick, 0)) for tick in ticks],
         [Label(f"{tick:g}", *place(1, tick)) for tick in (0, 0.25, 0.5, 0.75, 1)],
     )
 
@@ -79,8 +87,8 @@ def cluster_map(services: Sequence[Service], clusters: "Sequence[Cluster]") -> P
     members: dict[int, list[Service]] = {cluster.number: [] for cluster in clusters}
     for service in services:
         if placement := service.placement:
-            # The labels stand above their clusters, and need room at the top.
-            points[service.rank] = _point(0.04 + 0.92 * placement.x, 0.94 * placement.y)
+            # The labels need room around the clusters.
+            points[service.rank] = _point(0.04 + 0.92 * placement.x, 0.04 + 0.92 * placement.y)
             members[placement.cluster].append(service)
     radius = _radius(len(points))
     series, labels = [], []
@@ -89,10 +97,19 @@ def cluster_map(services: Sequence[Service], clusters: "Sequence[Cluster]") -> P
         for shape, good in (("circle", True), ("triangle", False)):
             places = (points[each.rank] for each in own if (each.condition == "good") == good)
             series.append(Series(shape, marks(shape, places, radius), hue(cluster.number)))
-        xs, ys = zip(*(points[each.rank] for each in own), strict=True)
-        top = sorted(ys)[len(ys) // 10]
-        labels.append(_label(f"{cluster.number} {' '.join(cluster.words[:1])}", (round(median(xs)), top)))
+        labels.append(_cluster_labels(cluster, [points[each.rank] for each in own]))
     return Plot(points, series, _apart(labels))
+
+
+def _cluster_labels(cluster: "Cluster", points: list[Point]) -> list[Label]:
+    """Its number and first word, above or below most of its points; or else its number alone."""
+    xs, ys = map(sorted, zip(*points, strict=True))
+    outliers = len(points) // 5
+    return [
+        _label(text, xs[len(xs) // 2], y, offset)
+        for text in (" ".join([str(cluster.number), *cluster.words[:1]]), str(cluster.number))
+        for y, offset in ((ys[outliers], _ABOVE), (ys[-1 - outliers], _BELOW))
+    ]
 
 
 def hue(cluster: int) -> int:
@@ -119,22 +136,17 @@ def _radius(count: int) -> int:
     return 7 if count <= 30 else 4 if count <= 1000 else 2
 
 
-def _label(text: str, point: Point) -> Label:
-    """Centred above the point, or as near to that as the plot's sides allow."""
+def _label(text: str, x: int, y: int, offset: int) -> Label:
+    """Above or below a point, and moved in from the plot's sides if need be."""
     text = text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"
     half = len(text) * _LETTER_WIDTH // 2
-    return Label(text, min(max(point[0], half), WIDTH - half), point[1])
+    return Label(text, min(max(x, half), WIDTH - half), y + offset)
 
 
-def _apart(labels: Iterable[Label]) -> list[Label]:
-    """The labels that cover no earlier one."""
-
-    def covers(one: Label, other: Label) -> bool:
-        reach = (len(one.text) + len(other.text) + 2) * _LETTER_WIDTH / 2
-        return abs(one.x - other.x) < reach and abs(one.y - other.y) < _LINE_HEIGHT
-
+def _apart(choices: Iterable[list[Label]]) -> list[Label]:
+    """From each list, the first label that meets no earlier one, if there is any."""
     kept: list[Label] = []
-    for label in labels:
-        if not any(covers(label, other) for other in kept):
-            kept.append(label)
+    for labels in choices:
+        free = [new for new in labels if not any(old.covers(new.x, new.y, len(new.text)) for old in kept)]
+        kept += free[:1]
     return kept

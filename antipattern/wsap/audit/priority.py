@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from wsap.scanning.results import ContractReport, Finding
 from wsap.trust import Cuts, TrustScore
-from wsap_rules import FAMILIES
+from wsap_rules import FAMILIES, RULES
 
 ANTIPATTERN_RULES = tuple(rule.name for rule in FAMILIES["antipatterns"])
+_RULE_ORDER = {rule: place for place, rule in enumerate(RULES)}
 _SEVERITY_POINTS = {"error": 3, "warning": 1, "info": 0}
 _ANTIPATTERN_FACTOR = 4
 _MOST_TRUST_POINTS = 8
@@ -34,7 +35,7 @@ class Priority(NamedTuple):
 def priority_of(report: ContractReport, trust: TrustScore | None) -> Priority:
     # A rule counts once, since one cause, such as a missing import, can give many findings.
     gravest: dict[str, Finding] = {}
-    for finding in sorted(report.findings, key=_weight, reverse=True):
+    for finding in sorted(report.findings, key=lambda each: (-_weight(each), _RULE_ORDER[each.rule])):
         if _weight(finding):
             gravest.setdefault(finding.rule, finding)
     faults = tuple(gravest.values())

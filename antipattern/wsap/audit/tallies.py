@@ -1,7 +1,7 @@
 """Counts over the estate, which the page and report.json share."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -9,7 +9,6 @@ from typing import NamedTuple
 from wsap.audit.estate import Service
 from wsap.audit.measures import METRICS
 from wsap_rules.antipatterns import ANTIPATTERNS
-from wsap_rules.rule import SEVERITIES, Severity
 
 
 class Tally(NamedTuple):
@@ -27,11 +26,13 @@ class Tally(NamedTuple):
 
 
 class RuleTally(NamedTuple):
+    """The services that break a rule, each counted by its gravest finding of that rule."""
+
     rule: str
-    # The gravest that it has in this estate.
-    severity: Severity
     services: int
-    findings: int
+    error: int
+    warning: int
+    info: int
 
 
 class AntipatternTally(NamedTuple):
@@ -47,26 +48,27 @@ def tally(name: str, services: Sequence[Service]) -> Tally:
 
 
 def tally_by(services: Sequence[Service], key: Callable[[Service], str]) -> list[Tally]:
-    """The group with the most faulty services comes first."""
+    """The group with the most faulty services comes first. Of equals, that with the earliest service."""
     groups: dict[str, list[Service]] = {}
     for service in services:
         groups.setdefault(key(service), []).append(service)
     tallies = (tally(name, members) for name, members in groups.items())
-    return sorted(tallies, key=lambda each: (-each.faulty, -each.services, each.name))
+    return sorted(tallies, key=lambda each: -each.faulty)
 
 
 def tally_rules(services: Sequence[Service]) -> list[RuleTally]:
-    """By severity, then by the number of services."""
-    affected = Counter(rule for service in services for rule in service.rules)
-    severities: dict[str, list[Severity]] = {}
+    """Rules with errors, then those with warnings, then the rest."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for service in services:
-        for finding in service.report.findings:
-            severities.setdefault(finding.rule, []).append(finding.severity)
+        # The findings run from the gravest, so in reverse it is the one that stays.
+        gravest = {finding.rule: finding.severity for finding in reversed(service.report.findings)}
+        for rule, severity in gravest.items():
+            counts[rule][severity] += 1
     tallies = (
-        RuleTally(rule, min(found, key=SEVERITIES.index), affected[rule], len(found))
-        for rule, found in severities.items()
+        RuleTally(rule, count.total(), count["error"], count["warning"], count["info"])
+        for rule, count in counts.items()
     )
-    return sorted(tallies, key=lambda each: (SEVERITIES.index(each.severity), -each.services, each.rule))
+    return sorted(tallies, key=lambda each: (-each.error, -each.warning, -each.info, each.rule))
 
 
 def tally_antipatterns(services: Sequence[Service]) -> dict[str, AntipatternTally]:

@@ -1,0 +1,248 @@
+import json
+import os
+import shutil
+import signal
+import socket
+from pathlib import Path
+
+import pytest
+
+import wsap
+from tests.antipattern.audit.estates import (
+    FILES,
+    MARKUP,
+    audit,
+    contents,
+    contract,
+    read_json,
+    read_rows,
+    untidy_estate,
+    write,
+)
+from tests.support import EXAMPLES, run_wsap
+from wsap.audit import measures, output
+from wsap.trust import STATED_MODEL_NOTE
+from wsap_metrics.errors import InputError
+
+QOS = EXAMPLES / "qos.csv"
+
+
+def run_in(home, name, *options, hash_seed):
+    environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
+    return run_wsap("audit", "estate", "--output", name, "--qos", QOS, *options, cwd=home, env=environment)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return untidy_estate(tmp_path_factory.mktemp("audit") / "estate").parent
+
+
+@pytest.fixture(scope="module")
+def result(home):
+    return run_in(home, "report", "--jobs", 1, hash_seed=1)
+
+
+@pytest.fixture
+def report(home, result):
+    return read_json(home / "report")
+
+
+def test_findings_and_an_unreadable_file_do_not_fail_the_audit(home, result, report):
+    assert result.returncode == 0
+    assert sorted(contents(home / "report")) == sorted(FILES)
+    assert "estate/old/login.wsdl:1: This is an HTML page" in result.stderr
+    assert "ShopPort has 26 operations" in result.stdout
+    assert (report["summary"]["services"], report["summary"]["unreadable"]) == (10, 1)
+    last = read_rows(home / "report")[-1]
+    assert (last["path"], last["status"], last["rank"]) == ("estate/old/login.wsdl", "error", "")
+    assert last["reason"].startswith("This is an HTML page")
+
+
+def test_report_json_extends_the_report_of_a_scan(home, report, monkeypatch):
+    monkeypatch.chdir(home)
+    scanned = json.loads(json.dumps(wsap.scan("estate").to_dict()))
+    assert report["version"] == scanned["version"]
+    for extended, plain in zip(report["contracts"], scanned["contracts"], strict=True):
+        assert extended.items() >= plain.items()
+
+
+def test_the_estate_is_counted_by_rule_folder_domain_and_cluster(report):
+    assert report["summary"]["antipatterns"]["GOWS"] == {"rule": "god-object", "services": 3, "silenced": 0}
+    assert {"rule": "god-object", "services": 3, "error": 0, "warning": 3, "info": 0} in report["rules"]
+    assert {each["name"]: each["services"] for each in report["folders"]} == {"sales": 5, "old": 3, "=odd": 2}
+    assert {"name": "old", "services": 3, "error": 1, "warning": 2, "good": 0} in report["folders"]
+    by_path = {each["path"].removeprefix("estate/"): each for each in report["contracts"]}
+    assert by_path["sales/shipment.wsdl"]["domain"]["domain"] == "shipping"
+    assert sum(each["services"] for each in report["domains"]) == 10
+    assert by_path["sales/shop.wsdl"]["metrics"]["operations"] == 26
+    shop, store, customers = (
+        by_path[path]["cluster"]["cluster"]
+        for path in ("sales/shop.wsdl", "old/store.wsdl", "sales/customer-data.wsdl")
+    )
+    assert shop == store != customers
+
+
+def test_copies_and_near_copies_are_grouped(report):
+    [group] = report["duplicates"]
+    similarities = {each["path"].removeprefix("estate/"): each["similarity"] for each in group}
+    assert similarities == {
+        "old/shop.wsdl": 1,
+        "sales/shop.wsdl": 1,
+        "old/store.wsdl": pytest.approx(0.9, abs=0.09),
+    }
+
+
+def test_badly_designed_and_unreliable_comes_first(home, result, report):
+    rows = read_rows(home / "report")
+    assert [row["service"] for row in rows[:3]] == [
+        "ShopService",
+        "LegacyGatewayService",
+        "CustomerDataService",
+    ]
+    assert float(rows[2]["points"]) > float(rows[0]["points"])
+    assert (rows[0]["trust_class"], rows[0]["trust_model"]) == ("distrust", "stated rules")
+    assert "4 unrelated purposes. Unreliable: availability" in report["fix_first"][0]["reason"]
+    assert report["qos"] == {"model": STATED_MODEL_NOTE, "unmatched": []}
+    assert STATED_MODEL_NOTE in result.stdout
+
+
+def test_a_contracts_text_stays_text(home, result):
+    rows = read_rows(home / "report")
+    assert {"'=1+1", MARKUP} <= {row["service"] for row in rows}
+    assert not [cell for row in rows for cell in row.values() if cell.startswith(("=", "+", "-", "@"))]
+    assert "<img" not in (home / "report/index.html").read_text(encoding="utf-8")
+
+
+def test_two_processes_write_the_same_bytes(home, result):
+    assert run_in(home, "forked", "--jobs", 2, hash_seed=2).returncode == 0
+    assert contents(home / "forked") == contents(home / "report")
+
+
+def test_a_dask_cluster_writes_the_same_bytes(home, result, dask_scheduler):
+    assert run_in(home, "dask", "--scheduler", dask_scheduler, hash_seed=3).returncode == 0
+    assert contents(home / "dask") == contents(home / "report")
+
+
+def test_an_unreachable_scheduler_is_an_error(tmp_path):
+    pytest.importorskip("distributed")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        result = run_wsap("audit", EXAMPLES, "--output", tmp_path / "report", "--scheduler", address)
+    assert result.returncode == 2
+    assert f"No Dask scheduler answers at {address}" in result.stderr
+    assert not (tmp_path / "report").exists()
+
+
+def test_a_dying_worker_costs_one_file(tmp_path, monkeypatch):
+    measure, parent = measures.measure, os.getpid()
+
+    def die_on_the_shop(interface):
+        if interface.contract.name == "ShopService" and os.getpid() != parent:
+            os._exit(1)
+        return measure(interface)
+
+    monkeypatch.setattr(measures, "measure", die_on_the_shop)
+    assert audit(EXAMPLES, tmp_path, "--jobs", 2).exit_code == 0
+    [lost] = [each for each in read_json(tmp_path)["contracts"] if each["error"]]
+    assert lost["path"].endswith("shop.wsdl")
+    assert "The worker process died" in (tmp_path / "index.html").read_text(encoding="utf-8")
+
+
+def test_the_configuration_and_the_baseline_apply(tmp_path):
+    estate = shutil.copytree(EXAMPLES, tmp_path / "estate")
+    assert run_wsap("scan", estate / "shop.wsdl", "--write-baseline", estate / "known.json").returncode == 0
+    write(estate, {"wsap.toml": 'baseline = "known.json"\nignore = ["chatty"]\nexclude = ["postcode.wsdl"]'})
+    audit(estate, tmp_path / "report")
+    report = read_json(tmp_path / "report")
+    counts = {
+        label: (each["services"], each["silenced"])
+        for label, each in report["summary"]["antipatterns"].items()
+    }
+    assert counts == {"GOWS": (0, 1), "FGWS": (0, 0), "DWS": (1, 0), "CWS": (0, 1), "AWS": (1, 0)}
+    assert [each["name"] for each in report["fix_first"]] == ["CustomerDataService", "LegacyGatewayService"]
+
+
+def test_rows_that_match_no_service_are_listed(tmp_path):
+    write(tmp_path, {"qos.csv": "Service;Availability\nSHIPMENT.WSDL;70%\nBilling;99,9%\n"})
+    result = audit(EXAMPLES, tmp_path / "report", "--qos", tmp_path / "qos.csv")
+    report = read_json(tmp_path / "report")
+    assert [each["service"] for each in report["qos"]["unmatched"]] == ["Billing"]
+    assert "matched to no service: Billing" in result.stderr
+    assert "Billing" in (tmp_path / "report/index.html").read_text(encoding="utf-8")
+    reasons = {each["name"]: each["reason"] for each in report["fix_first"]}
+    assert reasons["ShipmentService"] == "Unreliable: availability 70%"
+
+
+def test_a_fitted_trust_model_is_named_in_place_of_the_stated_one(tmp_path):
+    model = Path(__file__).parent.parent / "trust-model-v1.json"
+    audit(EXAMPLES, tmp_path, "--qos", QOS, "--trust-model", model)
+    assert read_json(tmp_path)["qos"]["model"] == "Trust scores come from the model trust-model-v1.json."
+    assert read_rows(tmp_path)[0]["trust_model"] == "fitted"
+
+
+def test_folders_are_told_apart_where_they_part(tmp_path):
+    paths = ("src/wsdl/a/one/x.wsdl", "src/wsdl/a/two/x.wsdl", "src/wsdl/b/x.wsdl", "src/wsdl/x.wsdl")
+    audit(write(tmp_path, dict.fromkeys(paths, contract("Empty", []))), tmp_path / "report")
+    folders = {each["name"]: each["services"] for each in read_json(tmp_path / "report")["folders"]}
+    assert folders == {"src/wsdl/a": 2, "src/wsdl/b": 1, "src/wsdl": 1}
+
+
+def test_nothing_readable_is_reported_and_fails(tmp_path):
+    assert audit(write(tmp_path, {"cut.wsdl": "<definitions"}), tmp_path / "report").exit_code == 2
+    assert "No contract could be read" in (tmp_path / "report/index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent", "report"], "No such folder"),
+        (["estate/a.wsdl", "report"], "not a folder"),
+        (["report", "report"], "no .wsdl file"),
+        (["estate", "estate/a.wsdl/report"], "--output needs a folder"),
+        (["estate", "report", "--jobs", 0], "--jobs must be 1 or more"),
+        (["estate", "report", "--select", "god"], "god"),
+        (["estate", "report", "--qos", "bad.csv"], "bad.csv:2.*availability"),
+        (["estate", "report", "--qos", "report/services.csv"], "one of the inputs"),
+        (["estate", "report", "--trust-model", "model.json"], "--qos"),
+    ],
+)
+def test_what_cannot_be_used_is_refused_and_nothing_is_written(tmp_path, monkeypatch, arguments, message):
+    files = {
+        "estate/a.wsdl": contract("A", []),
+        "bad.csv": "service,availability\nA,often\n",
+        "report/services.csv": QOS.read_text(),
+    }
+    monkeypatch.chdir(write(tmp_path, files))
+    before = contents(tmp_path / "report")
+    with pytest.raises(InputError, match=message):
+        audit(*arguments)
+    assert contents(tmp_path / "report") == before
+
+
+def test_an_interruption_while_writing_leaves_the_previous_report(tmp_path, monkeypatch):
+    previous = contents(write(tmp_path, dict.fromkeys(FILES, "previous")))
+    replacing = output.replacing
+
+    def interrupted_at_the_last(path):
+        if path.name == FILES[-1]:
+            signal.raise_signal(signal.SIGINT)
+        return replacing(path)
+
+    monkeypatch.setattr(output, "replacing", interrupted_at_the_last)
+    assert audit(EXAMPLES, tmp_path).exit_code == 130
+    assert contents(tmp_path) == previous
+
+
+def test_an_interruption_between_the_renames_does_not_mix_two_reports(tmp_path, monkeypatch):
+    write(tmp_path, dict.fromkeys(FILES, "previous"))
+    replace = Path.replace
+
+    def replace_then_interrupt(draft, target):
+        replace(draft, target)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(Path, "replace", replace_then_interrupt)
+    audit(EXAMPLES, tmp_path)
+    assert b"previous" not in contents(tmp_path).values()
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
