@@ -77,7 +77,8 @@ def contract(operations, types, seed=0):
             "</s:schema></types>",
             *(f'<message name="{e}"><part name="parameters" element="t:{e}"/></message>' for e in elements),
             '<portType name="P">',
-            *(f'<operation name="{n}"><input message="t:{n}"/><output message="t:{n}Response"/></operation>' for n in names),
+            *(f'<operation name="{n}"><input message="t:{n}"/><output message="t:{n}Response"/></operation>'
+              for n in names),
             '</portType><binding name="B" type="t:P">',
             '<soap:binding transport="http://schemas.xmlsoap.org/soap/http"/>',
             *(f'<operation name="{n}"><input>{body}</input><output>{body}</output></operation>' for n in names),

@@ -7,8 +7,8 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    # A scan makes many small objects and few cycles. At the usual pace, looking for those takes a third of it.
-    gc.set_threshold(200_000)
+    # Loading modules makes many objects and no garbage, so the collector is called on less often.
+    gc.set_threshold(100_000)
     try:
         from wsap.cli import run
 

@@ -1,7 +1,9 @@
 """All that is done with one contract. This runs in the workers."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,6 +59,19 @@ class Analysis(NamedTuple):
     extra: Any = None
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A contract is a great many small objects that live until the end. Tracing them would take a third more."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def analyse(job: Job) -> Analysis:
     remote = job.folder is not None and not is_url(job.path) and not os.path.isabs(job.path)
     opened = os.path.join(job.folder or "", job.path) if remote else job.path
