@@ -1,4 +1,7 @@
-"""Quality and cost of `wsap cluster`: python benchmarks/clustering.py [DATA] [--embeddings] [--scale]"""
+"""The figures of docs/clustering.md.
+
+Usage: python benchmarks/clustering.py [DATA] [--embeddings | --scale | --known-k]
+"""
 
 import argparse
 import resource
@@ -22,6 +25,7 @@ from wsap_metrics.embeddings import with_embeddings
 CATEGORIES = 5
 SETS = 20
 SCALE = 10_000
+ESTATES = 100
 
 
 def labels_of(clustering):
@@ -65,6 +69,31 @@ def print_quality(table, embeddings):
     print_means("five largest", [scores_on(largest, seed) for seed in range(3)])
 
 
+def made_up_estate(random):
+    """Services about 2 to 12 subjects that each have their own words, and the number of subjects."""
+
+    def vocabulary(sizes):
+        return ["".join(random.choice(list("bcdfgklmnprtvz"), 5)) for _ in range(random.choice(sizes))]
+
+    subjects = [vocabulary([6, 12, 30]) for _ in range(random.integers(2, 13))]
+    common, largest = vocabulary([5, 30]), random.choice([8, 20, 60])
+    texts = [
+        " ".join([*random.choice(own, 10), *random.choice(common, 3)])
+        for own in subjects
+        for _ in range(random.integers(5, largest + 1))
+    ]
+    return [description_words("", text) for text in texts], len(subjects)
+
+
+def print_known_k():
+    random = np.random.default_rng(0)
+    estates = (made_up_estate(random) for _ in range(ESTATES))
+    errors = np.array([abs(len(cluster_services(services).clusters) - k) for services, k in estates])
+    print(
+        f"Of {ESTATES} estates, k is exact for {(errors == 0).sum()}, within one for {(errors <= 1).sum()}."
+    )
+
+
 def print_scale(table):
     with tempfile.TemporaryDirectory() as folder:
         for size in (SCALE // 10, SCALE):
@@ -83,11 +112,14 @@ def main():
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--embeddings", action="store_true", help="cluster with all-MiniLM-L6-v2 too")
     parser.add_argument("--scale", action="store_true", help="time the command, in place of scoring it")
+    parser.add_argument("--known-k", action="store_true", help="find k in made-up estates")
     options = parser.parse_args()
     files = (options.data / "programmableweb" / name for name in ("train.csv", "test.csv"))
     table = pd.concat((pd.read_csv(file, keep_default_na=False) for file in files), ignore_index=True)
     if options.scale:
         print_scale(table)
+    elif options.known_k:
+        print_known_k()
     else:
         print_quality(table, options.embeddings)
 

@@ -1,4 +1,7 @@
-"""Accuracy of `wsap domain`: python benchmarks/domains.py [DATA] [--paper] [--embeddings]"""
+"""The figures of docs/domains.md.
+
+Usage: python benchmarks/domains.py [DATA] [--paper | --embeddings]
+"""
 
 import argparse
 from pathlib import Path

@@ -25,12 +25,21 @@ def with_embeddings(services: Sequence[ServiceWords], folder: Path | None = None
 def embed(texts: Sequence[str], folder: Path | None = None) -> NDArray[np.float32]:
     """A unit vector for each text. The model comes from `folder`, or else from the Hugging Face Hub."""
     try:
+        import huggingface_hub
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
     except ImportError as error:
         raise InputError("Embeddings need an extra: pip install 'wsap[embeddings]'") from error
 
-    tokenizer_file, network_file = (_find(name, folder) for name in _FILES)
+    try:
+        tokenizer_file, network_file = (
+            _find(name, folder) if folder else huggingface_hub.hf_hub_download(REPOSITORY, name)
+            for name in _FILES
+        )
+    except OSError as error:
+        raise InputError(
+            f"{REPOSITORY} could not be downloaded. Name a copy with --embeddings-dir. ({error})"
+        ) from error
     try:
         settings = Tokenizer.from_file(tokenizer_file)
         settings.padding = None
@@ -56,16 +65,7 @@ def embed(texts: Sequence[str], folder: Path | None = None) -> NDArray[np.float3
     return vectors
 
 
-def _find(name: str, folder: Path | None) -> Path:
-    if folder is None:
-        from huggingface_hub import hf_hub_download
-
-        try:
-            return Path(hf_hub_download(REPOSITORY, name))
-        except OSError as error:
-            raise InputError(
-                f"{REPOSITORY} could not be downloaded. Name a copy with --embeddings-dir. ({error})"
-            ) from error
+def _find(name: str, folder: Path) -> Path:
     for path in (folder / name, folder / Path(name).name):
         if path.is_file():
             return path
