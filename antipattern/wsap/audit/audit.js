@@ -37,7 +37,7 @@ const CELLS = {
   ],
   findings: (service) => [
     ...service.faults.map(([rule, severity]) => badge(rule, severity)),
-    element("small", "nowrap", service.findings ? `${number(service.findings)} in all` : "none"),
+    element("small", "nowrap", service.findings ? `${number(service.findings)} in all` : "no findings"),
   ],
   domain: (service) => [service.domain],
   operations: (service) => [number(service.operations)],

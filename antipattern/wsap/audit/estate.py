@@ -91,7 +91,7 @@ def gather(root: Path, run: Run, qos: Qos | None = None) -> Audit:
         for index, each in read.items()
         if qos
     }
-    trust, unmatched = match_scores(qos.scores if qos else (), candidates)
+    trust, unmatched = match_scores(qos.scores if qos else (), candidates, root)
     priorities = {index: priority_of(each.report, trust.get(index)) for index, each in read.items()}
     folders = dict(zip(read, _folders(root, [each.report.path for each in read.values()]), strict=True))
     clustering = _cluster([each.extra.words for each in read.values()])

@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from wsap.trust import TrustScore
@@ -34,7 +35,7 @@ class Unmatched(NamedTuple):
 
 
 def match_scores(
-    scores: Iterable[TrustScore], candidates: Mapping[int, Candidate]
+    scores: Iterable[TrustScore], candidates: Mapping[int, Candidate], root: Path
 ) -> tuple[dict[int, TrustScore], list[Unmatched]]:
     """The score of each candidate that has one, and the scores that belong to none."""
     names: _Index = {}
@@ -51,8 +52,9 @@ def match_scores(
     unmatched = []
     for score in scores:
         key = _key(score.service)
-        by_name, by_file = names.get(key, set()), files.get(key, set())
-        found = by_name or by_file or loose.get(_PUNCTUATION.sub("", key), set())
+        # `shop.wsdl` is the one in the root, if there is one, before any in a subfolder.
+        by_file = files.get(_key(os.path.abspath(root / score.service))) or files.get(key, set())
+        found = names.get(key) or by_file or loose.get(_PUNCTUATION.sub("", key), set())
         if not _are_one_service(found, candidates):
             found = found & by_file or found
         if _are_one_service(found, candidates):

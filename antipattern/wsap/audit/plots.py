@@ -67,7 +67,7 @@ def size_plot(services: Sequence[Service]) -> Plot:
 
     points = {each.rank: place(each.report.operations, each.metrics["cohesion"]) for each in measured}
     kinds = {service.rank: kind(service) for service in measured}
-    radius = _radius(len(points))
+    radius = _radius(points)
     series = [
         Series(shape, marks(shape, (points[rank] for rank in points if kinds[rank] == shape), radius))
         for shape in ("circle", "diamond", "triangle")
@@ -90,7 +90,7 @@ def cluster_map(services: Sequence[Service], clusters: "Sequence[Cluster]") -> P
             # The labels need room around the clusters.
             points[service.rank] = _point(0.04 + 0.92 * placement.x, 0.04 + 0.92 * placement.y)
             members[placement.cluster].append(service)
-    radius = _radius(len(points))
+    radius = _radius(points)
     series, labels = [], []
     for cluster in clusters:
         own = members[cluster.number]
@@ -132,7 +132,8 @@ def _point(across: float, up: float) -> Point:
     return round(x), round(HEIGHT - _MARGIN - up * (HEIGHT - 2 * _MARGIN))
 
 
-def _radius(count: int) -> int:
+def _radius(points: dict[int, Point]) -> int:
+    count = len(set(points.values()))
     return 7 if count <= 30 else 4 if count <= 1000 else 2
 
 

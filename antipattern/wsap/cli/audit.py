@@ -1,5 +1,6 @@
 """`wsap audit`"""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +14,8 @@ from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
     from wsap.audit.estate import Audit, Qos
+
+_SLOW_TO_REPORT = 1000
 
 app = typer.Typer()
 
@@ -78,7 +81,10 @@ def audit(
     stored = {file for job in planned for file in (job.settings.model, job.settings.baseline)}
     check_output(output, [file for file in (qos, trust_model, *stored) if file])
 
-    result = gather(folder, execute(planned, jobs, scheduler), measured)
+    run = execute(planned, jobs, scheduler)
+    if len(planned) >= _SLOW_TO_REPORT and sys.stderr.isatty():
+        print_note("Clustering the services and writing the report...")
+    result = gather(folder, run, measured)
     write_report(result, output)
     _print_problems(result, on_cluster=bool(scheduler))
     _print_summary(result)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +11,7 @@ from wsap.trust import TrustScore
 from wsap_rules import RULES
 from wsap_rules.rule import SEVERITIES
 
+ROOT = Path("estate")
 CANDIDATES = {
     0: Candidate("estate/sales/orders.wsdl", ["OrderService", "OrderAdmin"], 0),
     1: Candidate("estate/sales/v1/billing.wsdl", ["Billing"], 1),
@@ -18,6 +21,7 @@ CANDIDATES = {
     5: Candidate("estate/hr/payroll.wsdl", ["Payroll"], 5),
     6: Candidate("estate/hr/archive.wsdl", ["Payroll"], 6),
     7: Candidate("estate/Straße.wsdl.xml", [""], 7),
+    8: Candidate("estate/old/Straße.wsdl.xml", ["Street"], 8),
 }
 
 
@@ -50,7 +54,7 @@ def report(*findings, operations=10):
     ],
 )
 def test_a_row_finds_its_contract(name, expected):
-    matched, unmatched = match_scores([score(name)], CANDIDATES)
+    matched, unmatched = match_scores([score(name)], CANDIDATES, ROOT)
     assert (set(matched), unmatched) == (expected, [])
 
 
@@ -58,7 +62,7 @@ def test_a_row_finds_its_contract(name, expected):
     ("name", "fits"), [("Service1", 2), ("service.wsdl", 2), ("Order", 0), ("hr/orders.wsdl", 0), ("-", 0)]
 )
 def test_a_row_is_not_given_to_a_contract_that_it_may_not_mean(name, fits):
-    matched, [unmatched] = match_scores([score(name)], CANDIDATES)
+    matched, [unmatched] = match_scores([score(name)], CANDIDATES, ROOT)
     assert (matched, len(unmatched.paths)) == ({}, fits)
     assert ("2 different contracts" in unmatched.reason) == bool(fits)
 
@@ -70,7 +74,7 @@ def test_the_most_particular_row_counts_and_then_the_lowest():
         score("OrderService", 0.8),
         score("OrderAdmin", 0.4),
     ]
-    matched, _ = match_scores(rows, CANDIDATES)
+    matched, _ = match_scores(rows, CANDIDATES, ROOT)
     assert {number: each.trust for number, each in matched.items()} == {0: 0.4, 1: 0.1, 2: 0.9}
 
 
