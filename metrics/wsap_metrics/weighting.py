@@ -23,14 +23,14 @@ def term_counts(*parts: Mapping[str, float]) -> dict[str, float]:
     return counts
 
 
-def term_frequencies(service: ServiceWords) -> dict[str, float]:
+def term_frequencies(service: ServiceWords, name_weight: float = 2) -> dict[str, float]:
     """Damped counts, in which no part of the service drowns the others by its length."""
     frequencies: dict[str, float] = {}
-    for part in service.parts:
+    for part, weight in zip(service.parts, (name_weight, 1, 1, 1), strict=True):
         damped = {term: 1 + math.log(count) for term, count in term_counts(part).items()}
         length = math.hypot(_SHORT_PART, *damped.values())
         for term, frequency in damped.items():
-            frequencies[term] = frequencies.get(term, 0) + frequency / length
+            frequencies[term] = frequencies.get(term, 0) + weight * frequency / length
     return frequencies
 
 

@@ -84,7 +84,7 @@ class _SoftmaxSVM:
         return softmax(rows @ self.weights + self.intercepts, axis=1)
 
     def _hyperplanes(self, rows: Any, labels: NDArray[np.intp]) -> tuple[Any, Any]:
-        svm = LinearSVC(C=0.7, class_weight="balanced", max_iter=10_000, random_state=self._seed)
+        svm = LinearSVC(class_weight="balanced", max_iter=10_000, random_state=self._seed)
         svm.fit(rows, labels)
         # Two classes share one hyperplane.
         sides = np.array([-1, 1]) if len(svm.classes_) == 2 else 1

@@ -17,6 +17,7 @@ from wsap_metrics.service_words import ServiceWords
 from wsap_metrics.weighting import Terms, rarities, spellings, term_counts, term_frequencies, weigh
 from wsap_metrics.wordnet import WordNet
 
+_TOPIC_SCALE = 0.7
 # With more examples than this, their own words tell more than the background, which fades.
 _MANY_SERVICES = 1000
 _VARIANCE_KEPT = 0.95
@@ -49,7 +50,7 @@ class WordVectors:
     def __init__(self, services: Sequence[ServiceWords], background: LinearModel | None) -> None:
         self.rarity = rarities([term_frequencies(service) for service in services])
         self.background = background
-        self.topic_scale = min(1.0, _MANY_SERVICES / len(services))
+        self.topic_scale = _TOPIC_SCALE * min(1, _MANY_SERVICES / len(services))
 
     def rows(self, services: Sequence[ServiceWords]) -> Any:
         documents = [term_frequencies(service) for service in services]
