@@ -15,7 +15,7 @@ from wsap_rules.verdict import Symptoms, Verdict, judge
 
 FEWEST_OF_A_CLASS = 2
 _INNER_FOLDS = 4
-_THRESHOLDS = np.arange(0.2, 0.71, 0.05)
+_THRESHOLDS = np.arange(0.2, 0.61, 0.05)
 
 
 class Fitted(NamedTuple):

@@ -16,7 +16,7 @@ from wsap_metrics.aggregates import COLUMNS
 # Few features, since a label has only 10 to 20 positives. A sign is a direction that the trees must keep.
 FEATURES: dict[str, dict[str, int]] = {
     "GOWS": {"nod": +1, "vocabulary_cohesion": -1, "cbo_max": +1, "ca_max": +1},
-    "FGWS": {"nod": -1, "nom": -1, "nct": -1, "anpt": +1},
+    "FGWS": {"nod": -1, "nom": -1, "npt": -1, "nctp": -1},
     "DWS": {"lookups": +1, "lookup_share": +1, "anipo": -1, "cbo_mean": 0},
     "CWS": {"nod": +1, "nao": +1, "anao": +1, "lookups": +1, "cbo_mean": 0},
     # Both the very short and the very long are ambiguous.
