@@ -103,11 +103,12 @@ def test_names_resolve_as_javac_resolves_them(tmp_path):
         'class Bad {\n String s = """\n text"""; }',
         "class Bad {\n int f(int n) { return switch (n) { default -> 1; }; } }",
         "class Bad {\n void f() { g(",
+        "class Bad { void f() { @Odd( int n; } }",
         "class Bad {\n /* never closed",
         "class Bad { int n = " + "(" * 2000 + "1" + ")" * 2000 + "; }",
         b"\xca\xfe\xba\xbe\0\0",
     ],
-    ids=["record", "text block", "switch", "cut off", "open comment", "deep", "binary"],
+    ids=["record", "text block", "switch", "cut off", "open annotation", "open comment", "deep", "binary"],
 )
 def test_a_file_that_does_not_parse_is_named_and_the_rest_is_measured(tmp_path, text):
     rows, [problem] = measure(tmp_path, {"Bad": text, "Good": "class Good {}"})

@@ -15,6 +15,7 @@ from tests.metrics.java.tangled import contract_text, tangled_contract
 from tests.support import DATA, EXAMPLES, needs_data
 from wsap_metrics.ck import METRICS
 from wsap_metrics.class_metrics import measure_source, measure_stubs
+from wsap_metrics.java.generator import rations
 from wsap_metrics.java.writing import write_stubs
 from wsap_metrics.reading import read_contract
 
@@ -94,6 +95,14 @@ def test_long_chains_of_groups_and_simple_types(tmp_path):
     top = '<xs:complexType name="Top"><xs:group ref="t:G0"/></xs:complexType>'
     rows = measure_text(tmp_path, contract_text(links + top))
     assert len(rows) == CHAIN + len(["Top", "ObjectFactory", "package-info"])
+
+
+def test_a_group_is_not_copied_without_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(rations, "MAX_COPIES", 1000)
+    elements = "".join(f'<xs:element name="e{n}" type="xs:int"/>' for n in range(99))
+    users = "".join(f'<xs:complexType name="T{n}"><xs:group ref="t:G"/></xs:complexType>' for n in range(50))
+    group = f'<xs:group name="G"><xs:sequence>{elements}</xs:sequence></xs:group>'
+    assert [row.wmc for row in measure_text(tmp_path, contract_text(group + users))].count(2 * 99 + 1) == 10
 
 
 @needs_data

@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from javalang import parser, tokenizer, tree
+from javalang import parser, tokenizer, tree, util
 
 from wsap_metrics.errors import InputError
 
 # javalang has no type information.
 Node = Any
+
+_LOOKAHEAD = 10
 
 TOO_DEEP = "This Java is nested too deeply to measure."
 _UNREADABLE = "This file is left out: it does not parse as Java 8, which has no records or text blocks."
@@ -18,7 +20,23 @@ class Parenthesised(tree.Primary):  # type: ignore[misc]
     attrs = ("expression",)
 
 
+class _Tokens(util.LookAheadListIterator):  # type: ignore[misc]
+    def look(self, i: int = 0) -> Node:
+        position = self.marker + i
+        if position < len(self.list):
+            self.value = self.list[position]
+            return self.value
+        # javalang would search for ever for the bracket that closes a damaged annotation.
+        if position > len(self.list) + _LOOKAHEAD:
+            raise StopIteration
+        return tokenizer.EndOfInput(None)
+
+
 class _Parser(parser.Parser):  # type: ignore[misc]
+    def __init__(self, lexer: Node) -> None:
+        super().__init__(())
+        self.tokens = _Tokens(lexer.tokenize())
+
     def parse_par_expression(self) -> Node:
         # Without a node of its own, `(a.b().c()).d()` would lose the call of `c`.
         return Parenthesised(expression=super().parse_par_expression())
@@ -44,7 +62,7 @@ def parse_file(path: Path) -> Node:
         raise InputError(error.strerror or str(error), path) from None
     lexer = tokenizer.JavaTokenizer(text + "\n")
     try:
-        return _Parser(lexer.tokenize()).parse()
+        return _Parser(lexer).parse()
     except parser.JavaSyntaxError as error:
         position = getattr(error.at, "position", None)
         raise InputError(_UNREADABLE, path, position.line if position else lexer.current_line - 1) from None

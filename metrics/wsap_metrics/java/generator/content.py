@@ -30,9 +30,9 @@ def property_particles(schema: Schema, content: Particle) -> list[tuple[Particle
                 group = particle
             elif particle.name in expanded:
                 return None
-            elif particle.name in schema.groups:
+            elif named := schema.groups.get(particle.name):
                 expanded.add(particle.name)
-                group = schema.groups[particle.name]
+                group = named
             else:
                 continue
             skippable = optional or particle.min_occurs == 0 or group.compositor == "choice"
@@ -73,7 +73,7 @@ def attribute_uses(schema: Schema, attributes: Attributes) -> tuple[list[Attribu
             if isinstance(member, Attribute):
                 if member.use != "prohibited":
                     found.setdefault(member.name, member)
-            elif member not in expanded and member in schema.attribute_groups:
+            elif member not in expanded and (named := schema.attribute_groups.get(member)):
                 expanded.add(member)
-                groups.append(schema.attribute_groups[member])
+                groups.append(named)
     return list(found.values()), wildcard

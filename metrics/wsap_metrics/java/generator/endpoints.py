@@ -8,6 +8,7 @@ from wsap_metrics.contract import Binding, BoundOperation, Contract, MessageUse,
 from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.names import Scope, class_name, in_name_order, member_names
 from wsap_metrics.java.generator.packages import Packages
+from wsap_metrics.java.generator.rations import MAX_COPIES
 from wsap_metrics.java.generator.signatures import Signatures
 from wsap_metrics.java.stubs import Fault, Interface, PortGetter, ServiceClass, WebMethod
 from wsap_metrics.schema import QName
@@ -36,9 +37,14 @@ class Endpoints:
     def interfaces(self, beans: Beans) -> list[Interface]:
         signatures = Signatures(self._contract, beans)
         interfaces = []
+        copies = 0
         for name, java_name in self._interface_names.items():
             port_type = self._contract.port_types[name]
-            operations = _pair(self._contract.operations_of(port_type), self._bindings[name])
+            declared = list(port_type.operations)
+            if port_type.extends and copies < MAX_COPIES:
+                declared = self._contract.operations_of(port_type)
+                copies += len(declared) + len(self._contract.port_types)
+            operations = _pair(declared, self._bindings[name])
             methods = _renamed_apart([self._method(signatures, *pair) for pair in operations])
             interfaces.append(Interface(java_name, name, methods, port_type.documentation))
         return interfaces

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from wsap_metrics.java import jdk
 from wsap_metrics.java.generator.content import attribute_uses, label, property_particles
 from wsap_metrics.java.generator.names import Scope, member_names
+from wsap_metrics.java.generator.rations import with_rationed_groups
 from wsap_metrics.java.generator.simple_types import TEXT
 from wsap_metrics.java.stubs import Bean, ElementFactory, Property, Tag, Value, value_type
 from wsap_metrics.namespaces import SOAP_ENCODING
@@ -33,7 +34,7 @@ _IDENTITIES = ("ID", "IDREF")
 class Properties:
     def __init__(self, beans: Beans) -> None:
         self._beans = beans
-        self._schema = beans.schema
+        self._schema = with_rationed_groups(beans.schema)
         # Beans with one list for all their content, which also takes what their subclasses add.
         self._catch_alls: set[Bean] = set()
         self._names: dict[Bean, set[str]] = {}

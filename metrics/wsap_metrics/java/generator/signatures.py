@@ -32,7 +32,9 @@ class Signatures:
     def of(self, operation: Operation, bound: BoundOperation | None) -> Signature:
         inputs = self._parts(operation.input, bound.input if bound else None)
         outputs = self._parts(operation.output, bound.output if bound else None)
-        parts = (*self._contract.parts_of(operation.input), *self._contract.parts_of(operation.output))
+        parts = (
+            part for use in (operation.input, operation.output) for part in self._contract.parts_of(use)[:1]
+        )
         # With no binding to state the style, parts that have types suggest it.
         rpc = bound.style == "rpc" if bound else any(part.type for part in parts)
         if not rpc and not _leaves_the_body(bound) and (wrapped := self._wrapped(operation, inputs, outputs)):
@@ -56,7 +58,8 @@ class Signatures:
         headers = {
             each.part for each in soap if each.kind == "header" and use and each.message == use.message
         }
-        return [self.parameter(part, header=part.name in headers) for part in self._contract.parts_of(use)]
+        parts = self._contract.parts_of(use)[:_SLOTS]
+        return [self.parameter(part, header=part.name in headers) for part in parts]
 
     def _wrapped(
         self, operation: Operation, inputs: list[Parameter], outputs: list[Parameter]

@@ -1,0 +1,35 @@
+"""A limit on how much is copied into the stubs.
+
+JAXB repeats a group's members in every type that uses it, so a small contract can describe millions of
+properties. Once the limit is spent, groups read as undefined.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from wsap_metrics.schema import QName, Schema
+
+MAX_COPIES = 200_000
+
+Definition = TypeVar("Definition")
+
+
+class _Rationed(dict[QName, Definition]):
+    def __init__(self, definitions: dict[QName, Definition], size: Callable[[Definition], int]) -> None:
+        super().__init__(definitions)
+        self._size = size
+        self._left = MAX_COPIES
+
+    def get(self, name: QName, default: Any = None, /) -> Any:
+        if self._left <= 0 or name not in self:
+            return default
+        self._left -= 1 + self._size(self[name])
+        return self[name]
+
+
+def with_rationed_groups(schema: Schema) -> Schema:
+    unexpanded = schema._replace(groups={})
+    return schema._replace(
+        groups=_Rationed(schema.groups, lambda group: len(list(unexpanded.leaves(group)))),
+        attribute_groups=_Rationed(schema.attribute_groups, lambda group: len(group.members)),
+    )
