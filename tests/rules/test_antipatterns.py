@@ -124,6 +124,7 @@ def test_a_clear_name_in_any_language_is_not_ambiguous(names):
         about(["TaxReturn"], ["Submit"]),
         about(["Loan"], ["Request", "Repay"]),
         ["SignDocument(pdf:base64Binary)"],
+        ["OpenTicket(title) -> number:int", "EscalateTicket(number:int)", "CloseTicket(number:int)"],
     ],
 )
 def test_few_operations_are_not_enough_for_fine_grained(signatures):

@@ -6,7 +6,8 @@ It is a fragment of one concept, so a client needs its siblings too: several end
 and several releases for one job.
 
 Having few operations is not a symptom by itself, since one operation may carry a whole document. The
-symptoms are very few operations that all take plain values and give back at most one. The model must agree.
+symptoms are very few operations that all take plain values and give back at most one, and that do not see one
+subject through, as `OpenTicket` and `CloseTicket` would. The model must agree.
 
 ## Bad
 
@@ -31,7 +32,9 @@ One service covers the concept.
 """
 
 from wsap_metrics.interface import Interface
+from wsap_metrics.naming import READING_VERBS, subject_stems, verb_of
 from wsap_metrics.signatures import Signature
+from wsap_metrics.words import split_words, stem
 from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, owner, when_detected
 from wsap_rules.phrases import counted
 from wsap_rules.rule import Case, Fault, Rule
@@ -40,11 +43,22 @@ from wsap_rules.verdict import Symptoms
 
 def _symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
     operations = interface.operations
-    if not operations or len(operations) > thresholds["max-operations"]:
+    if not operations or len(operations) > thresholds["max-operations"] or _is_whole(operations):
         return "none"
     slight = all(len(each.inputs) <= thresholds["max-inputs"] for each in operations)
     all_scalar = len(interface.scalar_operations) == len(operations)
     return "visible" if slight and all_scalar and interface.parameters else "none"
+
+
+def _is_whole(operations: list[Signature]) -> bool:
+    """Whether they take one subject through the steps of its life, as `OpenTicket` and `CloseTicket` do."""
+    words = [set(map(stem, split_words(each.phrase))) for each in operations]
+    shared = set.intersection(*(set(subject_stems(each.phrase)) for each in operations))
+    steps = {
+        verb_of(each.phrase) or min(own - shared, default="")
+        for each, own in zip(operations, words, strict=True)
+    }
+    return bool(shared) and len(steps) > 1 and not steps <= READING_VERBS | {"set", "update", ""}
 
 
 def _call(operation: Signature) -> str:
