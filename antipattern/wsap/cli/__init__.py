@@ -46,8 +46,6 @@ def build_app(arguments: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     for name in called or COMMANDS:
-        if not __import__("importlib.util").util.find_spec(f"wsap.cli.{name}"):
-            continue
         app.add_typer(import_module(f"wsap.cli.{name}").app)
     return app
 
