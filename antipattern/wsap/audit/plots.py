@@ -15,7 +15,7 @@ _MARGIN = 18
 _MOST_NAMES = 10
 _LONGEST_LABEL = 24
 # The room that a label takes, in the plot's units.
-_LETTER_WIDTH, _LINE_HEIGHT = 8, 20
+_LETTER_WIDTH, _LINE_HEIGHT = 9, 20
 _ABOVE, _BELOW = -18, 18
 _HUE_STEP = 137.5
 
@@ -72,11 +72,15 @@ def size_plot(services: Sequence[Service]) -> Plot:
         Series(shape, marks(shape, (points[rank] for rank in points if kinds[rank] == shape), radius))
         for shape in ("circle", "diamond", "triangle")
     ]
-    names = [_label(service.name, *points[service.rank], _ABOVE) for service in measured[:_MOST_NAMES]]
+
+    def free_labels(service: Service) -> list[Label]:
+        labels = (_label(service.name, *points[service.rank], offset) for offset in (_ABOVE, _BELOW))
+        return [each for each in labels if not any(each.covers(*point) for point in points.values())]
+
     return Plot(
         points,
         series,
-        _apart([name] for name in names if not any(name.covers(*point) for point in points.values())),
+        _apart(map(free_labels, measured[:_MOST_NAMES])),
         [Label(f"{tick:,}", *place(tick, 0)) for tick in ticks],
         [Label(f"{tick:g}", *place(1, tick)) for tick in (0, 0.25, 0.5, 0.75, 1)],
     )

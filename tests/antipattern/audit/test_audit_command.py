@@ -5,6 +5,7 @@ import signal
 import socket
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 import wsap
@@ -19,7 +20,7 @@ from tests.antipattern.audit.estates import (
     untidy_estate,
     write,
 )
-from tests.support import EXAMPLES, run_wsap
+from tests.support import EXAMPLES, ROOT, run_wsap
 from wsap.audit import measures, output
 from wsap.trust import STATED_MODEL_NOTE
 from wsap_metrics.errors import InputError
@@ -61,7 +62,7 @@ def test_findings_and_an_unreadable_file_do_not_fail_the_audit(home, result, rep
 def test_report_json_extends_the_report_of_a_scan(home, report, monkeypatch):
     monkeypatch.chdir(home)
     scanned = json.loads(json.dumps(wsap.scan("estate").to_dict()))
-    assert report["version"] == scanned["version"]
+    jsonschema.validate(report, json.loads((ROOT / "docs/report.schema.json").read_text(encoding="utf-8")))
     for extended, plain in zip(report["contracts"], scanned["contracts"], strict=True):
         assert extended.items() >= plain.items()
 
