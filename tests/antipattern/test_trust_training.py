@@ -98,7 +98,7 @@ def test_a_damaged_model_is_a_clear_error(tmp_path, damage):
 
 
 def test_a_later_model_asks_for_an_upgrade(tmp_path):
-    (path := tmp_path / "model.json").write_text('{"format": "wsap trust model", "version": 99}')
+    (path := tmp_path / "model.json").write_text('{"format": "wsap-trust-model", "version": 99}')
     with pytest.raises(InputError, match="Upgrade"):
         load_model(path)
 

@@ -10,6 +10,7 @@ import typer
 from wsap import __version__
 from wsap.cli.output import print_csv, print_json, print_note, print_table
 from wsap.escaping import printable
+from wsap.files import refuse_to_replace
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
@@ -137,8 +138,7 @@ def train(
 
     if membership not in SHAPES:
         raise InputError(f"There is no membership function '{membership}'. Choose from {', '.join(SHAPES)}.")
-    if output.exists() and output.samefile(table):
-        raise InputError("--output would overwrite the table of ratings. Choose another file.", output)
+    refuse_to_replace(output, [table])
     measurements, ratings = read_ratings(table, target, scale)
     require_ratings(measurements, ratings)
     model = fit_hierarchy(measurements.inputs, ratings, membership=membership, epochs=epochs)

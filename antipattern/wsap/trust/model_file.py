@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from wsap.files import write_text
+from wsap.stored import read_stored
 from wsap.trust.hierarchy import FittedModel, Hierarchy, Stage
 from wsap.trust.inputs import INPUTS, Scale
 from wsap.trust.membership import SHAPES, Array
 from wsap.trust.sugeno import SugenoSystem
 from wsap_metrics.errors import InputError
 
-_FORMAT = "wsap trust model"
+_FORMAT = "wsap-trust-model"
+_REMEDY = "Make one with `wsap trust train`."
 _VERSION = 1
 _ARRAYS = ("low", "span", "premises", "consequents")
 
@@ -38,17 +40,13 @@ def save_model(model: FittedModel, path: Path, provenance: dict[str, object]) ->
 
 def load_model(path: str | os.PathLike[str]) -> FittedModel:
     """A model that `wsap trust train` saved."""
+    document = read_stored(Path(path), _FORMAT, _VERSION, _REMEDY)
     try:
-        document = json.loads(Path(path).read_bytes())
-        _check(document["format"] == _FORMAT)
-        if document["version"] > _VERSION:
-            raise InputError("This model was saved by a later version of wsap. Upgrade wsap to use it.", path)
         scales = {name: _scale(entry) for name, entry in document["scales"].items()}
         model = Hierarchy(scales, tuple(map(_stage, document["systems"])))
         _check_links(model)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-        message = "This is not a trust model, or it is damaged. Make one with wsap trust train."
-        raise InputError(message, path) from None
+        raise InputError(f"The trust model is damaged. {_REMEDY}", path) from None
     return model
 
 
