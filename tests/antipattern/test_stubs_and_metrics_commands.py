@@ -89,3 +89,8 @@ def test_stubs_do_not_follow_a_link_out_of_the_folder(tmp_path):
     (tmp_path / "stubs" / "org").symlink_to(tmp_path / "elsewhere")
     assert run_wsap("stubs", BINDINGS, "--output", tmp_path / "stubs").returncode == 2
     assert not any((tmp_path / "elsewhere").iterdir())
+
+
+def test_interface_metrics_join_the_aggregates():
+    [row] = rows_of(run_wsap("metrics", ROOT / "examples" / "shop.wsdl", "--interface", "--format", "csv"))
+    assert float(row["nod"]) == 26 and float(row["wmc_max"]) > 26

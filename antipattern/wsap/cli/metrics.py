@@ -34,6 +34,7 @@ class Format(StrEnum):
 class Measured(NamedTuple):
     path: str
     classes: list[ClassMetrics]
+    interface: dict[str, float] | None = None
 
 
 @app.command()
@@ -46,6 +47,9 @@ def metrics(
         Level, typer.Option(case_sensitive=False, help="Each class, or 16 aggregates of each metric.")
     ] = Level.by_class,
     output_format: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.table,
+    interface: Annotated[
+        bool, typer.Option("--interface", help="Give each contract's interface metrics too, by service.")
+    ] = False,
 ) -> None:
     """Print the 20 CK metrics of a contract's Java stubs, or of Java source.
 
@@ -55,7 +59,7 @@ def metrics(
     Example: wsap metrics shop.wsdl src/main/java --level service --format csv
     """
     measured, failed = [], False
-    for outcome in _measure_all(paths):
+    for outcome in _measure_all(paths, interface):
         if isinstance(outcome, InputError):
             print_error(outcome)
             failed = True
@@ -64,12 +68,13 @@ def metrics(
             if not outcome.classes:
                 print_note(f"{outcome.path}: there are no classes to measure.")
     if measured:
-        (_print_classes if level is Level.by_class else _print_services)(measured, output_format)
+        by_service = interface or level is Level.by_service
+        (_print_services if by_service else _print_classes)(measured, output_format)
     if failed:
         raise typer.Exit(UNUSABLE_INPUT)
 
 
-def _measure_all(paths: list[str]) -> Iterator[Measured | InputError]:
+def _measure_all(paths: list[str], with_interface: bool) -> Iterator[Measured | InputError]:
     from wsap.repository import walk
 
     # Files that are named one by one, as by a shell's *.java, are coupled like those of a folder.
@@ -84,7 +89,7 @@ def _measure_all(paths: list[str]) -> Iterator[Measured | InputError]:
         if Path(path).is_dir() and (files := list(walk(Path(path), _is_java))):
             yield from _measure_source(path, files)
         elif path not in named:
-            yield from _measure_contracts(path)
+            yield from _measure_contracts(path, with_interface)
 
 
 def _is_java(name: str) -> bool:
@@ -100,62 +105,73 @@ def _measure_source(path: str, files: list[Path]) -> Iterator[Measured | InputEr
         yield Measured(path, classes)
 
 
-def _measure_contracts(path: str) -> Iterator[Measured | InputError]:
+def _measure_contracts(path: str, with_interface: bool) -> Iterator[Measured | InputError]:
     from wsap.discovery import find_contracts
     from wsap_metrics.class_metrics import measure_stubs
+    from wsap_metrics.features import measure_features
+    from wsap_metrics.interface import Interface
+    from wsap_metrics.interface_metrics import INTERFACE_METRICS
     from wsap_metrics.java.gaps import describe_gaps
     from wsap_metrics.reading import read_contract
 
-    try:
-        roots = find_contracts([path])
-    except InputError:
-        yield InputError(
-            "There is no .java or .wsdl file in this folder, apart from any that are ignored.", path
-        )
-        return
-    for root in roots:
+    for root in find_contracts([path]):
+        if Path(root).is_dir():
+            yield InputError(
+                "There is no .java or .wsdl file in this folder, apart from any that are ignored.", root
+            )
+            continue
         try:
             contract = read_contract(root)
+            classes = measure_stubs(contract)
         except InputError as error:
             yield error
             continue
         for note in describe_gaps(contract):
             print_note(note)
-        yield Measured(contract.path, measure_stubs(contract))
+        interface = measure_features(Interface(contract), INTERFACE_METRICS) if with_interface else None
+        yield Measured(contract.path, classes, interface)
 
 
 def _print_classes(measured: list[Measured], output_format: Format) -> None:
     from wsap_metrics.ck import METRICS
 
     header = ("path", "class", *METRICS)
-    rows = ((path, *row) for path, classes in measured for row in classes)
+    rows = ((path, *row) for path, classes, _ in measured for row in classes)
     if output_format is Format.csv:
         print_csv(header, rows)
     elif output_format is Format.json:
         print_json([dict(zip(header, row, strict=True)) for row in rows])
     else:
-        for classes in _under_headings(measured):
-            print_table(header[1:], classes, decimals=2)
+        for each in _under_headings(measured):
+            print_table(header[1:], each.classes, decimals=2)
 
 
 def _print_services(measured: list[Measured], output_format: Format) -> None:
     from wsap_metrics.aggregates import AGGREGATIONS, COLUMNS, aggregate_classes
     from wsap_metrics.ck import METRICS
 
-    header = ("path", "classes", *COLUMNS)
-    rows = ((path, len(classes), *aggregate_classes(classes).values()) for path, classes in measured)
+    of_interface = next((list(each.interface) for each in measured if each.interface), [])
+    header = ("path", "classes", *COLUMNS, *of_interface)
+    rows = (
+        (path, len(classes), *aggregate_classes(classes).values(), *map((interface or {}).get, of_interface))
+        for path, classes, interface in measured
+    )
     if output_format is Format.csv:
         print_csv(header, rows)
     elif output_format is Format.json:
         print_json([dict(zip(header, row, strict=True)) for row in rows])
     else:
-        for values in map(aggregate_classes, _under_headings(measured)):
+        for _, classes, interface in _under_headings(measured):
+            values = aggregate_classes(classes)
             grid = [(metric, *(values[f"{metric}_{each}"] for each in AGGREGATIONS)) for metric in METRICS]
             print_table(("metric", *AGGREGATIONS), grid, decimals=2)
+            if interface:
+                print()
+                print_table(("interface metric", "value"), interface.items(), decimals=2)
 
 
-def _under_headings(measured: list[Measured]) -> Iterator[list[ClassMetrics]]:
-    for number, (path, classes) in enumerate(measured):
-        count = f"{len(classes)} {'class' if len(classes) == 1 else 'classes'}"
-        print("\n" * bool(number) + f"{printable(path)}: {count}\n")
-        yield classes
+def _under_headings(measured: list[Measured]) -> Iterator[Measured]:
+    for number, each in enumerate(measured):
+        count = f"{len(each.classes)} {'class' if len(each.classes) == 1 else 'classes'}"
+        print("\n" * bool(number) + f"{printable(each.path)}: {count}\n")
+        yield each

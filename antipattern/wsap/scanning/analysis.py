@@ -83,10 +83,11 @@ def analyse(job: Job) -> Analysis:
 
     try:
         interface = Interface(read_contract(opened, job.access, job.data))
+        analysis = _judge(interface, job, shown)
     except InputError as error:
         failure = InputError(error.message, shown(error.path or opened), error.line)
         return Analysis(ContractReport(shown(opened), failure))
-    return _judge(interface, job, shown)._replace(extra=job.extra(interface) if job.extra else None)
+    return analysis._replace(extra=job.extra(interface) if job.extra else None)
 
 
 def _judge(interface: Interface, job: Job, shown: Callable[[str], str]) -> Analysis:

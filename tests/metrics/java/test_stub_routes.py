@@ -15,6 +15,7 @@ from tests.metrics.java.tangled import contract_text, tangled_contract
 from tests.support import DATA, EXAMPLES, needs_data
 from wsap_metrics.ck import METRICS
 from wsap_metrics.class_metrics import measure_source, measure_stubs
+from wsap_metrics.errors import InputError
 from wsap_metrics.java.generator import rations
 from wsap_metrics.java.writing import write_stubs
 from wsap_metrics.reading import read_contract
@@ -102,7 +103,8 @@ def test_a_group_is_not_copied_without_limit(tmp_path, monkeypatch):
     elements = "".join(f'<xs:element name="e{n}" type="xs:int"/>' for n in range(99))
     users = "".join(f'<xs:complexType name="T{n}"><xs:group ref="t:G"/></xs:complexType>' for n in range(50))
     group = f'<xs:group name="G"><xs:sequence>{elements}</xs:sequence></xs:group>'
-    assert [row.wmc for row in measure_text(tmp_path, contract_text(group + users))].count(2 * 99 + 1) == 10
+    with pytest.raises(InputError, match="limit of 1,000 members"):
+        measure_text(tmp_path, contract_text(group + users))
 
 
 @needs_data

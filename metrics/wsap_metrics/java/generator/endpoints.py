@@ -8,7 +8,7 @@ from wsap_metrics.contract import Binding, BoundOperation, Contract, MessageUse,
 from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.names import Scope, class_name, in_name_order, member_names
 from wsap_metrics.java.generator.packages import Packages
-from wsap_metrics.java.generator.rations import MAX_COPIES
+from wsap_metrics.java.generator.rations import check_copies
 from wsap_metrics.java.generator.signatures import Signatures
 from wsap_metrics.java.stubs import Fault, Interface, PortGetter, ServiceClass, WebMethod
 from wsap_metrics.schema import QName
@@ -40,10 +40,9 @@ class Endpoints:
         copies = 0
         for name, java_name in self._interface_names.items():
             port_type = self._contract.port_types[name]
-            declared = list(port_type.operations)
-            if port_type.extends and copies < MAX_COPIES:
-                declared = self._contract.operations_of(port_type)
-                copies += len(declared) + len(self._contract.port_types)
+            declared = self._contract.operations_of(port_type)
+            copies += len(declared) - len(port_type.operations)
+            check_copies(copies)
             operations = _pair(declared, self._bindings[name])
             methods = _renamed_apart([self._method(signatures, *pair) for pair in operations])
             interfaces.append(Interface(java_name, name, methods, port_type.documentation))

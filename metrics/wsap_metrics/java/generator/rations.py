@@ -1,12 +1,13 @@
 """A limit on how much is copied into the stubs.
 
 JAXB repeats a group's members in every type that uses it, so a small contract can describe millions of
-properties. Once the limit is spent, groups read as undefined.
+properties.
 """
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from wsap_metrics.errors import InputError
 from wsap_metrics.schema import QName, Schema
 
 MAX_COPIES = 200_000
@@ -14,16 +15,25 @@ MAX_COPIES = 200_000
 Definition = TypeVar("Definition")
 
 
+def check_copies(copies: int) -> None:
+    if copies > MAX_COPIES:
+        raise InputError(
+            f"The stubs would repeat more than the limit of {MAX_COPIES:,} members from groups or from parent "
+            "interfaces. Give the large groups types of their own, or split the contract."
+        )
+
+
 class _Rationed(dict[QName, Definition]):
     def __init__(self, definitions: dict[QName, Definition], size: Callable[[Definition], int]) -> None:
         super().__init__(definitions)
         self._size = size
-        self._left = MAX_COPIES
+        self._copies = 0
 
     def get(self, name: QName, default: Any = None, /) -> Any:
-        if self._left <= 0 or name not in self:
+        if name not in self:
             return default
-        self._left -= 1 + self._size(self[name])
+        self._copies += 1 + self._size(self[name])
+        check_copies(self._copies)
         return self[name]
 
 
