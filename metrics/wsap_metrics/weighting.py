@@ -23,8 +23,10 @@ def term_counts(*parts: Mapping[str, float]) -> dict[str, float]:
     return counts
 
 
-def term_frequencies(service: ServiceWords, name_weight: float = 2) -> dict[str, float]:
+def term_frequencies(service: ServiceWords) -> dict[str, float]:
     """Damped counts, in which no part of the service drowns the others by its length."""
+    # A contract's name tends to say what it does. The name beside a description is more often a brand.
+    name_weight = 2 if service.operations or service.data else 1
     frequencies: dict[str, float] = {}
     for part, weight in zip(service.parts, (name_weight, 1, 1, 1), strict=True):
         damped = {term: 1 + math.log(count) for term, count in term_counts(part).items()}

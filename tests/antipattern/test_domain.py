@@ -47,7 +47,7 @@ def wordnet(tmp_path_factory):
 @pytest.mark.parametrize(
     ("name", "text", "domain"),
     [
-        ("ClaimsDesk", "Files a claim against a policy and gives the premium", "insurance"),
+        ("ClaimService", "Files a claim against a policy and gives the premium", "insurance"),
         ("PayrollExport", "Salaries and payslips of employees", "human-resources"),
         ("ParcelTracker", "Where a shipment is, and its delivery date", "shipping"),
         ("HelloWorld", "Echoes a test string", UNKNOWN),
@@ -104,7 +104,7 @@ def test_wordnet_links_a_synonym_to_its_domain(wordnet):
     texts = ["dinghy", "oven", "dinghy", "oven", "tulip", "rose"]
     services, domains = list(map(about, texts)), ["sea", "home", "sea", "home", "garden", "garden"]
     assert train(services, domains, Recipe(Vectors.SV5), wordnet).predict(about("rowboat")).closest == "sea"
-    assert train(services, domains, Recipe(Vectors.SV1)).predict(about("rowboat")).closest is None
+    assert train(services, domains, Recipe(Vectors.SV1), wordnet).predict(about("rowboat")).closest is None
 
 
 def test_grouped_folds_keep_a_provider_from_predicting_itself():

@@ -32,8 +32,7 @@ _BATCH = 250
 
 def word_matrix(services: Sequence[ServiceWords]) -> tuple[Any, list[str]]:
     """Services by TF-IDF weights, and the term of each column."""
-    # Names that weigh more would gather each vendor's services, whatever they are about.
-    documents = [term_frequencies(service, name_weight=1) for service in services]
+    documents = [term_frequencies(service) for service in services]
     rarity = rarities(documents)
     return term_matrix([weigh(document, rarity) for document in documents], rarity), list(rarity)
 

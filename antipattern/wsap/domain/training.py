@@ -42,6 +42,7 @@ def train(
     if not any(any(service.parts) for service in services):
         raise InputError("These services have no words to learn from.")
     if recipe.is_paper:
+        wordnet = (wordnet or WordNet()) if recipe.needs_wordnet else None
         return ExampleModel(services, domains, recipe, PaperVectors(services, recipe.vectors, wordnet))
     vectors = WordVectors(services, shipped_model() if recipe.vectors == Vectors.TOPICS else None)
     if not recipe.is_linear:
