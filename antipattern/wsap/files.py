@@ -37,5 +37,9 @@ def write_text(path: Path, text: str) -> None:
 
 def refuse_to_replace(output: Path, inputs: Iterable[str | Path]) -> None:
     """A slip of the hand must not cost the user an input."""
+    if output.is_file() and output.suffix.lower() in (".wsdl", ".xsd", ".toml"):
+        raise InputError(
+            "The output would replace a contract or a configuration. Choose another file.", output
+        )
     if output.is_file() and any(os.path.isfile(each) and output.samefile(each) for each in inputs):
         raise InputError("This is one of the inputs. Choose another file for the output.", output)

@@ -82,6 +82,6 @@ INTERFACE_METRICS: dict[str, Callable[[Interface], float]] = {
     "vague_share": lambda it: _share(it.name_flaws, it),
     "lookalike_share": lambda it: _share(it.lookalikes, it),
     "placeholder_share": lambda it: len(it.placeholders) / max(1, sum(len(e.inputs) for e in it.operations)),
-    "name_length": lambda it: _mean(len(each.name) for each in it.operations),
+    "name_length": lambda it: _mean(len("".join(split_words(each.phrase))) for each in it.operations),
     "name_words": lambda it: _mean(len(split_words(each.phrase)) for each in it.operations),
 }

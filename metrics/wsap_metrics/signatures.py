@@ -7,11 +7,14 @@ from typing import Literal, NamedTuple
 
 from wsap_metrics import namespaces as ns
 from wsap_metrics.contract import Contract, MessageUse, Operation, Part, PortType
+from wsap_metrics.errors import InputError
 from wsap_metrics.schema import ANY_TYPE, Attribute, ComplexType, Element, QName, SimpleType, Wildcard
 from wsap_metrics.source import Place
 
 _PROTOCOL_SUFFIX = re.compile(r"(?i)_?(soap_?(1_?[12])?|http_?(get|post)?)_?(port_?type|port)?$")
 _SOAP_ARRAY = QName(ns.SOAP_ENCODING, "Array")
+_MOST_REPEATS = 200_000
+_LEAST_BYTES_A_FIELD = 20
 
 Shape = Literal["primitive", "complex", "any", "unknown"]
 
@@ -31,7 +34,7 @@ class Signature(NamedTuple):
     outputs: tuple[Parameter, ...]
     operation: Operation
     port_type: PortType
-    # The name to take words from. It has spaces added if the contract runs its words together.
+    # The name to take words from. `Interface` parts run-together words in it, and takes off a brand.
     phrase: str
 
 
@@ -58,7 +61,7 @@ def distinct_operations(contract: Contract) -> list[Signature]:
         here: Counter[tuple[object, ...]] = Counter()
         for operation in port_type.operations:
             request = tuple(
-                p.element.local if p.element else p.name for p in contract.parts_of(operation.input)
+                part.element or (part.name, part.type) for part in contract.parts_of(operation.input)
             )
             keys = [(operation.name,), (operation.name, family), (operation.name, request)]
             here.update(keys)
@@ -87,21 +90,26 @@ class Unwrapper:
             if use.kind == "header"
         }
         self._fields: dict[Place, tuple[Parameter, ...]] = {}
+        self._allowance = (
+            _MOST_REPEATS + sum(len(each.data) for each in contract.sources) // _LEAST_BYTES_A_FIELD
+        )
 
     def signature(self, operation: Operation, port_type: PortType) -> Signature:
         inputs, outputs = self.parameters(operation.input), self.parameters(operation.output)
         return Signature(operation.name, inputs, outputs, operation, port_type, operation.name)
 
     def parameters(self, use: MessageUse | None) -> tuple[Parameter, ...]:
-        if use is None:
+        if use is None or use.message is None:
             return ()
+        if use.message not in self._contract.messages:
+            return (Parameter(use.message.local, None, "unknown", False, use.place),)
         parts = [
             part for part in self._contract.parts_of(use) if (use.message, part.name) not in self._headers
         ]
         if len(parts) == 1 and (name := parts[0].element) and (wrapper := self._schema.elements.get(name)):
             definition = self._schema.type_of(wrapper)
             if isinstance(definition, ComplexType) and not definition.simple_content:
-                return self.fields(definition)
+                return self._within_limit(self.fields(definition))
         return tuple(map(self._from_part, parts))
 
     def fields(self, complex_type: ComplexType) -> tuple[Parameter, ...]:
@@ -109,6 +117,14 @@ class Unwrapper:
         if complex_type.place not in self._fields:
             self._fields[complex_type.place] = tuple(self._walk(complex_type))
         return self._fields[complex_type.place]
+
+    def _within_limit(self, parameters: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
+        """Many operations can share one large type, and so describe far more than the contract holds."""
+        self._allowance -= len(parameters)
+        if self._allowance < 0:
+            message = f"The operations repeat more than the limit of {_MOST_REPEATS:,} parameters. Split the contract."
+            raise InputError(message, self._contract.path)
+        return parameters
 
     def _walk(self, complex_type: ComplexType) -> Iterator[Parameter]:
         lineage = self._schema.ancestry(complex_type)[::-1]

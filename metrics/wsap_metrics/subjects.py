@@ -6,20 +6,22 @@ are then joined, and each operation that is left goes to the group that it is mo
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from wsap_metrics.cohesion import Vector, dot, summed, unit
-from wsap_metrics.naming import VERBS, subject_stems, subject_words, verb_of
-from wsap_metrics.signatures import Signature
+from wsap_metrics.house_style import is_affix
+from wsap_metrics.naming import VERBS, main_stems, subject_stems, subject_words, verb_of
+from wsap_metrics.signatures import Parameter, Signature
 from wsap_metrics.words import split_words, stem
 
 SMALLEST_SUBJECT = 3
 _MOST_GROUPS = 40
 _RELATED = 0.25
 _ATTACHED = 0.1
-# A parameter that more operations than this take, such as a session key, says nothing of their subject.
+# A parameter that more of the operations or groups take, such as a session key, tells no subject from another.
 _UBIQUITOUS = 0.7
+_HABITUAL = 0.9
 
 
 class Subject(NamedTuple):
@@ -36,9 +38,11 @@ class _Group(NamedTuple):
 def find_subjects(operations: Sequence[Signature]) -> list[Subject]:
     """The groups of related operations, largest first. An operation that is like no other is in none."""
     names = [each.phrase for each in operations]
-    nouns = _name_vectors(names)
-    vectors = _vectors(operations, nouns)
-    groups = _joined([_group(noun, members, vectors) for noun, members in _seeds(nouns)], vectors)
+    exchanged = [_terms((*each.inputs, *each.outputs), each) for each in operations]
+    nouns = _name_vectors(operations, exchanged)
+    seeds = _seeds(nouns)
+    vectors = _vectors(nouns, exchanged, [members for _, members in seeds])
+    groups = _joined([_group(noun, members, vectors) for noun, members in seeds], vectors)
     grouped = {member for group in groups for member in group.members}
     for index, vector in enumerate(vectors):
         if index not in grouped and (nearest := _nearest(vector, groups)):
@@ -61,45 +65,60 @@ def _nearest(vector: Vector, groups: list[_Group]) -> _Group | None:
     return groups[likeness.index(max(likeness))] if groups and max(likeness) >= _ATTACHED else None
 
 
-def _name_vectors(names: list[str]) -> list[Vector]:
-    """The nouns of each name, with weights. The names that have a known verb show the contract's style."""
-    words = [split_words(name) for name in names]
-    known = [each for each in words if not VERBS.isdisjoint(each)]
-    # A brand before the verb, as in `AcmeCreateOrder`, is no subject.
-    branded = sum(len(each) > 2 and each[0] not in VERBS and each[1] in VERBS for each in known)
-    if len({each[:1] for each in words}) == 1 and branded > len(known) / 2:
-        names = [" ".join(each[1:]) for each in words]
-    verb_comes_last = sum(each[-1] in VERBS for each in known) > len(known) / 2
-    return [_nouns(name, verb_comes_last) for name in names]
+def _terms(parameters: Iterable[Parameter], operation: Signature) -> dict[str, None]:
+    """The nouns of parameters and of their complex types, in order."""
+    names = (
+        name
+        for each in parameters
+        for name in (each.name, each.type.local if each.type and each.shape == "complex" else "")
+    )
+    # A result that is named after its operation only repeats the name.
+    return dict.fromkeys(
+        term for name in names if not name.startswith(operation.name) for term in subject_stems(name)
+    )
 
 
-def _nouns(name: str, verb_comes_last: bool) -> Vector:
-    """The first noun counts most, and a word that stands where the verb should counts least."""
-    stems = list(subject_stems(name))
-    verb = {stems.pop(-1 if verb_comes_last else 0): 0.4} if len(stems) > 1 and not verb_of(name) else {}
-    return {term: 0.6 if position else 1.0 for position, term in enumerate(stems)} | verb
-
-
-def _vectors(operations: Sequence[Signature], nouns: list[Vector]) -> list[Vector]:
-    """Half of each vector is the operation's name, and half is what it exchanges."""
-    exchanged = [
-        dict.fromkeys(
-            term
-            for parameter in (*operation.inputs, *operation.outputs)
-            # A result that is named after its operation only repeats the name.
-            for name in (
-                parameter.name,
-                parameter.type.local if parameter.type and parameter.shape == "complex" else "",
-            )
-            if not name.startswith(operation.name)
-            for term in subject_stems(name)
+def _name_vectors(operations: Sequence[Signature], exchanged: list[dict[str, None]]) -> list[Vector]:
+    """The nouns of each name, with weights."""
+    names = [each.phrase for each in operations]
+    uses = Counter(term for name in names for term in main_stems(name))
+    habits = {term for term, count in uses.items() if count >= _HABITUAL * len(names)}
+    if habits and not is_affix(habits, names, operations):
+        habits = set()
+    # What nearly all operations both take and give back is what they are about, whatever their names.
+    taken_and_given = (_terms(each.inputs, each).keys() & _terms(each.outputs, each) for each in operations)
+    both_ways = Counter(term for terms in taken_and_given for term in sorted(terms))
+    central = {
+        term: 1.0 for term, count in both_ways.items() if count > _UBIQUITOUS * len(names) and uses[term]
+    }
+    known = [split_words(name) for name in names if verb_of(name)]
+    verb_place = -1 if sum(words[-1] in VERBS for words in known) > len(known) / 2 else 0
+    vectors = []
+    for name, terms in zip(names, exchanged, strict=True):
+        stems = [term for term in main_stems(name) if term not in habits]
+        verb = {}
+        # An unknown verb stands where the known ones do, unless the data shows that word to be a noun.
+        if len(stems) > 1 and not verb_of(name):
+            verb[stems.pop(-1 - verb_place if stems[verb_place] in terms else verb_place)] = 0.4
+        vectors.append(
+            {term: 0.6 if position else 1.0 for position, term in enumerate(stems)} | verb | central
         )
-        for operation in operations
-    ]
+    return vectors
+
+
+def _vectors(nouns: list[Vector], exchanged: list[dict[str, None]], groups: list[list[int]]) -> list[Vector]:
+    """Half of each vector is the operation's name, and half is what it exchanges."""
     uses = Counter(term for terms in exchanged for term in terms)
-    common = _UBIQUITOUS * len(operations)
+    spread = Counter(
+        term for members in groups for term in {t for index in members for t in exchanged[index]}
+    )
+    telling = {
+        term
+        for term, count in uses.items()
+        if count <= _UBIQUITOUS * len(nouns) and spread[term] <= max(2, _UBIQUITOUS * len(groups))
+    }
     return [
-        unit(summed([unit(name), unit({term: 1.0 for term in terms if uses[term] <= common})]))
+        unit(summed([unit(name), unit({term: 1.0 for term in terms if term in telling})]))
         for name, terms in zip(nouns, exchanged, strict=True)
     ]
 

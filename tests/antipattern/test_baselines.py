@@ -82,6 +82,27 @@ def test_recording_part_of_a_project_keeps_the_rest(project):
     assert "ambiguous" not in {rule for _, rule, *_ in entries(project)}
 
 
+def test_it_holds_when_a_second_service_is_added(project):
+    write(
+        project,
+        {"api/shop.wsdl": BROKEN.replace("<wsdl:service", '<wsdl:service name="Admin"/><wsdl:service')},
+    )
+    assert new_findings(project) == []
+
+
+def test_outside_a_project_files_of_one_name_keep_their_own_entries(tmp_path):
+    write(
+        tmp_path,
+        {"v1/s.wsdl": BROKEN, "v2/s.wsdl": service(VAGUE), "checkout/s.wsdl": BROKEN, "v1/copy.wsdl": BROKEN},
+    )
+    (kept := tmp_path / "kept").mkdir()
+    record(kept, "../v1/s.wsdl")
+    record(kept, "../v2/s.wsdl")
+    assert {path for path, *_ in entries(kept)} == {"../v1/s.wsdl", "../v2/s.wsdl"}
+    assert wsap.scan(tmp_path / "checkout", baseline=kept / "baseline.json").exit_status == 0
+    assert wsap.scan(tmp_path / "v1/copy.wsdl", baseline=kept / "baseline.json").exit_status == 1
+
+
 def test_it_holds_under_another_model(project):
     other = Path(__file__).with_name("model-v1.json")
     assert wsap.scan(project, baseline=project / "baseline.json", model=other).findings == []

@@ -85,7 +85,7 @@ def test_a_trained_model_serves_a_scan(labels, tmp_path):
     result = run_wsap(
         "train", labels, "--output", tmp_path / "team.json", "--classifier", "XGBoost", "--jobs", 1
     )
-    assert result.returncode == 0
+    assert result.returncode == 2
     assert "absent.wsdl: There is no such file" in result.stderr and "CWS has too few" in result.stderr
     assert load_model(tmp_path / "team.json").provenance["scores"]["GOWS"]["auc"] > 0.9
     own, shipped = (

@@ -101,6 +101,7 @@ def test_in_a_folder_each_root_is_scanned_once(tmp_path):
     write(tmp_path, files)
     roots = ["export/root.wsdl", "loop/b.wsdl", "z/root.WSDL"]
     assert names(wsap.scan([tmp_path, tmp_path / "z"]), tmp_path) == roots
+    assert names(wsap.scan([tmp_path / "a", tmp_path / "z"]), tmp_path) == ["z/root.WSDL"]
     assert names(wsap.scan([tmp_path, tmp_path / "a/abstract.wsdl"]), tmp_path) == [*roots, "a/abstract.wsdl"]
 
 
@@ -137,11 +138,21 @@ def test_standard_input_finds_its_imports():
     assert (contract["complete"], contract["operations"]) == (True, 5)
 
 
-def test_the_output_never_replaces_an_input(tmp_path):
-    path = write(tmp_path, {"s.wsdl": service(SOUND)})
-    for option in ("--output", "--write-baseline"):
-        assert run_wsap("scan", tmp_path, option, path).returncode == 2
+@pytest.mark.parametrize("option", ["--output", "--write-baseline"])
+def test_the_output_never_replaces_a_contract(tmp_path, option):
+    path = write(tmp_path, {"a.wsdl": service(SOUND), "b.wsdl": service(SOUND)})
+    assert run_wsap("scan", option, "a.wsdl", "b.wsdl", cwd=tmp_path).returncode == 2
     assert path.read_text() == service(SOUND)
+
+
+@pytest.mark.parametrize("edited", [schema("", "urn:renamed"), schema("")[:-9], schema("<a>" * 300)], ids=len)
+def test_a_change_that_breaks_the_link_to_a_schema_still_finds_its_users(tmp_path, edited):
+    wish = '<xs:import namespace="urn:test" schemaLocation="http://example.invalid/?xsd=xsd0"/>'
+    write(
+        tmp_path,
+        {"s.wsdl": definitions(types(wish, "urn:x") + "".join(declarations(SOUND)[1])), "t.xsd": edited},
+    )
+    assert run_wsap("scan", "--changed", "t.xsd", cwd=tmp_path).returncode in (1, 2)
 
 
 def test_a_console_that_is_not_utf8_gets_any_name(tmp_path):

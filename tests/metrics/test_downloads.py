@@ -143,6 +143,17 @@ def test_the_size_limit_holds(serve, way):
         read_contract(serve({"/s": page}).url + "/s")
 
 
+def test_a_contracts_downloads_have_a_limit_together(serve, monkeypatch):
+    monkeypatch.setattr(limits, "DOWNLOADED_BYTES", len(including("t")) + 10)
+    with pytest.raises(InputError, match="downloads are past the limit"):
+        read_contract(serve({"/s": including("t"), "/t": schema("")}).url + "/s")
+
+
+def test_credentials_in_a_location_are_not_shown(tmp_path):
+    report = wsap.scan(write(tmp_path, {"s.wsdl": including("http://ada:sesame@example.invalid/t.xsd")}))
+    assert report.exit_status == 1 and "sesame" not in str(report.to_dict())
+
+
 def test_a_redirect_loop_ends(serve):
     with pytest.raises(InputError, match="redirects more than"):
         read_contract(serve({"/s": (302, {"Location": "/s"}, b"")}).url + "/s")

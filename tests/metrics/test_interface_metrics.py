@@ -9,8 +9,8 @@ from tests.contracts import definitions, service, write
 from wsap_metrics.cohesion import mean_similarity
 from wsap_metrics.features import measure_features
 from wsap_metrics.interface import Interface
-from wsap_metrics.naming import lookalikes
 from wsap_metrics.reading import read_contract
+from wsap_metrics.vagueness import lookalikes
 from wsap_metrics.words import segment, split_words
 
 

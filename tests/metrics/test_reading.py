@@ -1,6 +1,6 @@
 import pytest
 
-from tests.contracts import SOUND, WSDL, XSD, definitions, schema, service, types, write
+from tests.contracts import SOUND, WSDL, XSD, declarations, definitions, schema, service, types, write
 from wsap_metrics.reading import read_contract
 from wsap_metrics.references import schema_references, wsdl_references
 from wsap_metrics.schema import QName
@@ -140,6 +140,26 @@ def test_another_service_in_the_same_namespace_is_not_the_missing_wsdl(tmp_path)
     assert not contract.complete and not contract.port_types
 
 
+def test_a_neighbour_that_has_only_a_few_of_the_names_is_another_services(tmp_path):
+    components, items = declarations([*SOUND, "Ping"])
+    root = definitions(
+        types('<xs:import namespace="urn:test" schemaLocation="gone.xsd"/>', "urn:x") + "".join(items)
+    )
+    assert not read(tmp_path, root, **{"other.xsd": schema("".join(components[-2:]))}).complete
+
+
+def test_a_broken_neighbour_is_named(tmp_path):
+    [wish] = read(tmp_path, importing("gone.xsd"), **{"o.xsd": schema(ORDER, "urn:orders")[:-13]}).imports
+    assert wish.problem.startswith("o.xsd, line 3: The file is cut off")
+
+
+@pytest.mark.parametrize("link", ["current", "link.wsdl"])
+def test_an_import_is_followed_from_where_a_link_leads(tmp_path, link):
+    root = write(tmp_path, {"v2/wsdl/s.wsdl": importing("../o.xsd"), "v2/o.xsd": schema(ORDER, "urn:orders")})
+    (tmp_path / link).symlink_to(root if link.endswith(".wsdl") else root.parent)
+    assert read_contract(tmp_path / link / ("" if link.endswith(".wsdl") else "s.wsdl")).complete
+
+
 def test_a_broken_import_is_named_with_its_line(tmp_path):
     [wish] = read(tmp_path, importing("o.xsd"), **{"o.xsd": schema("\n<a>&</a>", "urn:orders")}).imports
     assert wish.problem.startswith("o.xsd, line 3: A bare ampersand")
@@ -230,7 +250,7 @@ def test_one_way_and_output_first_operations(tmp_path):
 
 def test_one_name_in_two_port_types_counts_twice_if_its_requests_differ(tmp_path):
     body = "".join(
-        f'<wsdl:message name="{name}"><wsdl:part name="{name}Key" type="xs:int"/></wsdl:message>'
+        f'<wsdl:message name="{name}"><wsdl:part name="it" type="tns:{name}"/></wsdl:message>'
         f'<wsdl:portType name="{name}"><wsdl:operation name="Find"><wsdl:input message="tns:{name}"/>'
         "</wsdl:operation></wsdl:portType>"
         for name in ("Orders", "Customers", "OrdersHttpGet")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import wsap
-from tests.contracts import SOUND, definitions, schema, service, types, write
+from tests.contracts import SOUND, XSD, definitions, schema, service, types, write
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import limits, read_contract
 
@@ -83,7 +83,15 @@ def test_nothing_external_is_loaded(tmp_path, doctype):
 
 
 @pytest.mark.parametrize(
-    "secret", ["hunter2", "<hunter2/>", "<a><hunter2></a>", "<a>&hunter2;</a>", "<hunter2:a/>"]
+    "secret",
+    [
+        "hunter2",
+        "<hunter2/>",
+        "<a><hunter2></a>",
+        "<a>&hunter2;</a>",
+        "<hunter2:a/>",
+        f'<a xmlns="{XSD}"><hunter2></a>',
+    ],
 )
 def test_a_file_that_is_no_contract_is_never_quoted(tmp_path, secret):
     root = definitions(types('<xs:include schemaLocation="secret"/>'))
@@ -100,6 +108,19 @@ def test_a_document_past_the_size_limit_is_refused_unread(tmp_path, name):
         stream.truncate(limits.DOCUMENT_BYTES + 1)
     with pytest.raises(InputError, match=f"{name}.*64 MiB"):
         read_contract(root)
+
+
+def test_a_flood_of_tags_is_refused(tmp_path):
+    assert "3,000,000 tags" in refusal(tmp_path, definitions("<a/>" * limits.DOCUMENT_TAGS)).message
+
+
+def test_parameters_cannot_be_repeated_without_bound(tmp_path):
+    wide = service([f"Send({' '.join(f'f{n}' for n in range(600))})"])
+    users = "".join(
+        f'<wsdl:operation name="O{n}"><wsdl:input message="tns:Send"/></wsdl:operation>' for n in range(600)
+    )
+    path = write(tmp_path, {"s.wsdl": wide.replace("</wsdl:portType>", f"{users}</wsdl:portType>")})
+    assert "limit of 200,000 parameters" in wsap.scan(path).contracts[0].error.message
 
 
 def chain_of_includes(length):

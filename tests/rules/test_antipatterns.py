@@ -20,6 +20,7 @@ STYLES = [
     lambda verb, noun: f"{verb.lower()}_{noun.lower()}({noun.lower()}Id:int, sessionKey) -> status",
     lambda verb, noun: f"{noun}{verb}(id:int) -> result",
     lambda verb, noun: f"Acme{verb}{noun}(request:{noun}) -> response:Outcome",
+    lambda verb, noun: f"OpenText{verb}{noun}ForTenant(tenantId, {noun.lower()}Id) -> reference",
 ]
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
@@ -48,10 +49,33 @@ def test_dozens_of_operations_on_several_subjects_are_a_god_object(nouns, verbs,
     assert split == {noun.lower(): len(verbs) for noun in nouns}
 
 
+@pytest.mark.parametrize(
+    "pattern", ["{verb}{noun}Record", "{verb}Corp{noun}", "BAPI_{noun}_{verb}", "Acme{noun}{verb}"]
+)
+def test_a_word_in_every_name_hides_no_god_object(pattern):
+    names = [(pattern.format(verb=verb, noun=noun), noun) for noun in NOUNS[:5] for verb in VERBS[:5]]
+    assert len(warnings([f"{name}(record:{noun})" for name, noun in names])["god-object"].groups) == 5
+
+
+@pytest.mark.parametrize(
+    "signatures",
+    [
+        [f"{noun}{verb}({noun.lower()}Nr)" for noun in ("Rechnung", "Raum", "Fahrzeug", "Beschwerde", "Brief")
+         for verb in ("Erfassen", "Pruefen", "Stornieren", "Genehmigen", "Drucken")],
+        [verb + noun for noun in "发票 员工 车辆 新闻 房间".split() for verb in "创建 更新 取消 审批 查询".split()],
+        [f"Get{noun}{part}({noun.lower()}Id) -> value" for noun in NOUNS[:5] for part in ATTRIBUTES[:5]],
+        about(["Order"], VERBS) + about(["Payroll", "Vehicle", "Newsletter"], VERBS[:4]),
+    ],
+    ids=["verb last", "no word ends", "getters", "one subject leads"],
+)  # fmt: skip
+def test_other_shapes_of_a_god_object(signatures):
+    assert len(warnings(signatures)["god-object"].groups) in (4, 5)
+
+
 def test_operations_that_share_nothing_are_a_god_object_too():
     nouns = [*NOUNS, *ATTRIBUTES]
     signatures = [f"{verb}{noun}(it:{noun})" for verb, noun in zip(VERBS * 2, nouns, strict=False)]
-    assert "god-object" in warnings([*signatures, "PrintOrder(it:Order)", "CloseLoan(it:Loan)"])
+    assert "god-object" in warnings(signatures)
 
 
 def test_a_split_follows_shared_data_as_well_as_names():
@@ -65,9 +89,9 @@ def test_run_together_names_are_parted():
     assert len(warnings([name.lower() for name in names])["god-object"].groups) == 4
 
 
-def test_a_large_service_on_one_subject_is_no_god_object():
-    parts = ("", "Line", "Payment", "Note")
-    signatures = [f"{verb}Order{part}(order:Order) -> updated:Order" for verb in VERBS[:8] for part in parts]
+@pytest.mark.parametrize("parts", [("Order", "OrderLine", "OrderNote"), ("Order", "Line", "Payment", "Note")])
+def test_a_large_service_on_one_subject_is_no_god_object(parts):
+    signatures = [f"{verb}{part}(order:Order) -> updated:Order" for verb in VERBS[:8] for part in parts]
     assert "god-object" not in warnings(signatures)
 
 
@@ -81,8 +105,27 @@ def test_accessors_of_single_attributes_are_a_data_service_and_chatty(attributes
 
 
 @pytest.mark.parametrize(
+    ("getter", "setter"),
+    [
+        ("get{}(user, password, id) -> value", "set{}(user, password, id, value)"),
+        ("get{}(id) -> status:int, value", "set{}(id, value) -> status:int"),
+        ("get{}(auth:Credentials, key:Key) -> value", "set{}(auth:Credentials, key:Key, value)"),
+        ("Read{}(id) -> value", "Update{}(id, value) -> outcome:Outcome"),
+        ("obtener{}(id) -> valor", "establecer{}(id, valor)"),
+        ("Check24Get{}(id) -> value", "Check24Set{}(id, value)"),
+    ],
+)
+def test_accessors_show_through_a_contracts_habits(getter, setter):
+    signatures = [each.format(name) for name in ATTRIBUTES for each in (getter, setter)]
+    assert warnings(signatures).keys() == {"data-service", "chatty"}
+
+
+@pytest.mark.parametrize(
     "signatures",
     [
+        "doit dostuff processdata".split(),
+        "Trans01 Trans02 Trans03 Trans04".split(),
+        "operationOne operationTwo doSomething doTask".split(),
         VAGUE,
         [f"{name}(invoice:Invoice)" for name in ("doIt", "op2", "process", "execute", "handleRequest")],
         [f"{name}(invoice:Invoice)" for name in ("ZMM001", "TX_17", "F42", "CUSTINQ01", "X1")],
@@ -110,6 +153,9 @@ def test_a_cohesive_well_named_service_gets_no_warning(noun, verbs, style):
         "СоздатьСчёт ОтменитьСчёт ПолучитьСчёт ОплатитьСчёт",
         "创建发票 取消发票 查询发票 支付",
         "vystavFakturu zrusFakturu zjistiStavFaktury zaplatFakturu",
+        "GetItem SetItem GetItemInfo AddItem ReserveItem",
+        "File1099 File1040 FileW2 AmendFiling",
+        "CreatePurchaseOrder CreatePurchaseOrderLineItem CancelPurchaseOrder CancelPurchaseOrderLineItem",
         "SendSMS GetVAT ValidateIBAN PING",
         "CREATE_INVOICE CANCEL_INVOICE SEND_1099_FORM LOGIN",
     ],
@@ -129,6 +175,19 @@ def test_a_clear_name_in_any_language_is_not_ambiguous(names):
 )
 def test_few_operations_are_not_enough_for_fine_grained(signatures):
     assert not warnings(signatures)
+
+
+def test_short_inputs_with_a_convention_are_clear():
+    assert not warnings(
+        ["Add(a, b)", "MixColour(r, g, b)", "MeasureRoute(x1, y1, x2, y2)", "RaisePower(x, n)"]
+    )
+
+
+def test_a_message_that_is_not_defined_is_not_taken_for_an_empty_one():
+    text = service([f"Get{name}Report(query:Query) -> report:Report" for name in NOUNS])
+    assert {each.rule for each in scanned(text.replace('message="tns:', 'message="')).failures} == {
+        "unresolved-reference"
+    }
 
 
 def test_a_fragment_is_fine_grained():

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from wsap.cli import UNUSABLE_INPUT
 from wsap.cli import learning_options as options
 from wsap.cli.output import print_json, print_table
 from wsap.cli.scan_options import Jobs
@@ -42,6 +43,7 @@ def evaluate(
         print_json({**result, "group_by": group_by})
     else:
         _print_result(result)
+    raise typer.Exit(UNUSABLE_INPUT if dataset.left_out else 0)
 
 
 def _print_result(result: dict[str, Any]) -> None:

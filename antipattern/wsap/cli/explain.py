@@ -49,10 +49,13 @@ def explain(
 
 def _find(asked: str) -> "Rule":
     from wsap_rules import RULES
+    from wsap_rules.antipatterns import ANTIPATTERNS
 
     name = re.sub(r"[\s_]+", "-", asked.strip().lower())
     if name in RULES:
         return RULES[name]
+    if name.upper() in ANTIPATTERNS:
+        return ANTIPATTERNS[name.upper()].rule
     if re.fullmatch(r"r\d{4}", name):
         for rule in RULES.values():
             if name.upper() in rule.manual:

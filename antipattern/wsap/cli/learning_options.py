@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsap.cli.output import print_note
+from wsap.cli.output import print_error
 
 if TYPE_CHECKING:
     from wsap.learning.dataset import Dataset
@@ -51,5 +51,5 @@ def dataset_of(labels: Path, jobs: int | None) -> "Dataset":
 
     dataset = load_dataset(labels, jobs)
     for reason in dataset.left_out:
-        print_note(f"left out: {reason}")
+        print_error(f"{reason} The row is left out.")
     return dataset

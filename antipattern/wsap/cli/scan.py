@@ -100,10 +100,9 @@ def scan(
         style = Style(show_info or bool(select), colour=output is None and _wants_colour())
         rendered = import_module(f"wsap.reports.{output_format}").render(report, style)
         if output:
+            inputs = (file for each in report.contracts for file in each.files)
             stored = (file for job in planned for file in (job.settings.model, job.settings.baseline) if file)
-            refuse_to_replace(
-                output, [*named, *(file for each in report.contracts for file in each.files), *stored]
-            )
+            refuse_to_replace(output, [*named, *inputs, *stored, *filter(None, [write_baseline])])
             write_text(output, rendered)
         else:
             sys.stdout.write(rendered)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from wsap.cli import UNUSABLE_INPUT
 from wsap.cli import learning_options as options
 from wsap.cli.output import print_note
 from wsap.cli.scan_options import Jobs
@@ -61,3 +62,4 @@ def train(
     print_note(
         f"Wrote {output}: {', '.join(model.detectors)}, by {recipe}, from {len(dataset.rows):,} services."
     )
+    raise typer.Exit(UNUSABLE_INPUT if dataset.left_out else 0)

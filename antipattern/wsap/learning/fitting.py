@@ -41,7 +41,7 @@ def fit(
     for train, test in folds.split(rows, classes):
         unseen[test] = margin(clone(scorer).fit(rows[train], classes[train]), rows[test])
     evidence = _evidence(unseen, symptoms)
-    calibration = LogisticRegression(C=10.0).fit(evidence, classes)
+    calibration = _calibrated(evidence, classes)
     probabilities = calibration.predict_proba(evidence)[:, 1]
 
     def f1(threshold: float) -> float:
@@ -51,6 +51,13 @@ def fit(
     scores = np.array(list(map(f1, _THRESHOLDS)))
     threshold = round(float(np.median(_THRESHOLDS[scores == scores.max()])), 3)
     return Fitted(clone(scorer).fit(rows, classes), calibration, threshold)
+
+
+def _calibrated(evidence: Floats, classes: NDArray[Any]) -> Any:
+    """Neither a score nor a symptom may count against the anti-pattern, so one that would is left out."""
+    calibration = LogisticRegression(C=10.0).fit(evidence, classes)
+    helps = calibration.coef_[0] >= 0
+    return calibration if helps.all() else _calibrated(evidence * helps, classes)
 
 
 def _evidence(scores: Floats, symptoms: Sequence[Symptoms]) -> Floats:

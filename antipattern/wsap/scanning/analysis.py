@@ -27,12 +27,29 @@ DUPLICATED = duplicated_service.RULE.name
 UNUSED = unused_suppression.RULE.name
 
 
+class Recorded(NamedTuple):
+    rule: str
+    subject: str
+    fingerprint: str
+
+
+class Accepted(NamedTuple):
+    """What a baseline holds for a contract."""
+
+    # The rule and subject of each entry under the contract's own path.
+    own: frozenset[tuple[str, str]] = frozenset()
+    # The fingerprints under paths that it may have had.
+    moved: frozenset[str] = frozenset()
+
+    def has(self, fault: Recorded) -> bool:
+        return (fault.rule, fault.subject) in self.own or fault.fingerprint in self.moved
+
+
 class Job(NamedTuple):
     path: str
     settings: Settings
     access: Access
-    # The fingerprints that the baseline accepts.
-    accepted: frozenset[str] = frozenset()
+    accepted: Accepted | None = None
     # Whether to list every fault, for a new baseline.
     record: bool = False
     # In place of the file's content.
@@ -41,12 +58,6 @@ class Job(NamedTuple):
     folder: str | None = None
     # A further look at the contract, while it is parsed.
     extra: Callable[[Interface], Any] | None = None
-
-
-class Recorded(NamedTuple):
-    rule: str
-    subject: str
-    fingerprint: str
 
 
 class Analysis(NamedTuple):
@@ -103,7 +114,14 @@ def _judge(interface: Interface, job: Job, shown: Callable[[str], str]) -> Analy
         # With a part or a twin missing, a rule may be silent for that reason alone.
         checked = settings.rules - {DUPLICATED, UNUSED} if contract.complete else frozenset()
         heard += occurrences_of(UNUSED, comments.unused(checked), settings.severity.get(UNUSED))
-    new = [each for each in heard if each.fingerprint(service) not in job.accepted] if job.accepted else heard
+    recorded = [
+        Recorded(each.rule, each.subject, each.fingerprint(service))
+        for each in heard
+        if job.record or job.accepted
+    ]
+    new = heard
+    if job.accepted:
+        new = [each for each, fault in zip(heard, recorded, strict=True) if not job.accepted.has(fault)]
     report = ContractReport(
         path=without_credentials(job.path),
         name=service,
@@ -119,7 +137,7 @@ def _judge(interface: Interface, job: Job, shown: Callable[[str], str]) -> Analy
     )
     return Analysis(
         report,
-        tuple(Recorded(each.rule, each.subject, each.fingerprint(service)) for each in heard if job.record),
+        tuple(recorded) if job.record else (),
         frozenset((shown(file), line) for file, line in comments.used()),
         duplicated_service.profile(interface),
         _twin_finding(interface, settings, comments, shown),

@@ -3,13 +3,12 @@
 import json
 import os
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from wsap.files import write_text
 from wsap.repository import repository_root
-from wsap.scanning.analysis import DUPLICATED, Analysis, Job
+from wsap.scanning.analysis import DUPLICATED, Accepted, Analysis, Job
 from wsap.stored import read_stored
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import is_url
@@ -27,65 +26,92 @@ class Entry(NamedTuple):
     fingerprint: str
 
 
-def _project_of(job: Job) -> Path | None:
-    return repository_root(Path.cwd() if is_url(job.path) else Path(job.path).parent) or job.settings.project
+class _Address(NamedTuple):
+    """A contract's path from its project, which is the same in every checkout, or else from the baseline."""
+
+    base: Path
+    path: str
+    in_project: bool
 
 
-def _key(job: Job) -> tuple[Path, str]:
-    """A contract's project, and its path from there, which is the same in every checkout."""
-    base = (_project_of(job) or Path.cwd()).resolve()
+def _address(job: Job, baseline: Path) -> _Address:
+    folder = (Path.cwd() if is_url(job.path) else Path(job.path).parent).resolve()
+    configured = job.settings.project and job.settings.project.resolve()
+    project = repository_root(folder) or (
+        configured if configured and folder.is_relative_to(configured) else None
+    )
+    base = project or baseline.parent.resolve()
     if is_url(job.path):
-        return base, without_credentials(job.path)
-    path = Path(job.path).parent.resolve() / Path(job.path).name
-    return base, path.relative_to(base).as_posix() if path.is_relative_to(base) else path.name
+        return _Address(base, without_credentials(job.path), True)
+    file = folder / Path(job.path).name
+    # On Windows no relative path leads to another drive.
+    path = Path(os.path.relpath(file, base)) if file.anchor == base.anchor else file
+    return _Address(base, path.as_posix(), project is not None)
 
 
 def _is_gone(base: Path, path: str) -> bool:
     return not is_url(path) and not os.path.exists(base / path)
 
 
-class Baseline:
-    def __init__(self, path: Path) -> None:
-        content = read_stored(path, _FORMAT, _VERSION, _REMEDY)
-        try:
-            self.entries = [Entry(**entry) for entry in content["findings"]]
-            if not all(isinstance(value, str) for entry in self.entries for value in entry):
-                raise TypeError
-        except (KeyError, TypeError):
-            raise InputError(f"The baseline is damaged: an entry is malformed. {_REMEDY}", path) from None
-        self._orphans: dict[Path, frozenset[str]] = {}
+def _read_entries(path: Path) -> list[Entry]:
+    content = read_stored(path, _FORMAT, _VERSION, _REMEDY)
+    try:
+        entries = [Entry(**entry) for entry in content["findings"]]
+        if not all(isinstance(value, str) for entry in entries for value in entry):
+            raise TypeError
+    except (KeyError, TypeError):
+        raise InputError(f"The baseline is damaged: an entry is malformed. {_REMEDY}", path) from None
+    return entries
 
-    def accepted(self, job: Job) -> frozenset[str]:
-        """The fingerprints under a contract's path or, if it has been moved, under paths that are gone."""
-        base, path = _key(job)
-        if path in self._by_path:
-            return frozenset(self._by_path[path])
-        if base not in self._orphans:
-            gone = (each for path, each in self._by_path.items() if _is_gone(base, path))
-            self._orphans[base] = frozenset().union(*gone)
-        return self._orphans[base]
 
-    @cached_property
-    def _by_path(self) -> dict[str, set[str]]:
-        fingerprints: dict[str, set[str]] = {}
-        for entry in self.entries:
-            fingerprints.setdefault(entry.path, set()).add(entry.fingerprint)
-        return fingerprints
+def with_baselines(jobs: Sequence[Job]) -> list[Job]:
+    """Each job, with what its baseline accepts."""
+    accepted: dict[str, Accepted] = {}
+    for baseline in dict.fromkeys(filter(None, (job.settings.baseline for job in jobs))):
+        addresses = {job.path: _address(job, baseline) for job in jobs if job.settings.baseline == baseline}
+        accepted |= _matched(_read_entries(baseline), addresses)
+    return [job._replace(accepted=accepted.get(job.path)) for job in jobs]
+
+
+def _matched(entries: list[Entry], addresses: dict[str, _Address]) -> dict[str, Accepted]:
+    own: dict[str, set[tuple[str, str]]] = {address.path: set() for address in addresses.values()}
+    others: dict[str, set[str]] = {}
+    for entry in entries:
+        if entry.path in own:
+            own[entry.path].add((entry.rule, entry.subject))
+        else:
+            others.setdefault(entry.path, set()).add(entry.fingerprint)
+    namesakes: dict[str, set[str]] = {}
+    for path, fingerprints in others.items():
+        namesakes.setdefault(Path(path).name, set()).update(fingerprints)
+    gone = {
+        base: frozenset[str]().union(*(each for path, each in others.items() if _is_gone(base, path)))
+        for base in {address.base for address in addresses.values()}
+    }
+
+    def accepted(address: _Address) -> Accepted:
+        if own[address.path]:
+            return Accepted(own=frozenset(own[address.path]))
+        # Outside a project, only its name shows a file to be another checkout's copy.
+        elsewhere = () if address.in_project else namesakes.get(Path(address.path).name, ())
+        return Accepted(moved=frozenset(elsewhere) or gone[address.base])
+
+    return {path: accepted(address) for path, address in addresses.items()}
 
 
 def write_baseline(path: Path, jobs: Sequence[Job], analyses: Sequence[Analysis]) -> None:
     """Record what was found. Whatever this run did not look at keeps the entries that it has."""
-    old = Baseline(path).entries if path.is_file() and path.stat().st_size else []
+    old = _read_entries(path) if path.is_file() and path.stat().st_size else []
+    addresses = [_address(job, path) for job in jobs]
     entries: set[Entry] = set()
     checked: dict[str, Collection[str]] = {}
-    for job, analysis in zip(jobs, analyses, strict=True):
-        key = _key(job)[1]
-        entries.update(Entry(key, *each) for each in analysis.recorded)
+    for job, address, analysis in zip(jobs, addresses, analyses, strict=True):
+        entries.update(Entry(address.path, *each) for each in analysis.recorded)
         if analysis.report.complete:
-            checked[key] = job.settings.rules - {DUPLICATED}
+            checked[address.path] = job.settings.rules - {DUPLICATED}
     # An entry leaves a path that is gone when a new path takes it over.
     taken_over = {entry.fingerprint for entry in entries}
-    bases = {_key(job)[0] for job in jobs}
+    bases = {address.base for address in addresses}
     for entry in old:
         moved = entry.fingerprint in taken_over and all(_is_gone(base, entry.path) for base in bases)
         if entry.rule not in checked.get(entry.path, ()) and not moved:

@@ -178,7 +178,7 @@ def _choice(value: Any, known: Collection[str], key: str) -> Any:
 
 
 def _file(table: dict[str, Any], key: str, folder: Path) -> Path | None:
-    if key in table and not isinstance(table[key], str):
+    if key in table and not (isinstance(table[key], str) and table[key].isprintable()):
         raise _MistakeError(f"{key} must be the path of a file.", key)
     return folder / table[key].replace("\\", "/") if key in table else None
 

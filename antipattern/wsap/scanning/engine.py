@@ -3,13 +3,12 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from wsap.model import load_model
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.analysis import DUPLICATED, UNUSED, Analysis, Job, Recorded, analyse
-from wsap.scanning.baseline import Baseline
+from wsap.scanning.baseline import with_baselines
 from wsap.scanning.findings import in_order
 from wsap.scanning.results import ContractReport, Report
 from wsap.scanning.settings import Options, SettingsFinder
@@ -46,19 +45,13 @@ def plan(
     """A job for each contract. An unusable configuration, model or baseline raises here, before any work."""
     _refuse_to_spread_credentials(list(filter(is_url, contracts)))
     access = options.access._replace(run=time.perf_counter_ns())
-    baselines: dict[Path, Baseline] = {}
     jobs = []
     for path in contracts:
         settings = finder.settings(path)
         load_model(settings.model)
         settings = settings._replace(model=settings.model and settings.model.absolute())
-        job = Job(path, settings, access, record=record, extra=extra)
-        if settings.baseline and not record:
-            if settings.baseline not in baselines:
-                baselines[settings.baseline] = Baseline(settings.baseline)
-            job = job._replace(accepted=baselines[settings.baseline].accepted(job))
-        jobs.append(job)
-    return jobs
+        jobs.append(Job(path, settings, access, record=record, extra=extra))
+    return jobs if record else with_baselines(jobs)
 
 
 def execute(jobs: list[Job], processes: int | None = None, scheduler: str | None = None) -> Run:
@@ -114,13 +107,13 @@ def _add_twins(jobs: list[Job], analyses: list[Analysis]) -> list[Twins]:
             if (finding := analysis.if_twin) is None or finding.file in other.files:
                 continue
             message, evidence = describe(profiles[member], profiles[first], similarity, other.path)
-            if finding.fingerprint in jobs[member].accepted:
+            fault, accepted = Recorded(DUPLICATED, "", finding.fingerprint), jobs[member].accepted
+            if accepted and accepted.has(fault):
                 report = report._replace(baselined=report.baselined + 1)
             else:
                 finding = finding._replace(message=message, evidence=evidence)
                 report = report._replace(findings=in_order((*report.findings, finding)))
-            recorded = (*analysis.recorded, Recorded(DUPLICATED, "", finding.fingerprint))
-            analyses[member] = analysis._replace(report=report, recorded=recorded)
+            analyses[member] = analysis._replace(report=report, recorded=(*analysis.recorded, fault))
     return groups
 
 

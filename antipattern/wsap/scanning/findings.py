@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from wsap.scanning.results import Finding, Repeat
+from wsap_metrics.reading.locations import without_credentials
 from wsap_rules import RULES
 from wsap_rules.rule import SEVERITIES, Fault, Severity
 
@@ -58,7 +59,7 @@ def _finding(like: list[Occurrence], service: str, shown: Callable[[str], str]) 
         advice=fault.advice or RULES[first.rule].advice,
         # Whichever of them comes first in the file.
         fingerprint=min(like, key=lambda each: each.subject).fingerprint(service),
-        excerpt=fault.place.excerpt,
+        excerpt=without_credentials(fault.place.excerpt),
         groups=fault.groups,
         occurrences=len(like),
         repeats=tuple(Repeat(each.fault.place.line, each.fault.message) for each in others[:_REPEATS_LISTED]),

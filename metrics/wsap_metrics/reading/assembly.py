@@ -7,7 +7,7 @@ from wsap_metrics.reading.wsdl11 import Wsdl11Reader
 from wsap_metrics.reading.wsdl20 import Wsdl20Reader
 from wsap_metrics.reading.xsd import SchemaReader, empty_schema, imports_in
 from wsap_metrics.references import schema_references, wsdl_references
-from wsap_metrics.schema import QName, Schema
+from wsap_metrics.schema import QName, Schema, SchemaDocument
 from wsap_metrics.source import Source
 
 
@@ -24,6 +24,8 @@ class Assembly:
         self._port_types: dict[QName, PortType] = {}
         self._messages: dict[QName, Message] = {}
         self._schema = empty_schema()
+        self._schema_namespaces: set[str] = set()
+        self._unresolved_schemas: list[SchemaDocument] = []
         self._redefinitions: list[Schema] = []
 
     def add(self, document: Document, includer_namespace: str) -> list[Import]:
@@ -62,27 +64,34 @@ class Assembly:
             return imports_in(document, root, includer_namespace)
         reader = SchemaReader(document, root, includer_namespace)
         reader.read_into(self._schema)
+        self._schema_namespaces.add(reader.namespace)
+        self._unresolved_schemas.append(self._schema.documents[-1])
         self._redefinitions.append(reader.redefinitions)
         return reader.imports
 
     def has_namespace(self, wish: Import) -> bool:
         """Whether a document of the import's namespace has come by another way."""
         if wish.language == "xsd":
-            return any(document.namespace == wish.namespace for document in self._schema.documents)
+            return wish.namespace in self._schema_namespaces
         others = (each for each in self._definitions if each.place.source is not wish.place.source)
         return any(definitions.namespace == wish.namespace for definitions in others)
 
     def undefined_names(self) -> dict[tuple[str, str], set[str]]:
         """The names that are used and not yet defined, by language and namespace."""
-        contract = self._contract(())
+        contract = self._contract(())._replace(
+            schema=self._schema._replace(documents=self._unresolved_schemas)
+        )
         names: dict[tuple[str, str], set[str]] = {}
-        for language, references in (
-            ("wsdl", wsdl_references(contract)),
-            ("xsd", schema_references(contract)),
-        ):
-            for use in references:
+        unresolved = set()
+        for language, uses in (("wsdl", wsdl_references(contract)), ("xsd", schema_references(contract))):
+            for use in uses:
                 if not use.defined:
                     names.setdefault((language, use.name.namespace), set()).add(use.name.local)
+                    unresolved.add(use.place.source)
+        # A schema whose names are all defined need not be looked at again.
+        self._unresolved_schemas = [
+            each for each in self._unresolved_schemas if each.place.source in unresolved
+        ]
         return names
 
     def finish(self, imports: tuple[Import, ...]) -> Contract:

@@ -63,6 +63,7 @@ def read_file(path: str) -> bytes:
 
 def parse_document(data: bytes, path: str) -> Document:
     limits.check_document_size(len(data), path)
+    limits.check_tags(data, path)
     root = _parse(data, path)
     language = LANGUAGES.get(root.tag)
     numbers = dict(zip(root.iter(etree.Element), count()))

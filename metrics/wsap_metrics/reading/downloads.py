@@ -43,6 +43,7 @@ class Downloader:
         # A site that moves from http to https is still the one that was asked for.
         self._home |= {("https", host, 443) for scheme, host, port in self._home if port == 80}
         self._deadline = time.monotonic() + access.timeout
+        self._downloaded = 0
         self._session = requests.Session()
 
     def may_open(self, url: str) -> bool:
@@ -126,5 +127,7 @@ class Downloader:
         for chunk in response.iter_content(_CHUNK):
             body += chunk
             limits.check_document_size(len(body), url)
+            self._downloaded += len(chunk)
+            limits.check_downloaded(self._downloaded, url)
             self._time_left()
         return bytes(body)

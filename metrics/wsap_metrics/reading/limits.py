@@ -4,7 +4,8 @@ from wsap_metrics.errors import InputError
 
 MIB = 1 << 20
 DOCUMENT_BYTES = 64 * MIB
-CONTRACT_BYTES = 256 * MIB
+DOCUMENT_TAGS = 3_000_000
+DOWNLOADED_BYTES = 128 * MIB
 CONTRACT_DOCUMENTS = 2000
 REDIRECTS = 5
 
@@ -22,10 +23,19 @@ def check_document_size(size: int, path: str) -> None:
         )
 
 
-def check_contract_size(documents: int, size: int, path: str) -> None:
-    if documents > CONTRACT_DOCUMENTS or size > CONTRACT_BYTES:
-        raise LimitError(
-            f"The contract is past the limit of {CONTRACT_DOCUMENTS:,} documents or "
-            f"{CONTRACT_BYTES // MIB} MiB in all. Remove the imports that it does not need.",
-            path,
-        )
+def check_tags(data: bytes, path: str) -> None:
+    """A tag costs far more memory than its bytes, so a flood of tiny ones is refused before parsing."""
+    if len(data) > DOCUMENT_TAGS and data.count(b"<") > DOCUMENT_TAGS:
+        raise LimitError(f"The document has more than the limit of {DOCUMENT_TAGS:,} tags. Split it.", path)
+
+
+def check_documents(documents: int, path: str) -> None:
+    if documents > CONTRACT_DOCUMENTS:
+        message = f"The contract is past the limit of {CONTRACT_DOCUMENTS:,} documents."
+        raise LimitError(f"{message} Remove the imports that it does not need.", path)
+
+
+def check_downloaded(size: int, path: str) -> None:
+    if size > DOWNLOADED_BYTES:
+        message = f"The contract's downloads are past the limit of {DOWNLOADED_BYTES // MIB} MiB."
+        raise LimitError(f"{message} Save its files, and scan those.", path)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections import deque
+from collections import Counter, deque
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from wsap_metrics.reading import limits, refusals
 from wsap_metrics.reading.access import Access
 from wsap_metrics.reading.assembly import Assembly
 from wsap_metrics.reading.documents import Document, parse_document, read_file
-from wsap_metrics.reading.locations import file_name, is_url, local_file, without_credentials
+from wsap_metrics.reading.locations import file_name, is_url, local_file
 from wsap_metrics.reading.neighbours import find_neighbours
 from wsap_metrics.source import Source
 
@@ -53,7 +53,6 @@ class _Loader:
         self._run = access.run or time.perf_counter_ns()
         self._documents: dict[str, Document | InputError] = {}
         self._added: set[tuple[Source, str]] = set()
-        self._bytes = 0
         self._pending: deque[Import] = deque()
         self._missing: list[Import] = []
         self._settled: list[Import] = []
@@ -85,10 +84,6 @@ class _Loader:
                     data, location = self._downloader.download(location)
                 elif data is None:
                     data = read_file(location)
-                self._bytes += len(data)
-                limits.check_contract_size(
-                    len(self._documents) + 1, self._bytes, without_credentials(self._path)
-                )
                 known = self._documents.get(location) if is_url(location) else None
                 self._documents[key] = known or parse_document(data, location)
                 if is_url(location):
@@ -106,7 +101,7 @@ class _Loader:
         if key in self._added:
             return False
         self._added.add(key)
-        limits.check_contract_size(len(self._added), self._bytes, self.root.source.path)
+        limits.check_documents(len(self._added), self.root.source.path)
         self._pending += self._assembly.add(document, includer_namespace)
         return True
 
@@ -159,12 +154,15 @@ class _Loader:
         """Look for each missing document beside its importer and the root. Tell whether any was new."""
         waiting, self._missing = self._missing, []
         grew = False
+        rivals = Counter((wish.language, wish.namespace) for wish in waiting if wish.location)
         for wish in waiting:
             wanted = undefined.get((wish.language, wish.namespace or ""), set())
+            # Missing documents of one namespace share its names between them.
+            enough = len(wanted) / 2 / max(1, rivals[wish.language, wish.namespace] * (wish.kind != "import"))
             candidates: list[str] = []
             if not is_url(wish.place.file) and not self._is_supplied(wish, wanted):
                 for folder in dict.fromkeys(str(Path(path).parent) for path in (wish.place.file, self._path)):
-                    candidates = candidates or find_neighbours(folder, wish, wanted, self._run)
+                    candidates = candidates or find_neighbours(folder, wish, wanted, enough, self._run)
             try:
                 if len(candidates) == 1:
                     grew |= self._take(wish, self._open(candidates[0]))

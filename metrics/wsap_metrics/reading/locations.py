@@ -12,7 +12,7 @@ def is_url(location: str) -> bool:
 
 
 def without_credentials(location: str) -> str:
-    return re.sub(r"(?<=://)[^/?#]*@", "", location, count=1)
+    return re.sub(r"(?<=://)[^/?#<>\"]*@", "", location)
 
 
 def file_name(location: str) -> str:
@@ -26,9 +26,11 @@ def local_file(importer: str, location: str, run: int) -> str | None:
         # On Windows, merely looking at //host/share opens a connection.
         if re.match(r"//|[A-Za-z][\w+.-]+:", spelling) or "\0" in spelling:
             continue
-        path = os.path.normpath(Path(importer).parent / spelling)
-        if found := path if os.path.isfile(path) else _in_any_case(Path(path), run):
-            return Path(found).as_posix()
+        # Past a link, .. may mean the link's folder or its target's.
+        for start in dict.fromkeys((importer, os.path.realpath(importer))):
+            path = os.path.normpath(Path(start).parent / spelling)
+            if found := path if os.path.isfile(path) else _in_any_case(Path(path), run):
+                return Path(found).as_posix()
     return None
 
 

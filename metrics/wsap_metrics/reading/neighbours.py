@@ -14,12 +14,14 @@ from wsap_metrics.reading.locations import file_name, folder_listing
 
 # Exports are also saved under their query, as in `Orders.svc@xsd=xsd0`.
 _NAME_MARKS = {"xsd": ("xsd", ".xml"), "wsdl": ("wsdl", ".xml")}
+_BROKEN = "<broken>"
 
 
-def find_neighbours(folder: str, missing: Import, wanted: set[str], run: int) -> list[str]:
+def find_neighbours(folder: str, missing: Import, wanted: set[str], enough: float, run: int) -> list[str]:
     """The files that could be the missing document: one if it is clear which, else all that could be.
 
     `wanted` holds the names in the import's namespace that the contract uses and nothing yet defines.
+    A file must define more than `enough` of them.
     """
     language, namespace = missing.language, missing.namespace or ""
     namespaces = {namespace, "" if missing.kind != "import" else namespace}
@@ -35,10 +37,13 @@ def find_neighbours(folder: str, missing: Import, wanted: set[str], run: int) ->
         for name in wanted
         for path in _by_name(folder, language, each, run).get(name, ())
     )
-    if supplied:
-        most = max(supplied.values())
+    most = max(supplied.values(), default=0)
+    if most > enough:
         candidates = sorted(path for path, names in supplied.items() if names == most)
-    elif language == "xsd" and missing.kind == "import" and missing.location and not wanted:
+    elif wanted:
+        # Opening a broken file of the right namespace tells the user what is wrong with it.
+        candidates = _by_name(folder, language, namespace, run).get(_BROKEN, [])
+    elif language == "xsd" and missing.kind == "import" and missing.location:
         candidates = _by_namespace(folder, language, run).get(namespace, [])
     else:
         return []
@@ -75,6 +80,7 @@ def _by_name(folder: str, language: Language, namespace: str, run: int) -> dict[
         try:
             root = parse_document(read_file(path), path).root
         except InputError:
+            files.setdefault(_BROKEN, []).append(path)
             continue
         for name in {node.get("name", "") for node in root.iterchildren(etree.Element)}:
             files.setdefault(name, []).append(path)

@@ -57,18 +57,22 @@ def not_well_formed(text: str, fault: etree._LogEntry | None, path: str) -> Inpu
         return InputError("The file is empty. Download or export the WSDL again.", path, 1)
     if re.match(r"(?is)(<[?!][^>]*>\s*)*<(!doctype\s+html|html|head|body)\b", head):
         return InputError(_HTML, path, 1)
-    claims_contract = any(namespace in text for namespace in (ns.WSDL11, ns.WSDL20, ns.XSD, *ns.XSD_DRAFTS))
-    if not head.startswith("<"):
+    root = re.search(r"<((?:[\w.-]+:)?(?:definitions|description|schema))\s", text)
+    claims_contract = bool(root) and any(
+        each in text for each in (ns.WSDL11, ns.WSDL20, ns.XSD, *ns.XSD_DRAFTS)
+    )
+    if not head.startswith("<") and fault.type_name != "ERR_UNSUPPORTED_ENCODING":
         cause = (
             "Text comes before the XML, as when a browser's view of a file is saved. " + _SAVE_THE_SOURCE
             if claims_contract
             else "This is not XML, so it is not a WSDL. Scan the service's WSDL instead."
         )
         return InputError(cause, path, 1)
-    return InputError(_cause(text, fault, claims_contract), path, fault.line)
+    cut_off = root is not None and f"</{root[1]}" not in text
+    return InputError(_cause(text, fault, claims_contract, cut_off), path, fault.line)
 
 
-def _cause(text: str, fault: etree._LogEntry, claims_contract: bool) -> str:
+def _cause(text: str, fault: etree._LogEntry, claims_contract: bool, cut_off: bool) -> str:
     kind = fault.type_name
     detail = f" ({fault.message.strip()[:200]})" if claims_contract else ""
     if kind == "ERR_INVALID_ENCODING":
@@ -100,7 +104,6 @@ def _cause(text: str, fault: etree._LogEntry, claims_contract: bool) -> str:
         return "The XML is not well-formed: something follows the end of the root element. Remove it."
     if re.search(r"(?m)^<{7} ", text):
         return "The XML is not well-formed: it holds the markers of a merge conflict. Resolve the conflict."
-    root = re.search(r"<((?:[\w.-]+:)?(?:definitions|description|schema))\s", text)
-    if root and f"</{root[1]}" not in text:
+    if cut_off:
         return _CUT_OFF
     return f"The XML is not well-formed{detail}. Correct the markup at this line."

@@ -34,9 +34,9 @@ One call returns the whole record.
 
 from collections import Counter
 
+from wsap_metrics.accessors import DataCall
 from wsap_metrics.interface import Interface
-from wsap_metrics.naming import subject_words, verb_of
-from wsap_metrics.signatures import Signature
+from wsap_metrics.naming import subject_words
 from wsap_rules.antipatterns.accessors import THRESHOLDS, accessor_symptoms
 from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, owner, when_detected
 from wsap_rules.phrases import counted
@@ -46,23 +46,21 @@ from wsap_rules.verdict import Symptoms
 
 def _calls_to_merge(interface: Interface) -> list[OperationGroup]:
     """Reads that take the same keys can be one call, and so can writes."""
-    by_keys: dict[tuple[bool, tuple[str, ...]], list[Signature]] = {}
-    for each in interface.lookups:
-        writes = verb_of(each.phrase) == "set"
-        keys = each.inputs[:-1] if writes else each.inputs
-        by_keys.setdefault((writes, tuple(sorted(key.name.lower() for key in keys))), []).append(each)
+    by_keys: dict[tuple[bool, frozenset[str]], list[DataCall]] = {}
+    for call in interface.lookups:
+        by_keys.setdefault((call.writes, frozenset(map(str.lower, call.keys))), []).append(call)
     groups = [
-        OperationGroup(_merged_name(writes, calls), tuple(each.name for each in calls))
-        for (writes, _), calls in by_keys.items()
+        OperationGroup(_merged_name(calls), tuple(call.operation.name for call in calls))
+        for calls in by_keys.values()
         if len(calls) > 1
     ]
     return sorted(groups, key=lambda group: (-len(group.operations), group))
 
 
-def _merged_name(writes: bool, calls: list[Signature]) -> str:
-    nouns = Counter(word for each in calls for word in dict.fromkeys(subject_words(each.phrase)))
+def _merged_name(calls: list[DataCall]) -> str:
+    nouns = Counter(word for call in calls for word in dict.fromkeys(subject_words(call.operation.phrase)))
     shared = [noun for noun, uses in nouns.most_common(1) if uses > len(calls) / 2]
-    keys = [key.name for key in (calls[0].inputs[:-1] if writes else calls[0].inputs)]
+    _, writes, keys, _ = calls[0]
     return " ".join(["update" if writes else "read", *shared]) + (
         f" by {', '.join(keys[:3])}" if keys else ""
     )
@@ -78,7 +76,7 @@ def _describe(case: Case) -> Fault:
     operations = len(interface.operations)
     # Accessors that each name their key in their own way still belong together.
     groups = _calls_to_merge(interface) or [
-        OperationGroup("read or update the record", tuple(each.name for each in interface.lookups))
+        OperationGroup("read or update the record", tuple(call.operation.name for call in interface.lookups))
     ]
     small = sum(len(group.operations) for group in groups)
     evidence = [

@@ -48,7 +48,7 @@ def _describe(case: Case) -> Fault:
         subject="",
         evidence=(
             f"{len(lookups) / operations:.0%} fetch or set by plain keys (typical: "
-            f"{reference.typical('lookup_share'):.0%}): {listed((each.name for each in lookups), 3)}",
+            f"{reference.typical('lookup_share'):.0%}): {listed((call.operation.name for call in lookups), 3)}",
             f"{INTERFACE_METRICS['anpt'](interface):.0%} of the parameters are plain values "
             f"(typical: {reference.typical('anpt'):.0%})",
         ),

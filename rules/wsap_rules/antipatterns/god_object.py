@@ -38,6 +38,8 @@ One contract for each subject.
 ```
 """
 
+from collections import Counter
+
 from wsap_metrics.interface import Interface
 from wsap_metrics.interface_metrics import INTERFACE_METRICS
 from wsap_metrics.subjects import SMALLEST_SUBJECT
@@ -51,17 +53,24 @@ def _symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
     if len(operations) < max(1, thresholds["min-operations"]):
         return "none"
     sizes = [len(subject.operations) for subject in interface.subjects]
-    if len(sizes) < 2 or sizes[0] > thresholds["max-subject-share"] * len(operations):
-        return "none"
+    largest = max(sizes, default=1) / len(operations)
     substantial = sum(size >= SMALLEST_SUBJECT for size in sizes)
-    # The accessors of one record have a noun each, and that makes them no less related.
-    if len(interface.attribute_accessors) > len(operations) / 2:
-        return "visible" if substantial > 1 else "none"
+    # Names that say nothing share no subject either, but that is another fault.
+    scattered = largest <= 1 / 4 and len(interface.name_flaws) < len(operations) / 2
+    several = scattered or substantial > 2
+    # Beside several other subjects, the main one may be somewhat larger.
+    if largest > thresholds["max-subject-share"] * (1.25 if several else 1) or _is_one_record(interface):
+        return "none"
     together = sum(each.port_type is interface.main_port_type for each in operations)
-    scattered = sizes[0] <= len(operations) / 4
-    if together >= thresholds["textbook-operations"] and (substantial > 2 or scattered):
+    if several and together >= thresholds["textbook-operations"]:
         return "textbook"
-    return "visible" if substantial > 1 or scattered else "none"
+    return "visible" if several or substantial > 1 else "none"
+
+
+def _is_one_record(interface: Interface) -> bool:
+    """The accessors of one record have a noun each, and that makes them no less related."""
+    keys = Counter(call.keys for call in interface.attribute_accessors)
+    return max(keys.values(), default=0) > len(interface.operations) / 2
 
 
 def _describe(case: Case) -> Fault:
@@ -76,16 +85,19 @@ def _describe(case: Case) -> Fault:
     grouped = {name for group in groups for name in group.operations}
     if others := tuple(each.name for each in interface.operations if each.name not in grouped):
         groups.append(OperationGroup("(others)", others))
+    purposes = len(interface.subjects) if len(others) < operations / 2 else "many"
+    evidence = [
+        f"{operations:,} operations: more than {reference.percent_below('nod', operations)}% of the "
+        f"reference services (typical: {reference.typical('nod'):.0f})"
+    ]
+    # A word that all the names share lifts their cohesion, and the groups are then the better evidence.
+    if cohesion < typical:
+        evidence.append(f"cohesion of their names {cohesion:.2f} (typical: {typical:.2f})")
     return Fault(
         interface.main_port_type.place,
-        f"{owner(interface)} has {operations:,} operations that serve "
-        f"{len(interface.subjects)} unrelated purposes",
+        f"{owner(interface)} has {operations:,} operations that serve {purposes} unrelated purposes",
         subject="",
-        evidence=(
-            f"{operations:,} operations: more than {reference.percent_below('nod', operations)}% of the "
-            f"reference services (typical: {reference.typical('nod'):.0f})",
-            f"cohesion of their names {cohesion:.2f} (typical: {typical:.2f})",
-        ),
+        evidence=tuple(evidence),
         groups=tuple(groups),
     )
 

@@ -47,16 +47,26 @@ from wsap_rules.correctness._profile import breach, profile_rule
 from wsap_rules.rule import Fault
 
 _EMPTY = QName("", "")
+_NAMED_ONE_BY_ONE = 20
 
 
 def _unmatched_operations(contract: Contract) -> Iterator[Fault]:
+    names = {
+        name: {operation.name for operation in each.operations} for name, each in contract.port_types.items()
+    }
     for binding in soap_bindings(contract):
         if binding.port_type is None or binding.port_type not in contract.port_types:
             continue
-        port_type = contract.port_types[binding.port_type]
-        owner, interface = binding.name.local, port_type.name.local
-        declared = {operation.name for operation in port_type.operations}
-        for name in sorted(declared.difference(bound.name for bound in binding.operations)):
+        owner, interface = binding.name.local, binding.port_type.local
+        declared = names[binding.port_type]
+        bound_names = {bound.name for bound in binding.operations}
+        if len(declared) > 2 * len(bound_names) + _NAMED_ONE_BY_ONE:
+            message = (
+                f"The binding {owner} leaves out most of the {len(declared):,} operations of {interface}"
+            )
+            yield breach("R2718", binding.place, message, owner)
+            continue
+        for name in sorted(declared - bound_names):
             message = f"The binding {owner} leaves out the operation {name}"
             yield breach("R2718", binding.place, message, f"{owner}/{name}")
         for bound in binding.operations:

@@ -38,9 +38,9 @@ names each one that creates or updates, and takes at least `parameters` plain va
 
 from collections.abc import Iterator
 
+from wsap_metrics.accessors import is_scalar
 from wsap_metrics.crud import action_of
 from wsap_metrics.gaps import lacks_wsdl
-from wsap_metrics.interface import is_scalar
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Case, Fault, Rule
 
