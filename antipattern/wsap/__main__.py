@@ -8,7 +8,7 @@ _INTERRUPTED = 130
 
 def main() -> None:
     # Loading modules makes many objects and no garbage, so the collector is called on less often.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     try:
         from wsap.cli import run
 

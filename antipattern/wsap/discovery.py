@@ -15,7 +15,7 @@ from wsap_metrics.reading.locations import file_name
 STANDARD_INPUT = "-"
 Filter = Callable[[Path], bool]
 # These only spare most files a full read.
-_MAY_IMPORT_WSDL = re.compile(rb"""(?:import|include)\s[^<]*?(?:\slocation\s*=|\.(?i:wsdl)["'])""")
+_MAY_IMPORT_WSDL = re.compile(rb"""i(?:mport|nclude)\s[^<]*?(?:\slocation\s*=|\.(?i:wsdl)["'])""")
 _HAS_SERVICE = re.compile(rb"[<:]service\s")
 _MAY_IMPORT = re.compile(rb"import|include|redefine|override")
 
@@ -109,9 +109,10 @@ def _imported(path: str, access: Access) -> set[str]:
 def _ascii_of(path: str) -> bytes:
     """A file's bytes, in which ASCII words can be found even if it is in UTF-16 or UTF-32."""
     try:
-        return read_file(path).replace(b"\0", b"")
+        data = read_file(path)
     except InputError:
         return b""
+    return data.replace(b"\0", b"") if b"\0" in data[:8] else data
 
 
 def _wsdl_files(folder: Path, excluded: Filter) -> list[str]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from math import fsum, inf, log, sqrt
+from operator import attrgetter
 
-from wsap_metrics.ck import METRICS, ClassMetrics
+from wsap_metrics.ck import METRICS, ClassMetrics, Coupling
 
 
 class Sample:
@@ -109,7 +110,7 @@ COLUMNS = tuple(f"{metric}_{aggregation}" for metric in METRICS for aggregation 
 
 
 def aggregate_classes(
-    classes: Sequence[ClassMetrics], columns: Iterable[str] | None = None
+    classes: Sequence[ClassMetrics | Coupling], columns: Iterable[str] | None = None
 ) -> dict[str, float]:
     """A service's `COLUMNS`, such as "wmc_gini", or only those that are named. No classes give zeros."""
     samples: dict[str, Sample] = {}
@@ -119,7 +120,6 @@ def aggregate_classes(
         if metric not in METRICS or aggregation not in AGGREGATIONS:
             raise ValueError(f"{column!r} is not an aggregate of a class metric.")
         if metric not in samples:
-            index = ClassMetrics._fields.index(metric)
-            samples[metric] = Sample([float(row[index]) for row in classes])
+            samples[metric] = Sample(map(attrgetter(metric), classes))
         aggregates[column] = samples[metric].aggregate(aggregation)
     return aggregates

@@ -44,6 +44,19 @@ def measure_classes(classes: Sequence[JavaClass]) -> list[ClassMetrics]:
     return [system.measure(system.classes[name]) for name in sorted(system.classes)]
 
 
+class Coupling(NamedTuple):
+    """The metrics that need no look inside a class, and so cost a fraction of the rest."""
+
+    cbo: int
+    ca: int
+    ce: int
+
+
+def measure_coupling(classes: Sequence[JavaClass]) -> list[Coupling]:
+    system = _System(classes)
+    return list(map(system.coupling, system.classes))
+
+
 class _Heritage(NamedTuple):
     """What a class gets from its ancestors."""
 
@@ -76,6 +89,10 @@ class _System:
             for supplier in used:
                 self._clients[supplier].append(name)
 
+    def coupling(self, name: str) -> Coupling:
+        suppliers, clients = self._suppliers[name], self._clients.get(name, ())
+        return Coupling(len(suppliers.union(clients)), len(clients), len(suppliers))
+
     def measure(self, subject: JavaClass) -> ClassMetrics:
         name, parent, fields, methods, _ = subject
         instructions = complexity = max_complexity = public = inheritable = 0
@@ -99,7 +116,7 @@ class _System:
 
         count = len(methods)
         own_calls = _own_calls(subject, calls)
-        suppliers, clients = self._suppliers[name], self._clients.get(name, ())
+        cbo, ca, ce = self.coupling(name)
         depth, inherited, _ = self._heritage.get(parent) or self._heritage_from(parent)
         coupled = self._inheritance_couplings(subject) if parent != jdk.OBJECT else ()
         return ClassMetrics(
@@ -107,11 +124,11 @@ class _System:
             count,
             depth,
             self._children.get(name, 0),
-            len(suppliers.union(clients)),
+            cbo,
             count + len(calls) - len(own_calls),
             _lcom(subject, users),
-            len(clients),
-            len(suppliers),
+            ca,
+            ce,
             public,
             _lcom3(subject, users, own_calls),
             len(fields) + count + instructions,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
-from wsap_metrics.ck import ClassMetrics, measure_classes
+from wsap_metrics.aggregates import aggregate_classes
+from wsap_metrics.ck import ClassMetrics, Coupling, measure_classes, measure_coupling
 from wsap_metrics.contract import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.java.compiled import compiled_classes
@@ -18,6 +19,15 @@ if TYPE_CHECKING:
 def measure_stubs(contract: Contract) -> list[ClassMetrics]:
     """The metrics of each stub class, in order of name. No Java is printed or parsed."""
     return measure_classes(compiled_classes(generate_stubs(contract)))
+
+
+def aggregate_stubs(contract: Contract, columns: Collection[str]) -> dict[str, float]:
+    """The named aggregates, such as "cbo_max", at the cost of those alone."""
+    only_coupling = all(column.rpartition("_")[0] in Coupling._fields for column in columns)
+    classes = compiled_classes(generate_stubs(contract))
+    return aggregate_classes(
+        measure_coupling(classes) if only_coupling else measure_classes(classes), columns
+    )
 
 
 def measure_source(files: Iterable[Path]) -> tuple[list[ClassMetrics], list[InputError]]:

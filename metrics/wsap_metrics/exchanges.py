@@ -73,7 +73,7 @@ def _overload(operation: Operation | BoundOperation) -> tuple[str, ...]:
 
 
 def _index(contract: Contract, name: QName | None) -> dict[object, Operation | None]:
-    operations = contract.port_types[name].operations if name in contract.port_types else ()
+    operations = contract.port_types[name].operations if name and name in contract.port_types else ()
     index: dict[object, Operation | None] = {operation.name: operation for operation in operations}
     if len(index) < len(operations):
         index.clear()

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from wsap_metrics import aggregates
-from wsap_metrics.class_metrics import measure_stubs
+from wsap_metrics.class_metrics import aggregate_stubs
 from wsap_metrics.interface import Interface
 from wsap_metrics.interface_metrics import INTERFACE_METRICS
 
@@ -13,7 +13,7 @@ FEATURES = (*aggregates.COLUMNS, *INTERFACE_METRICS)
 def measure_features(interface: Interface, names: Collection[str] = FEATURES) -> dict[str, float]:
     """The named features, at the cost of those alone."""
     of_classes = [name for name in names if name not in INTERFACE_METRICS]
-    values = aggregates.aggregate_classes(measure_stubs(interface.contract), of_classes) if of_classes else {}
+    values = aggregate_stubs(interface.contract, of_classes) if of_classes else {}
     return {
         name: values[name] if name in values else float(INTERFACE_METRICS[name](interface)) for name in names
     }

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from wsap_metrics import namespaces as ns
@@ -11,7 +12,7 @@ from wsap_metrics.errors import InputError
 from wsap_metrics.schema import ANY_TYPE, Attribute, ComplexType, Element, QName, SimpleType, Wildcard
 from wsap_metrics.source import Place
 
-_PROTOCOL_SUFFIX = re.compile(r"(?i)_?(soap_?(1_?[12])?|http_?(get|post)?)_?(port_?type|port)?$")
+_PROTOCOL_SUFFIX = re.compile(r"(?i)(soap_?(1_?[12])?|http_?(get|post)?)_?(port_?type|port)?$")
 _SOAP_ARRAY = QName(ns.SOAP_ENCODING, "Array")
 _MOST_REPEATS = 200_000
 _LEAST_BYTES_A_FIELD = 20
@@ -40,7 +41,7 @@ class Signature(NamedTuple):
 
 def without_protocol(port_type: str) -> str:
     """`OrdersSoap12` and `OrdersHttpGet` are both `Orders`."""
-    return _PROTOCOL_SUFFIX.sub("", port_type)
+    return _PROTOCOL_SUFFIX.sub("", port_type).removesuffix("_")
 
 
 def distinct_operations(contract: Contract) -> list[Signature]:
@@ -80,19 +81,22 @@ class Unwrapper:
     def __init__(self, contract: Contract) -> None:
         self._contract = contract
         self._schema = contract.schema
-        self._headers = {
+        self._fields: dict[Place, tuple[Parameter, ...]] = {}
+        self._allowance = (
+            _MOST_REPEATS + sum(len(each.data) for each in contract.sources) // _LEAST_BYTES_A_FIELD
+        )
+
+    @cached_property
+    def _headers(self) -> set[tuple[QName | None, str | None]]:
+        return {
             (use.message, use.part)
-            for binding in contract.bindings.values()
+            for binding in self._contract.bindings.values()
             for operation in binding.operations
             for message in (operation.input, operation.output)
             if message
             for use in message.soap
             if use.kind == "header"
         }
-        self._fields: dict[Place, tuple[Parameter, ...]] = {}
-        self._allowance = (
-            _MOST_REPEATS + sum(len(each.data) for each in contract.sources) // _LEAST_BYTES_A_FIELD
-        )
 
     def signature(self, operation: Operation, port_type: PortType) -> Signature:
         inputs, outputs = self.parameters(operation.input), self.parameters(operation.output)

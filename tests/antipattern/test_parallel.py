@@ -16,7 +16,15 @@ from wsap_metrics.errors import InputError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-terminals")
 # With scikit-learn loaded, workers are started afresh and not forked.
-both_starts = pytest.mark.parametrize("setup", ["", "sys.modules['sklearn'] = None"], ids=["fork", "spawn"])
+every_start = pytest.mark.parametrize(
+    "setup",
+    [
+        "",
+        "sys.modules['sklearn'] = None",
+        "import functools; run_tasks = functools.partial(run_tasks, brief=True)",
+    ],
+    ids=["fork", "spawn", "brief"],
+)
 
 
 def python(script, setup=""):
@@ -80,7 +88,7 @@ def test_results_stream_before_the_work_ends(tmp_path):
 
 
 @posix_only
-@both_starts
+@every_start
 def test_a_worker_that_dies_costs_one_item(setup):
     script = """
 deaths = {50: signal.SIGKILL, 51: signal.SIGSEGV}
@@ -89,8 +97,13 @@ results = run_tasks(task, range(200), jobs=2)
 print([(index, result) for index, result in enumerate(results) if result != index])
 """
     expected = [
-        (index, Crashed(f"The worker process died ({name}). It may have run out of memory."))
-        for index, name in [(50, "SIGKILL"), (51, "SIGSEGV")]
+        (
+            index,
+            Crashed(
+                f"The worker process died{'' if 'brief' in setup else how}. It may have run out of memory."
+            ),
+        )
+        for index, how in [(50, " (SIGKILL)"), (51, " (SIGSEGV)")]
     ]
     assert output_of(script, setup) == repr(expected)
 
@@ -108,7 +121,7 @@ def test_a_dask_worker_that_dies_costs_one_item(dask_scheduler):
 
 
 @posix_only
-@both_starts
+@every_start
 @pytest.mark.parametrize("ending", ["ctrl-c", "kill"])
 def test_no_worker_outlives_the_run(setup, ending):
     script = """
@@ -170,7 +183,7 @@ def test_a_scheduler_without_workers_is_a_clear_error(dask_scheduler_without_wor
 
 
 def test_workers_with_another_version_are_refused(dask_scheduler, monkeypatch):
-    monkeypatch.setattr("wsap.workers.__version__", "99.0")
+    monkeypatch.setattr("wsap.parallel.cluster.__version__", "99.0")
     with pytest.raises(InputError, match=r"Install wsap 99\.0 there"):
         list(run_tasks(abs, [1], scheduler=dask_scheduler))
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.contracts import definitions, service, write
+from tests.support import EXAMPLES
 from wsap_metrics.cohesion import mean_similarity
 from wsap_metrics.features import measure_features
 from wsap_metrics.interface import Interface
@@ -31,6 +32,12 @@ def test_a_worked_example(tmp_path):
     }  # fmt: skip
     measured = features(tmp_path, service(signatures))
     assert {name: measured[name] for name in expected} == pytest.approx(expected)
+
+
+def test_a_few_features_equal_the_same_among_all():
+    interface = Interface(read_contract(EXAMPLES / "shipment.wsdl"))
+    few = measure_features(interface, ["cbo_mean", "ca_max", "ce_gini", "nod"])
+    assert few.items() <= measure_features(interface).items() and all(few.values())
 
 
 def test_an_empty_contract_has_finite_features(tmp_path):

@@ -56,7 +56,9 @@ def _kernel_machine(machine: Any, gamma: float, offset: float) -> list[Step]:
         step |= {"kernel": "poly", "offset": offset, "degree": 3}
     elif machine.kernel == "linear":
         return [_layer(machine.dual_coef_ @ machine.support_vectors_, machine.intercept_)]
-    vectors, coefficients = machine.support_vectors_.tolist(), machine.dual_coef_[0].tolist()
+    # Services with the same features, and copies made by a sampler, need only one vector.
+    distinct, positions = np.unique(machine.support_vectors_, axis=0, return_inverse=True)
+    vectors, coefficients = distinct.tolist(), np.bincount(positions.ravel(), machine.dual_coef_[0]).tolist()
     return [
         step | {"vectors": vectors, "coefficients": coefficients, "intercept": float(machine.intercept_[0])}
     ]

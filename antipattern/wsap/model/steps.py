@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from operator import mul
 from typing import Any
 
@@ -46,7 +47,7 @@ def _layer(step: Step, row: Row) -> Row:
 def _kernel(step: Step, row: Row) -> Row:
     gamma, vectors = step["gamma"], step["vectors"]
     if step["kernel"] == "rbf":
-        likeness = [math.exp(-gamma * math.dist(row, vector) ** 2) for vector in vectors]
+        likeness = [math.exp(-gamma * apart * apart) for apart in map(math.dist, repeat(row), vectors)]
     else:
         likeness = [(gamma * _dot(row, vector) + step["offset"]) ** step["degree"] for vector in vectors]
     return [_dot(likeness, step["coefficients"]) + step["intercept"]]

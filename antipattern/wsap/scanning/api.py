@@ -41,4 +41,4 @@ def scan(
     options = Options(select, extend_select, ignore, fail_on, model_file, baseline_file, config_file, access)
     finder = SettingsFinder(options)
     contracts = find_contracts([os.fspath(each) for each in paths], finder.excludes)
-    return execute(plan(contracts, options, finder), jobs).report
+    return execute(plan(contracts, options, finder), jobs, brief=True).report

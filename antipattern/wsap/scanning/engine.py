@@ -54,12 +54,14 @@ def plan(
     return jobs if record else with_baselines(jobs)
 
 
-def execute(jobs: list[Job], processes: int | None = None, scheduler: str | None = None) -> Run:
+def execute(
+    jobs: list[Job], processes: int | None = None, scheduler: str | None = None, *, brief: bool = False
+) -> Run:
     if scheduler:
         jobs = [job._replace(folder=os.getcwd()) for job in jobs]
     elif processes is None and not _worth_workers(jobs):
         processes = 1
-    results = run_tasks(analyse, jobs, jobs=processes, scheduler=scheduler, label="Scanning")
+    results = run_tasks(analyse, jobs, jobs=processes, scheduler=scheduler, label="Scanning", brief=brief)
     analyses = [
         _failed(job, result) if isinstance(result, Crashed) else result
         for job, result in zip(jobs, results, strict=True)

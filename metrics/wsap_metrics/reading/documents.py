@@ -41,7 +41,8 @@ class Document(NamedTuple):
         return self.root.get("targetNamespace", "").strip()
 
     def place(self, node: Node) -> Place:
-        return Place(self.source, self.numbers[node])
+        # Half the cost of Place(...), which is called for nearly every element.
+        return tuple.__new__(Place, (self.source, self.numbers[node]))
 
 
 def read_file(path: str) -> bytes:

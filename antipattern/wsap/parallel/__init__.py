@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from rich.progress import Progress
 
-    from wsap.workers import Workers
+    from wsap.parallel.workers import Workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -42,12 +42,14 @@ def run_tasks(
     jobs: int | None = None,
     scheduler: str | None = None,
     label: str = "",
+    brief: bool = False,
 ) -> Generator[Result | Crashed, None, None]:
     """`function(item)` for each item, in the items' order, as soon as it is known.
 
     The work runs on `jobs` processes (by default, one a core), or on the Dask cluster at `scheduler`. The
     function, the items and the results must pickle. An item may run twice, if a worker dies beside it. A
-    cluster's workers have their own working folder, so give them absolute paths.
+    cluster's workers have their own working folder, so give them absolute paths. `brief` says that the work
+    may be over in seconds, so that starting the workers counts.
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be 1 or more, not {jobs}. Leave it out to use every core.")
@@ -60,11 +62,18 @@ def run_tasks(
                 yield result
             return
 
-        from wsap.workers import DaskWorkers, LocalWorkers
-
-        workers = LocalWorkers(jobs, len(tasks)) if scheduler is None else DaskWorkers(scheduler)
-        with closing(workers):
+        with closing(_workers(jobs, len(tasks), scheduler, brief)) as workers:
             yield from _in_order(_Dispatcher(function, tasks, workers, bar).results())
+
+
+def _workers(jobs: int | None, tasks: int, scheduler: str | None, brief: bool) -> Workers:
+    if scheduler is not None:
+        from wsap.parallel.cluster import DaskWorkers
+
+        return DaskWorkers(scheduler)
+    from wsap.parallel import local
+
+    return (local.ForkedWorkers if brief and local.can_fork() else local.JoblibWorkers)(jobs, tasks)
 
 
 def _attempt(function: Callable[[Item], Result], item: Item) -> Result | Crashed:

@@ -1,108 +1,23 @@
-"""The two kinds of workers behind `wsap.parallel`: joblib's processes, and a Dask cluster."""
+"""Workers on a Dask cluster."""
 
-import gc
 import importlib.metadata
 import logging
-import multiprocessing
-import os
 import pickle
-import re
-import signal
-import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
-from typing import Any, cast
+from contextlib import suppress
+from typing import Any
 
 import cloudpickle
-from joblib.externals import loky
-from threadpoolctl import threadpool_limits
 
 from wsap import __version__
+from wsap.parallel.workers import described
 from wsap_metrics.errors import InputError
 
-# These keep pools of native threads, which a forked child would wait on for ever.
-_UNSAFE_TO_FORK = ("sklearn", "xgboost", "onnxruntime")
 _CONNECT_SECONDS = 3
 _FIRST_WORKER_SECONDS = 3
 _RESTART_SECONDS = 30
-
-
-class LocalWorkers:
-    """Processes of loky, joblib's executor, which are replaced when one of them dies."""
-
-    def __init__(self, jobs: int | None, tasks: int) -> None:
-        self.count: int = min(jobs or loky.cpu_count(), tasks)
-        self._pool: Any = None
-
-    def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
-        if self._pool:
-            with suppress(loky.BrokenProcessPool):
-                return cast(Future[Any], self._pool.submit(function, *arguments))
-        self.close()
-        context = multiprocessing.get_context("fork") if _can_fork() else None
-        self._pool = loky.ProcessPoolExecutor(
-            self.count, context=context, initializer=_prepare_worker, initargs=(os.getpid(),)
-        )
-        # The first task starts the processes, which inherit this deafness while they load.
-        with _ignoring_interrupts():
-            return cast(Future[Any], self._pool.submit(function, *arguments))
-
-    def failure(self, future: Future[Any]) -> str | None:
-        error = future.exception()
-        if not isinstance(error, loky.process_executor.TerminatedWorkerError):
-            return _described(error)
-        exit_code = re.search(r"\{(\w+)\(", str(error))
-        cause = f" ({exit_code[1]})" if exit_code and exit_code[1].startswith("SIG") else ""
-        return f"The worker process died{cause}. It may have run out of memory."
-
-    def check(self) -> None:
-        """Nothing to do: loky reports a dead process through its futures."""
-
-    def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(kill_workers=True)
-
-
-def _can_fork() -> bool:
-    """Whether workers may be copies of this process, which saves each of them importing everything again."""
-    return (
-        sys.platform == "linux"
-        and threading.active_count() == 1
-        and not any(name in sys.modules for name in _UNSAFE_TO_FORK)
-    )
-
-
-@contextmanager
-def _ignoring_interrupts() -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-
-
-def _prepare_worker(parent: int) -> None:
-    # Ctrl-C reaches the whole process group. The parent answers it, by ending the workers.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # A crash is reported with its item; loky would print a stack as well.
-    os.environ.setdefault("PYTHONFAULTHANDLER", "")
-    # There is a worker on every core already.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    threadpool_limits(1)
-    gc.freeze()
-    threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
-
-
-def _exit_when_orphaned(parent: int) -> None:
-    while os.getppid() == parent or sys.platform == "win32":
-        time.sleep(0.5)
-    os._exit(1)
 
 
 class DaskWorkers:
@@ -171,7 +86,7 @@ class DaskWorkers:
             return "The Dask scheduler cancelled the task."
         if isinstance(future.exception(), self._dask.KilledWorker):
             return "The Dask worker died. It may have run out of memory."
-        return _described(future.exception())
+        return described(future.exception())
 
     def check(self) -> None:
         """Stops a run that would wait for ever, and takes note of workers that have joined."""
@@ -184,10 +99,3 @@ class DaskWorkers:
 def _call_packed(call: bytes) -> Any:
     function, arguments = pickle.loads(call)
     return function(*arguments)
-
-
-def _described(error: BaseException | None) -> str | None:
-    return None if error is None else f"{type(error).__name__}: {error}"
-
-
-Workers = LocalWorkers | DaskWorkers
