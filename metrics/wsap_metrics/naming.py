@@ -18,7 +18,7 @@ VERBS = CRUD_VERBS | READING_VERBS | WRITING_VERBS | word_set("""
     accept acknowledge activate adjust allocate amend apply approve archive assign attach authenticate
     authorise authorize begin block browse build calculate cancel check clear clone close commit
     compare complete compute configure confirm convert copy count deactivate decline deploy describe destroy
-    detach disable do download edit enable enroll enumerate estimate execute export finish generate handle
+    detach disable do download echo edit enable enroll enumerate estimate execute export finish generate handle
     import invoke join launch lock make mark merge move notify open pay perform place publish purge receive
     reconcile refresh register reject release rename renew reopen replace reserve reset resolve restore
     resume revoke run save send show start stop submit subscribe suspend sync synchronize unlock unregister

@@ -84,6 +84,10 @@ def test_a_split_follows_shared_data_as_well_as_names():
     assert "MailPayslip" in groups["payroll"] and len(groups) == 4
 
 
+def test_one_task_on_many_things_is_no_god_object():
+    assert "god-object" not in warnings([f"Validate{noun}(it:{noun})" for noun in (*NOUNS, *ATTRIBUTES)])
+
+
 def test_run_together_names_are_parted():
     names = [f"{verb}{noun}" for noun in ("user", "domain", "invoice", "vehicle") for verb in VERBS[:7]]
     assert len(warnings([name.lower() for name in names])["god-object"].groups) == 4

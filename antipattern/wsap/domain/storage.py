@@ -12,6 +12,7 @@ from typing import Any
 from wsap.domain.model import UNKNOWN, LinearModel, Model, Weights
 from wsap.domain.recipe import Classifier, Recipe, Vectors
 from wsap.files import write_text
+from wsap.stored import read_stored
 from wsap_metrics.errors import InputError
 from wsap_metrics.service_words import EMBEDDING_SIZE, ServiceWords
 
@@ -65,19 +66,7 @@ def _write(path: Path, content: Mapping[str, object]) -> None:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        stored = json.loads(path.read_bytes())
-    except (ValueError, RecursionError):
-        raise InputError("This is not a domain model: it is not JSON, or it is cut short.", path) from None
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-        raise InputError("This is not a domain model. `wsap domain train` writes one.", path)
-    if stored.get("version") != VERSION:
-        raise InputError(
-            f"This model has format version {stored.get('version')}, and this wsap reads version {VERSION}. "
-            "Upgrade wsap, or train the model again.",
-            path,
-        )
-    return stored
+    return read_stored(path, FORMAT, VERSION, "`wsap domain train` writes one.")
 
 
 def _linear_json(model: LinearModel) -> dict[str, object]:

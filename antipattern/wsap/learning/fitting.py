@@ -15,7 +15,8 @@ from wsap_rules.verdict import Symptoms, Verdict, judge
 
 FEWEST_OF_A_CLASS = 2
 _INNER_FOLDS = 4
-_THRESHOLDS = np.arange(0.2, 0.61, 0.05)
+# A lower one would warn of what the model itself thinks unlikely.
+_THRESHOLDS = np.arange(0.3, 0.61, 0.05)
 
 
 class Fitted(NamedTuple):

@@ -6,8 +6,8 @@ Every client depends on the whole of it. A change to payroll makes the shop's cl
 an outage in one part takes down the rest, and no team can own it.
 
 The symptoms are many operations, which fall into several groups by their names, parameters and types, with
-no group holding most of them. Dozens of operations in one port type, in three or more groups, are a
-textbook case.
+no group holding most of them.
+Dozens of operations in three or more groups are a textbook case, unless port types already part the groups.
 
 ## Bad
 
@@ -42,6 +42,7 @@ from collections import Counter
 
 from wsap_metrics.interface import Interface
 from wsap_metrics.interface_metrics import INTERFACE_METRICS
+from wsap_metrics.naming import CRUD_VERBS, READING_VERBS, WRITING_VERBS, verb_of
 from wsap_metrics.subjects import SMALLEST_SUBJECT
 from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, owner, when_detected
 from wsap_rules.rule import Case, Fault, OperationGroup, Rule
@@ -58,13 +59,26 @@ def _symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
     # Names that say nothing share no subject either, but that is another fault.
     scattered = largest <= 1 / 4 and len(interface.name_flaws) < len(operations) / 2
     several = scattered or substantial > 2
-    # Beside several other subjects, the main one may be somewhat larger.
-    if largest > thresholds["max-subject-share"] * (1.25 if several else 1) or _is_one_record(interface):
+    # Port types that already part the subjects are half of the remedy.
+    mixed = max(len(sizes), 2) > len({each.port_type.name for each in operations})
+    textbook = several and mixed and len(operations) >= thresholds["textbook-operations"]
+    # Beside several other subjects of a large service, the main one may be somewhat larger.
+    if largest > thresholds["max-subject-share"] * (1.25 if textbook else 1):
         return "none"
-    together = sum(each.port_type is interface.main_port_type for each in operations)
-    if several and together >= thresholds["textbook-operations"]:
-        return "textbook"
-    return "visible" if several or substantial > 1 else "none"
+    if _is_one_record(interface) or _is_one_task(interface):
+        return "none"
+    return "textbook" if textbook else "visible" if several or substantial > 1 else "none"
+
+
+def _is_one_task(interface: Interface) -> bool:
+    """To convert, or to validate, thirty kinds of thing is one job. To fetch them is not."""
+    [(verb, uses)] = Counter(verb_of(each.phrase) for each in interface.operations).most_common(1)
+    return uses > len(interface.operations) * 2 / 3 and verb not in {
+        "",
+        *CRUD_VERBS,
+        *READING_VERBS,
+        *WRITING_VERBS,
+    }
 
 
 def _is_one_record(interface: Interface) -> bool:
