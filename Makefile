@@ -44,3 +44,4 @@ model: .venv/user
 bench: .venv/user
 	$(COMPILE)
 	$(BIN)/python benchmarks/scan.py $(DATA)
+	$(BIN)/python benchmarks/commands.py $(DATA)

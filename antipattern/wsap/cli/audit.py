@@ -49,7 +49,7 @@ def audit(
         ),
     ] = None,
 ) -> None:
-    """Report on a whole estate of contracts: how bad it is, and what to fix first.
+    """Report on a whole estate, and on what to fix first.
 
     The exit status is 0 whatever is found, and 2 if an option could not be used or no file could be read.
 

@@ -43,7 +43,7 @@ def cluster(
     seed: SeedOption = 0,
     output_format: ListFormatOption = ListFormat.table,
 ) -> None:
-    """Group the services that are about the same thing, and name each group.
+    """Group the services that belong together.
 
     Example: wsap cluster examples --k 3
     """

@@ -26,7 +26,7 @@ def evaluate(
     classifier: options.Classifier = None,
     jobs: Jobs = None,
 ) -> None:
-    """Cross-validate the pipeline that ships, beside the paper's on the same folds.
+    """Cross-validate the shipped pipeline, beside the paper's.
 
     \b
     Examples:

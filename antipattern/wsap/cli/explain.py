@@ -35,7 +35,7 @@ def explain(
         ),
     ] = None,
 ) -> None:
-    """Show why a rule matters, with a bad and a good example, or list the rules.
+    """Show why a rule matters, or list the rules.
 
     Example: wsap explain god-object
     """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -51,7 +52,7 @@ def metrics(
         bool, typer.Option("--interface", help="Give each contract's interface metrics too, by service.")
     ] = False,
 ) -> None:
-    """Print the 20 CK metrics of a contract's Java stubs, or of Java source.
+    """Print the CK metrics of stubs or of Java source.
 
     The Java files of a folder are measured together. For code other than stubs, the metrics that look inside
     methods are estimates: cbo, ca, ce, rfc, lcom, lcom3, ic, cbm, loc, amc, max_cc and avg_cc.
@@ -107,6 +108,27 @@ def _measure_source(path: str, files: list[Path]) -> Iterator[Measured | InputEr
 
 def _measure_contracts(path: str, with_interface: bool) -> Iterator[Measured | InputError]:
     from wsap.discovery import find_contracts
+    from wsap.parallel import Crashed, run_tasks
+
+    roots = find_contracts([path])
+    if Path(roots[0]).is_dir():
+        yield InputError(
+            "There is no .java or .wsdl file in this folder, apart from any that are ignored.", path
+        )
+        return
+    for outcome in run_tasks(
+        partial(_measure_contract, with_interface), roots, label="Measuring", brief=True
+    ):
+        if isinstance(outcome, Crashed):
+            yield InputError(outcome.reason)
+            continue
+        measured, gaps = outcome
+        for note in gaps:
+            print_note(note)
+        yield measured
+
+
+def _measure_contract(with_interface: bool, path: str) -> tuple[Measured, list[str]]:
     from wsap_metrics.class_metrics import measure_stubs
     from wsap_metrics.features import measure_features
     from wsap_metrics.interface import Interface
@@ -114,22 +136,9 @@ def _measure_contracts(path: str, with_interface: bool) -> Iterator[Measured | I
     from wsap_metrics.java.gaps import describe_gaps
     from wsap_metrics.reading import read_contract
 
-    for root in find_contracts([path]):
-        if Path(root).is_dir():
-            yield InputError(
-                "There is no .java or .wsdl file in this folder, apart from any that are ignored.", root
-            )
-            continue
-        try:
-            contract = read_contract(root)
-            classes = measure_stubs(contract)
-        except InputError as error:
-            yield error
-            continue
-        for note in describe_gaps(contract):
-            print_note(note)
-        interface = measure_features(Interface(contract), INTERFACE_METRICS) if with_interface else None
-        yield Measured(contract.path, classes, interface)
+    contract = read_contract(path)
+    interface = measure_features(Interface(contract), INTERFACE_METRICS) if with_interface else None
+    return Measured(contract.path, measure_stubs(contract), interface), describe_gaps(contract)
 
 
 def _print_classes(measured: list[Measured], output_format: Format) -> None:

@@ -57,7 +57,7 @@ def select(
     ] = None,
     output_format: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.table,
 ) -> None:
-    """Choose the columns that predict a class, and score the choice on unseen rows.
+    """Choose the columns of a table that predict a class.
 
     Example: wsap select qws.csv --target class --method ga
     """

@@ -15,7 +15,7 @@ def stubs(
     wsdl: Annotated[str, typer.Argument(metavar="WSDL", help="A contract's file or URL.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the source.")],
 ) -> None:
-    """Write the JAX-WS and JAXB classes that wsimport would, with no need for Java.
+    """Write a contract's Java stubs, as wsimport would.
 
     Example: wsap stubs shop.wsdl --output src/generated/java
     """

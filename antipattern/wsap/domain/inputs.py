@@ -82,7 +82,7 @@ def _read_contracts(ids: Sequence[str], paths: Sequence[str], columns: dict[str,
     estate = Estate([], [], {label: [] for label in columns}, [])
     read = partial(_words_of, Access(run=time.perf_counter_ns()))
     jobs = None if len(paths) > _WORTH_WORKERS else 1
-    for row, words in enumerate(run_tasks(read, paths, jobs=jobs, label="Reading")):
+    for row, words in enumerate(run_tasks(read, paths, jobs=jobs, label="Reading", brief=True)):
         if isinstance(words, Crashed):
             named = paths[row] in words.reason
             estate.problems.append(words.reason if named else f"{paths[row]}: {words.reason}")

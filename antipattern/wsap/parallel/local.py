@@ -113,6 +113,8 @@ def _prepare_worker(parent: int) -> None:
 
         threadpool_limits(1)
     gc.freeze()
+    # Tasks make many objects and few cycles, so the collector is called on less often.
+    gc.set_threshold(500_000)
     threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
 
 

@@ -26,12 +26,12 @@ def scan(
     fetch: bool = False,
     ca_bundle: PathLike | None = None,
     timeout: float = Access().timeout,
-    jobs: int | None = 1,
+    jobs: int | None = None,
 ) -> Report:
     """Scan files, folders or URLs, as `wsap scan` does with the options of the same names.
 
     A file that cannot be read is a contract whose `status` is "error". An unusable option, configuration,
-    model or baseline raises `InputError`. No other process starts unless `jobs` asks; None is one a core.
+    model or baseline raises `InputError`. A large scan uses every core, unless `jobs` is 1.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else path
     model_file, baseline_file, config_file = (
