@@ -110,6 +110,14 @@ def test_a_document_past_the_size_limit_is_refused_unread(tmp_path, name):
         read_contract(root)
 
 
+@pytest.mark.parametrize("padding", ["<!--{}-->", "<wsdl:documentation>{}</wsdl:documentation>"])
+def test_a_long_text_is_read_and_nesting_is_still_bounded(tmp_path, padding):
+    long = padding.format("x" * (limits.LIBXML2_TEXT_BYTES + 1))
+    assert read_contract(write(tmp_path, {"s.wsdl": definitions(long + "<a>" * 255 + "</a>" * 255)})).complete
+    error = refusal(tmp_path, definitions(f"{long}\n{'<a>' * 256}{'</a>' * 256}"))
+    assert "256 levels" in error.message and error.line == 4
+
+
 def test_a_flood_of_tags_is_refused(tmp_path):
     assert "3,000,000 tags" in refusal(tmp_path, definitions("<a/>" * limits.DOCUMENT_TAGS)).message
 

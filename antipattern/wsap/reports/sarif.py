@@ -40,7 +40,6 @@ def _rule(rule: Rule, family: str) -> dict[str, Any]:
     manual = page(rule)
     return {
         "id": rule.name,
-        "name": rule.name.title().replace("-", ""),
         "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": f"{rule.summary} {rule.advice}"},
         "help": {"text": manual, "markdown": manual},

@@ -71,19 +71,31 @@ def parse_document(data: bytes, path: str) -> Document:
     source = _source(root, data, path)
     if language is None:
         raise InputError(refusals.wrong_root(str(root.tag)), path, source.line(0))
+    if (
+        len(data) > limits.LIBXML2_TEXT_BYTES
+        and (deep := root.find("/".join("*" * limits.NESTING))) is not None
+    ):
+        raise limits.LimitError(refusals.TOO_DEEP, path, source.line(numbers[deep]))
     document = Document(root, language, source, numbers)
     source.directives.extend(_directives(document))
     return document
 
 
-def _parser(recover: bool = False) -> etree.XMLParser:
+def _parser(data: bytes, recover: bool = False) -> etree.XMLParser:
+    # libxml2 refuses a text of 10 MB. Lifting that lifts its other guards too, so not where entities could abuse it.
+    huge = len(data) > limits.LIBXML2_TEXT_BYTES and b"<!ENTITY" not in data.replace(b"\0", b"")
     return etree.XMLParser(
-        resolve_entities="internal", load_dtd=False, no_network=True, remove_pis=True, recover=recover
+        resolve_entities="internal",
+        load_dtd=False,
+        no_network=True,
+        remove_pis=True,
+        recover=recover,
+        huge_tree=huge,
     )
 
 
 def _parse(data: bytes, path: str) -> Node:
-    parser = _parser()
+    parser = _parser(data)
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError:
@@ -97,7 +109,7 @@ def _parse(data: bytes, path: str) -> Node:
     if faults or not parser.error_log:
         text = data.decode(json.detect_encoding(data), "replace")
         raise refusals.not_well_formed(text, faults[0] if faults else None, path)
-    return etree.fromstring(data, _parser(recover=True))
+    return etree.fromstring(data, _parser(data, recover=True))
 
 
 def _tidied(data: bytes) -> bytes:

@@ -8,6 +8,9 @@ DOCUMENT_TAGS = 3_000_000
 DOWNLOADED_BYTES = 128 * MIB
 CONTRACT_DOCUMENTS = 2000
 REDIRECTS = 5
+# libxml2 has these two built in.
+NESTING = 256
+LIBXML2_TEXT_BYTES = 10_000_000
 
 
 class LimitError(InputError):

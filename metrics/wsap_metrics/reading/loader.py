@@ -157,8 +157,9 @@ class _Loader:
         rivals = Counter((wish.language, wish.namespace) for wish in waiting if wish.location)
         for wish in waiting:
             wanted = undefined.get((wish.language, wish.namespace or ""), set())
-            # Missing documents of one namespace share its names between them.
-            enough = len(wanted) / 2 / max(1, rivals[wish.language, wish.namespace] * (wish.kind != "import"))
+            # Several missing includes share their namespace's names between them.
+            sharers = 1 if wish.kind == "import" else max(1, rivals[wish.language, wish.namespace])
+            enough = len(wanted) / sharers / 2
             candidates: list[str] = []
             if not is_url(wish.place.file) and not self._is_supplied(wish, wanted):
                 for folder in dict.fromkeys(str(Path(path).parent) for path in (wish.place.file, self._path)):

@@ -6,9 +6,10 @@ from lxml import etree
 
 from wsap_metrics import namespaces as ns
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.limits import LimitError
+from wsap_metrics.reading.limits import NESTING, LimitError
 
 BARE_SCHEMA = "This is an XML Schema, not a WSDL. Scan the WSDL that imports it."
+TOO_DEEP = f"Elements are nested past the limit of {NESTING} levels. Give the inner types names of their own."
 _HTML = (
     "This is an HTML page, not a WSDL. It may be a sign-in, help or error page: "
     "download the contract itself, usually from the service's address with ?wsdl."
@@ -45,9 +46,9 @@ def past_limit(fault: etree._LogEntry, path: str) -> LimitError:
     if "entit" in fault.message.lower():
         cause = "Entities expand past the limit. Write their text out in place."
     elif "depth" in fault.message:
-        cause = "Elements are nested past the limit of 256 levels. Give the inner types names of their own."
+        cause = TOO_DEEP
     else:
-        cause = "One name or text is past the limit (50,000 bytes a name, 10 MB a text). Shorten it."
+        cause = "A name is past the limit of 50,000 bytes or, in a file with entities, a text is past 10 MB. Shorten it."
     return LimitError(cause, path, fault.line)
 
 
