@@ -116,6 +116,22 @@ def test_a_file_that_does_not_parse_is_named_and_the_rest_is_measured(tmp_path, 
     assert problem.path.endswith("Bad.java")
 
 
+@pytest.mark.parametrize(
+    "member",
+    [
+        "Object f(List<String> names) { return names.stream().toArray(String[]::new); }",
+        "Object f() { return g(int[]::new, ArrayList<String>::new, Map.Entry<String, int[]>::getKey); }",
+        "Object f() { return (Runnable & java.io.Serializable) this::f; }",
+        "<@A T> Map<@Size(max = 3) String, @A ? extends @A T> f(String @A [] s) { return new @A HashMap<>(); }",
+        "int f(int total, int mask) { return (total) - 1 + (total & mask) + (int) -total; }",
+    ],
+)
+def test_java_8_that_javalang_alone_misreads(tmp_path, member):
+    source = f"import java.util.*;; import java.io.*; class Shop {{ {member} }}"
+    rows, problems = measure(tmp_path, {"Shop": source})
+    assert (problems, rows["Shop"].wmc, rows["Shop"].ce) == ([], 2, 0)
+
+
 def test_files_as_editors_save_them(tmp_path):
     saved = {
         "A": "\ufeffclass A {\r\n}\r\n// end",

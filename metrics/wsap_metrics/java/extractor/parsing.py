@@ -1,5 +1,6 @@
 """A Java file's syntax tree."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,50 @@ class _Parser(parser.Parser):  # type: ignore[misc]
     def __init__(self, lexer: Node) -> None:
         super().__init__(())
         self.tokens = _Tokens(lexer.tokenize())
+
+    def _skip_type_annotations(self) -> None:
+        """As in `List<@NotNull String>`, which javalang does not know. No metric sees them."""
+        if self.is_annotation():
+            self.parse_annotations()
+
+    def parse_identifier(self) -> Node:
+        self._skip_type_annotations()
+        return super().parse_identifier()
+
+    def parse_type_argument(self) -> Node:
+        self._skip_type_annotations()
+        return super().parse_type_argument()
+
+    def parse_array_dimension(self) -> Node:
+        self._skip_type_annotations()
+        return super().parse_array_dimension()
+
+    def parse_type(self) -> Node:
+        may_be_cast = self.tokens.look(-1).value == "("
+        self._skip_type_annotations()
+        parsed = super().parse_type()
+        if may_be_cast and isinstance(parsed, tree.ReferenceType):
+            while self.try_accept("&"):
+                self.parse_reference_type()
+            if self.would_accept(")") and self.tokens.look(1).value in ("+", "-", "++", "--"):
+                self.illegal("`(total) - 1` is not a cast")
+        return parsed
+
+    def parse_primary(self) -> Node:
+        # Before `::` javalang knows only plain names, and not `String[]` or `List<String>`.
+        start = self.tokens.marker
+        with suppress(parser.JavaSyntaxError):
+            named = self.parse_type()
+            if self.would_accept("::") and self.tokens.look(-1).value in ("]", ">"):
+                return tree.ClassReference(type=named)
+        self.tokens.marker = start
+        return super().parse_primary()
+
+    def parse_import_declaration(self) -> Node:
+        declaration = super().parse_import_declaration()
+        while self.try_accept(";"):
+            pass
+        return declaration
 
     def parse_par_expression(self) -> Node:
         # Without a node of its own, `(a.b().c()).d()` would lose the call of `c`.
