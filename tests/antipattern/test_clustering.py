@@ -169,3 +169,8 @@ def test_it_beats_k_means_on_real_descriptions():
         theirs = KMeans(5, n_init=10, random_state=0).fit_predict(tfidf)
         gains.append(normalized_mutual_info_score(truth, ours) - normalized_mutual_info_score(truth, theirs))
     assert np.mean(gains) >= 0.1
+
+
+def test_the_share_of_pairs_must_be_a_number():
+    with pytest.raises(InputError, match="share of word pairs"):
+        cluster_services([], pair_share=float("nan"))

@@ -4,6 +4,7 @@ import math
 import os
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -269,3 +270,32 @@ def test_the_shipped_model_is_what_its_sources_give():
     rebuilt, shipped = build(DATA / "programmableweb" / "train.csv"), shipped_model()
     assert rebuilt.rarity == pytest.approx(shipped.rarity, abs=0.006), "Run: make domain-model"
     assert rebuilt.intercepts == pytest.approx(shipped.intercepts, abs=0.1), "Run: make domain-model"
+
+
+def test_train_does_not_replace_a_contract(tmp_path):
+    contract = (EXAMPLES / "shop.wsdl").read_bytes()
+    (listed := tmp_path / "shop.xml").write_bytes(contract)
+    (labels := tmp_path / "labels.csv").write_text(f"path,domain\nshop.xml,a\n{EXAMPLES}/postcode.wsdl,b\n")
+    assert run_wsap("domain", "train", labels, "--output", listed).returncode == 2
+    assert listed.read_bytes() == contract
+
+
+def test_a_service_that_is_listed_twice_is_not_tested_on_itself(tmp_path):
+    words = ["".join(letters) for letters in product("bdgk", "aou", ["zzq", "xxv"])]
+    rows = "".join(f",{word},{'ab'[number % 2]}\n" for number, word in enumerate(words))
+    (labels := tmp_path / "labels.csv").write_text("name,description,domain\n" + rows * 3)
+    report = json.loads(run_wsap("domain", "evaluate", labels, "--folds", 3, "--format", "json").stdout)
+    assert report["accuracy"] < 0.7
+
+
+def test_a_catalogue_s_addresses_are_not_taken_for_contracts(tmp_path):
+    (table := tmp_path / "catalogue.csv").write_text(
+        "Service,Path,Description\nSky,/api/sky,rain\nSea,,tide\n"
+    )
+    assert read_service_table(table).ids == ["Sky", "Sea"]
+
+
+def test_a_stray_comma_is_named_with_its_line(tmp_path):
+    (table := tmp_path / "catalogue.csv").write_text("name,description\n" + "Sky,rain, snow\n" * 3)
+    with pytest.raises(InputError, match="Put quotes"):
+        read_service_table(table)

@@ -85,3 +85,27 @@ def test_declared_categories_may_look_like_numbers(select):
 def test_a_measurement_is_no_class(select):
     with pytest.raises(InputError, match="should hold two or more classes"):
         select(as_csv(planted_rows(), ["class", *NAMES]))
+
+
+def test_copies_of_rows_are_not_tested_on_their_originals(select):
+    once, twice = (select(as_csv(planted_rows(shift=0) * times), "all", classifier="dt") for times in (1, 2))
+    assert (twice.rows, twice.outer_score) == (150, once.outer_score)
+    assert "copies" in twice.notes[0]
+
+
+def test_a_csv_s_categories_may_look_like_numbers_but_a_typing_error_is_named(select):
+    table = "doors,class\n" + "2,a\n4,b\n5more,a\n" * 10
+    assert select(table).outer_score == 1
+    with pytest.raises(InputError, match="'4x' in column 'doors'"):
+        select(table.replace("5more", "5") + "4x,b\n")
+
+
+@pytest.mark.parametrize(("name", "step"), [("number", 1), ("service_id", 7), ("ServiceID", 7)])
+def test_an_identifier_does_not_give_away_sorted_classes(select, name, step):
+    rows = sorted(planted_rows(), key=lambda row: row[-1])
+    numbered = [[str(1000 + step * number), *row] for number, row in enumerate(rows)]
+    assert name not in select(as_csv(numbered, [name, *NAMES, "class"])).selected
+
+
+def test_gaps_do_not_split_the_spellings_of_yes_and_no(select):
+    assert select("x,class\n" + "5,yes\n7,Y\n2,no\n1,n\n3,\n" * 4).classes == ["0", "1"]

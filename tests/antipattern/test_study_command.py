@@ -142,3 +142,18 @@ def test_the_papers_pipeline_gives_the_leak_free_baseline(tmp_path):
     assert [row["label"] for row in rows] == ["GOWS", "FGWS", "DWS", "CWS", "AWS"]
     assert "leaky_auc" not in rows[0]
     assert np.mean([float(row["auc"]) for row in rows]) == pytest.approx(0.81, abs=0.04)
+
+
+def test_copies_are_left_out_and_gaps_in_yes_and_no_are_kept(tmp_path):
+    header, *rows = write_table(path := tmp_path / "own.csv").read_text().splitlines()
+    rows = [f"{('yes', 'no', '')[number % 3]},{row}" for number, row in enumerate(rows)]
+    path.write_text("\n".join([f"secure,{header}", *rows, *rows[:9]]))
+    experiment, _ = load_experiment(Source(path), 0, 1)
+    assert experiment.features.shape == (60, 4)
+    np.testing.assert_array_equal(experiment.features[:3, 0], [1, 0, np.nan])
+
+
+def test_a_table_without_a_header_is_refused(tmp_path):
+    (path := tmp_path / "own.csv").write_text("".join(f"{row}.5,{row % 2}\n" for row in range(20)))
+    with pytest.raises(InputError, match="no header"):
+        load_experiment(Source(path), 0, 1)

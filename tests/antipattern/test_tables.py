@@ -42,6 +42,7 @@ def read(tmp_path):
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("Tax", "service,response_time_ms,up\nTax"),
         CLEAN + "Total,1321.875,2\n",
+        CLEAN + "Average,440.6,\n",
         ",service,response_time_ms,up\n0,Shop,1234.5,1\n1,Tax,0.25,0\n2,Geo,87.125,1\n",
     ],
 )
@@ -109,6 +110,10 @@ def test_missing_values_may_be_allowed(read):
 
 def test_a_service_named_total_stays(read):
     assert read(CLEAN + "Total,12,1\n").text("service")[-1] == "Total"
+
+
+def test_a_row_of_the_class_average_stays(read):
+    assert len(read("x,class\n1,average\n3,good\n2,average\n")) == 3
 
 
 def test_paths_start_at_the_table(read, tmp_path):

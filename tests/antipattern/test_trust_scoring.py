@@ -110,6 +110,7 @@ def test_slow_calls_count_and_one_time_out_does_not_swamp_the_rest(score):
         "Time,Service,Avg latency (s),Requests/min,Uptime\n2026-03-02 10:00,A,1.5,120,98.5%\n",
         "service,response_time,throughput,availability_ratio,region,#errors\nA,1.5 s,120 rpm,0.985,eu,7\n",
         "\ufeffMarch;;;\n\nservice;response_time_ms;throughput;availability\nA;1,5s;2,0/s;98,5 %\n",
+        "Service name;response_time_ms_avg;throughput;availability\nA;1500;2;98,500\n",
         HEADER + 'A,"1,500 ms",1,97\na,1500.0,n/a,up\nA,,3,\n',
     ],
 )
@@ -118,7 +119,9 @@ def test_exports_in_other_forms_give_the_same_score(score, text):
 
 
 def test_probes_give_the_share_that_were_up(score):
-    assert score("service,up\n" + "A,1\n" * 19 + "A,0\n") == score("service,availability\nA,95\n")
+    for up, down in ("10", ("TRUE", "false")):
+        probes = "service,up\n" + f"A,{up}\n" * 19 + f"A,{down}\n"
+        assert score(probes) == score("service,availability\nA,95\n")
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,9 @@ def test_a_model_of_version_1_opens():
         lambda model: model["systems"][0].update(membership="round"),
         lambda model: model["systems"][0].update(inputs=["availability", "colour"]),
         lambda model: model["scales"]["availability"]["grades"].pop(),
+        lambda model: model["scales"]["availability"]["grades"].reverse(),
+        lambda model: model["scales"]["availability"].update(values=[0, 95, 90, 99, 99.9, 100]),
+        lambda model: model["systems"][0].update(span=[1e-320] * len(model["systems"][0]["span"])),
     ],
 )
 def test_a_damaged_model_is_a_clear_error(tmp_path, damage):

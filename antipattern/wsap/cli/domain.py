@@ -19,6 +19,7 @@ from wsap.cli.text_options import (
 )
 from wsap.domain.model import UNKNOWN, LinearModel, Prediction
 from wsap.domain.recipe import Classifier, Recipe, Vectors
+from wsap.files import refuse_to_replace
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
@@ -114,11 +115,10 @@ def train(
     from wsap.domain.storage import save_examples, save_linear_model
     from wsap_metrics.wordnet import WordNet
 
-    if output.exists() and labels.exists() and output.samefile(labels):
-        raise InputError("The model would overwrite the labels. Give --output another name.", output)
     recipe = Recipe(vectors, classifier, embeddings or embeddings_dir is not None, seed)
     thesaurus = WordNet(wordnet) if recipe.needs_wordnet else None
     estate = read_service_table(labels, [target])
+    refuse_to_replace(output, [labels, *estate.files])
     services, domains = services_of(estate, recipe.embeddings, embeddings_dir), estate.columns[target]
     model = training.train(services, domains, recipe, thesaurus)
     if isinstance(model, LinearModel):
@@ -169,7 +169,7 @@ def evaluate(
         truth = one_spelling([*domains, *estate.columns[target]])[len(domains) :]
         outcomes = outcomes_of(model, services_of(estate, recipe.embeddings, embeddings_dir), truth)
     else:
-        groups = estate.columns[group_by] if group_by else None
+        groups = estate.columns[group_by] if group_by else estate.repeats
         outcomes = cross_validate(
             services, domains, recipe, groups=groups, folds=folds, repeats=repeats, wordnet=thesaurus
         )

@@ -10,12 +10,14 @@ import typer
 
 from wsap.cli import UNUSABLE_INPUT
 from wsap.cli.output import print_error, print_note, print_table
+from wsap.files import refuse_to_replace
 from wsap_metrics.errors import InputError
 
 app = typer.Typer()
 
 _SECONDS_BETWEEN_LINES = 20
 _PIPELINES_SHOWN = 5
+_JOURNAL = "cells.jsonl"
 
 
 def _names(what: str) -> typer.models.OptionInfo:
@@ -75,8 +77,8 @@ def study(
 
     if full and survey:
         raise InputError("Choose either --full or --survey.")
-    if table.resolve() in [(output / name).resolve() for name in OUTPUTS]:
-        raise InputError("The results would overwrite this table. Choose another --output.", table)
+    for name in (*OUTPUTS, _JOURNAL):
+        refuse_to_replace(output / name, [table])
     chosen = list(map(parse_levels, FACTORS, (selectors, samplers, classifiers)))
     source = Source(table, target or (), ignore or (), group_by, interface)
     experiment, notes = load_experiment(source, seed, repeats, jobs)
@@ -89,7 +91,7 @@ def study(
         print_note(note)
 
     output.mkdir(parents=True, exist_ok=True)
-    journal = Journal(output / "cells.jsonl", experiment)
+    journal = Journal(output / _JOURNAL, experiment)
     outcomes = journal.read()
     waiting = [cell for cell in cells if cell not in outcomes]
     rows, columns = experiment.features.shape

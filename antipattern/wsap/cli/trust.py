@@ -136,7 +136,7 @@ def train(
     from wsap.trust.model_file import save_model
     from wsap.trust.training import find_reversals, fit_hierarchy, require_ratings
 
-    if membership not in SHAPES:
+    if (membership := membership.lower()) not in SHAPES:
         raise InputError(f"There is no membership function '{membership}'. Choose from {', '.join(SHAPES)}.")
     refuse_to_replace(output, [table])
     measurements, ratings = read_ratings(table, target, scale)

@@ -53,6 +53,8 @@ def cluster_services(
     """
     if k is not None and not 1 <= k <= MOST_CLUSTERS:
         raise InputError(f"The number of clusters must be from 1 to {MOST_CLUSTERS}, not {k}.")
+    if not 0 <= pair_share < 1:
+        raise InputError(f"The share of word pairs must be from 0 to below 1, not {pair_share}.")
     placements: list[Placement | None] = [None] * len(services)
     rows = usable_rows(services)
     if not rows:

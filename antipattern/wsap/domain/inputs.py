@@ -1,11 +1,11 @@
 """The services that a command is given: contracts, or a table of their paths or descriptions."""
 
+import os
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wsap.discovery import find_contracts
 from wsap.parallel import Crashed, run_tasks
@@ -13,10 +13,8 @@ from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access, read_contract
 from wsap_metrics.service_words import ServiceWords, contract_words, description_words
 
-if TYPE_CHECKING:
-    from wsap.tables import Table
-
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+_NAME_COLUMNS = ("name", "service", "service_name")
 # Below this, starting workers takes longer than the reading.
 _WORTH_WORKERS = 2000
 
@@ -29,6 +27,15 @@ class Estate(NamedTuple):
     # The values of each column that was asked for.
     columns: dict[str, list[str]]
     problems: list[str]
+    # The contracts, whether they could be read or not.
+    files: Sequence[str] = ()
+
+    @property
+    def repeats(self) -> list[str] | None:
+        """If a service is listed twice, groups that keep it from being tested on itself."""
+        pairs = zip(self.ids, self.services, strict=True)
+        keys = [service.summary + (os.path.normpath(name) if self.files else "") for name, service in pairs]
+        return keys if len(set(keys)) < len(keys) else None
 
 
 def read_estate(paths: Sequence[str]) -> Estate:
@@ -48,28 +55,24 @@ def is_table(path: str) -> bool:
 
 def read_service_table(path: Path, labels: Sequence[str] = ()) -> Estate:
     """A table with the columns in `labels`, and either `path` or `name` and `description`."""
-    table = _read_either_kind(path, labels)
-    columns = {label: one_spelling(table.text(label)) for label in labels}
-    if "path" in table:
-        return _read_contracts(table.text("path"), list(map(str, table.paths("path"))), columns)
-    names, descriptions = (table.text(column, allow_missing=True) for column in ("name", "description"))
-    ids = table.text("id", allow_missing=True) if "id" in table else names
-    return Estate(ids, list(map(description_words, names, descriptions)), columns, [])
-
-
-def _read_either_kind(path: Path, labels: Sequence[str]) -> "Table":
     from wsap.tables import read_table  # It loads NumPy, which contracts do not need.
 
-    for columns in (["path"], ["name", "description"]):
-        with suppress(InputError):
-            return read_table(path, [*columns, *labels])
-    table = read_table(path, labels)
-    raise InputError(
-        "The table needs a column 'path', or the columns 'name' and 'description'. "
-        f"The header has: {', '.join(table.header)[:200]}.",
-        path,
-        table.header_line,
-    )
+    table = read_table(path, labels, hints=("path", "description", *_NAME_COLUMNS))
+    columns = {label: one_spelling(table.text(label)) for label in labels}
+    name = table.first_of(*_NAME_COLUMNS) if "description" in table else None
+    # In a catalogue of descriptions, a path may be an address, or lead to files that are not here.
+    if "path" in table and (not name or any(map(os.path.isfile, table.paths("path", allow_missing=True)))):
+        return _read_contracts(table.text("path"), list(map(str, table.paths("path"))), columns)
+    if not name:
+        raise InputError(
+            "The table needs a column 'path', or the columns 'name' and 'description'. "
+            f"The header has: {', '.join(table.header)[:200]}.",
+            path,
+            table.header_line,
+        )
+    names, descriptions = (table.text(column, allow_missing=True) for column in (name, "description"))
+    ids = table.text("id", allow_missing=True) if "id" in table else names
+    return Estate(ids, list(map(description_words, names, descriptions)), columns, [])
 
 
 def one_spelling(labels: Sequence[str]) -> list[str]:
@@ -79,7 +82,7 @@ def one_spelling(labels: Sequence[str]) -> list[str]:
 
 
 def _read_contracts(ids: Sequence[str], paths: Sequence[str], columns: dict[str, list[str]]) -> Estate:
-    estate = Estate([], [], {label: [] for label in columns}, [])
+    estate = Estate([], [], {label: [] for label in columns}, [], paths)
     read = partial(_words_of, Access(run=time.perf_counter_ns()))
     jobs = None if len(paths) > _WORTH_WORKERS else 1
     for row, words in enumerate(run_tasks(read, paths, jobs=jobs, label="Reading", brief=True)):

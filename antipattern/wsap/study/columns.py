@@ -1,5 +1,6 @@
 """Turning a user's table into features and classes."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from wsap_metrics.errors import InputError
 _MAX_CATEGORIES = 30
 # QWS, the usual table of service quality, derives its classes from WsRF.
 _GIVEAWAYS = {"id": "an identifier", "wsrf": "the rating that the classes were cut from"}
+_IDENTIFIER = re.compile(r"(?i:[\W_]id)$|[a-z]I[dD]$")
 
 
 @dataclass
@@ -61,30 +63,58 @@ def _encode(table: Table, name: str, categories: bool) -> list[NDArray[np.float6
     """The column's features, or what it is left out as."""
     if giveaway := _GIVEAWAYS.get(column_key(name)):
         return giveaway
-    if table.is_numeric(name):
-        numbers = table.numbers(name, allow_missing=True)
-        return "a row number" if numbers[0] in (0, 1) and (np.diff(numbers) == 1).all() else [numbers]
-    if table.is_flags(name):
-        return [table.flags(name).astype(np.float64)]
     if table.missing(name).all():
         return "empty"
     cells = np.array([cell.casefold() for cell in table.text(name, allow_missing=True)], dtype=object)
-    kinds = sorted(set(cells))
-    if name not in table.nominal and (not categories or len(kinds) > min(_MAX_CATEGORIES, len(table) / 2)):
+    kinds, counts = np.unique(cells, return_counts=True)
+    few = categories and len(kinds) <= min(_MAX_CATEGORIES, len(table) / 2)
+    if table.is_numeric(name):
+        try:
+            numbers = table.numbers(name, allow_missing=True)
+        except InputError as error:
+            # A category such as "5more", among 2 and 4, recurs. A typing error does not.
+            if not few or np.sum(cells == cells[np.equal(table.lines, error.line or 0)]) == 1:
+                raise
+        else:
+            if _IDENTIFIER.search(name) and counts.max() == 1:
+                return "an identifier"
+            return "a row number" if (np.diff(numbers) == 1).all() else [numbers]
+    if (flags := table.as_flags(name)) is not None:
+        return [flags]
+    if name not in table.nominal and not few:
         return "text"
     return [(cells == kind).astype(np.float64) for kind in (kinds[:1] if len(kinds) == 2 else kinds)]
+
+
+def find_copies(
+    features: NDArray[np.float64], labels: NDArray[np.intp], notes: list[str]
+) -> NDArray[np.bool_]:
+    """The rows that repeat an earlier one, on which they would be tested. It adds a note of them.
+
+    Where the columns have few values, rows are alike by chance, and none counts as a copy.
+    """
+    rows = np.nan_to_num(features, nan=np.inf)
+    # The chance that two rows agree in each column.
+    agreement = [np.sum((np.unique(column, return_counts=True)[1] / len(rows)) ** 2) for column in rows.T]
+    copies = np.zeros(len(rows), dtype=np.bool_)
+    if np.prod(agreement) * len(rows) ** 2 < 1:
+        copies[:] = True
+        copies[np.unique(np.column_stack([rows, labels]), axis=0, return_index=True)[1]] = False
+    if copies.any():
+        notes.append(f"Rows that are copies of an earlier one are left out: {copies.sum()}.")
+    return copies
 
 
 def read_classes(table: Table, name: str) -> tuple[list[str], NDArray[np.intp]]:
     """The classes, and each row's number among them, or -1 if it has none. Letter case is ignored."""
     cells = table.text(name, allow_missing=True)
-    if table.is_flags(name):
-        cells = [str(int(flag)) for flag in table.flags(name)]
-    elif table.is_numeric(name):
+    values = table.as_flags(name)
+    if values is None and table.is_numeric(name):
         # 1 and 1.0 are one class. Among classes such as 1, 2 and "more", the text decides.
         with suppress(InputError):
             values = table.numbers(name, allow_missing=True)
-            cells = ["" if np.isnan(value) else f"{value:.15g}" for value in values]
+    if values is not None:
+        cells = ["" if np.isnan(value) else f"{value:.15g}" for value in values]
     # "None" and "NA" may well be classes.
     spellings = {cell.casefold(): cell for cell in reversed(cells) if cell not in ("", "?")}
     numbers = {key: number for number, key in enumerate(sorted(spellings))}

@@ -1,5 +1,6 @@
 """What a study learns from: labelled contracts, or a table of the user's own features."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 
 from wsap.learning.catalogue import columns_of
 from wsap.learning.dataset import load_dataset
-from wsap.study.columns import read_classes, read_features
+from wsap.study.columns import find_copies, read_classes, read_features
 from wsap.study.experiment import Experiment, Integers
 from wsap.tables import Table, column_key, read_table
 from wsap_metrics.aggregates import AGGREGATIONS, COLUMNS
@@ -54,8 +55,9 @@ def load_experiment(
         raise InputError("--interface needs a table of contracts, with a 'path' column.", table.path)
     else:
         found = read_features(table, [*targets, *present, *source.ignore, *grouping], categories=False)
-        rows, columns, features = list(range(len(table))), found.names, found.matrix
         notes += found.notes
+        rows = np.flatnonzero(~find_copies(found.matrix, np.column_stack([*labels.values()]), notes)).tolist()
+        columns, features = found.names, found.matrix[rows]
 
     labels = {label: y[rows] for label, y in labels.items()}
     groups = None
@@ -72,8 +74,13 @@ def load_experiment(
 
 
 def _likely_target(table: Table, notes: list[str]) -> str:
-    target = next((table.name(name) for name in _USUAL_TARGETS if name in table), table.header[-1])
-    if len(set(table.text(target, allow_missing=True))) > _MAX_CLASSES:
+    target = table.first_of(*_USUAL_TARGETS) or table.header[-1]
+    classes = set(table.text(target, allow_missing=True))
+    if target in classes and re.fullmatch(r"[-+.,\d]+", table.header[0]):
+        raise InputError(
+            "The table has no header. Add a row that names its columns.", table.path, table.header_line
+        )
+    if len(classes) > _MAX_CLASSES:
         raise InputError("It is not clear which column holds the labels. Name it with --target.", table.path)
     notes.append(f"The label is taken from column '{target}'. Name another with --target.")
     return target
@@ -84,7 +91,7 @@ def _binary_labels(table: Table, target: str) -> dict[str, Integers]:
     if antipattern := _ANTIPATTERN_COLUMNS.get(column_key(target)):
         return {antipattern: table.flags(target).astype(np.intp)}
     name = table.name(target)
-    if table.is_flags(target):
+    if table.as_flags(target) is not None and not table.missing(target).any():
         return {name: table.flags(target).astype(np.intp)}
     classes, codes = read_classes(table, target)
     if codes.min() < 0:

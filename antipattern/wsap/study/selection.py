@@ -20,7 +20,7 @@ from wsap.estimators import VarimaxPCA
 from wsap.estimators._fitness import default_judge
 from wsap.learning.catalogue import CLASSIFIERS, SELECTORS
 from wsap.parallel import Crashed, run_tasks
-from wsap.study.columns import read_classes, read_features
+from wsap.study.columns import find_copies, read_classes, read_features
 from wsap.tables import Table
 from wsap_metrics.errors import InputError
 
@@ -100,7 +100,8 @@ def select_columns(
     classes, codes = read_classes(table, target)
     features = read_features(table, [target, *ignore], categories=True)
     notes = features.notes
-    shared = np.flatnonzero(np.bincount(codes[codes >= 0]) > 1)
+    originals = ~find_copies(features.matrix, codes, notes)
+    shared = np.flatnonzero(np.bincount(codes[originals & (codes >= 0)]) > 1)
     if len(shared) < 2:
         raise InputError(f"Column '{target}' needs two classes that have two rows or more.", table.path)
     usable = np.isin(codes, shared)
@@ -109,6 +110,7 @@ def select_columns(
         notes.append(
             f"Rows with no class, or alone in theirs, are left out: {np.sum(~usable)} (line {lines})."
         )
+    usable &= originals
     X, y = features.matrix[usable], np.searchsorted(shared, codes[usable])
 
     count = min(_OUTER_FOLDS, int(np.bincount(y).min()))

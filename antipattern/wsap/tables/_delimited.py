@@ -17,6 +17,7 @@ from wsap_metrics.errors import InputError
 _SEPARATORS = ",;\t|"
 _ROWS_SAMPLED = 50
 _TOTALS = {"total", "totals", "grandtotal", "sum"}
+_MEANS = {"average", "avg", "mean"}
 
 
 class _Header(NamedTuple):
@@ -59,15 +60,19 @@ def parse_delimited(text: str, path: Path, expect: Sequence[str]) -> Table:
 
 
 def _is_total(cells: list[str], width: int) -> bool:
-    """Whether the last row is a spreadsheet's sum of the others, and not a service named Total."""
-    last = cells[-width:]
-    if not _TOTALS.intersection(map(column_key, last)):
+    """Whether the last row is a spreadsheet's sum or mean of the others, and not a service named Total."""
+    # A word that earlier rows have too is a category.
+    last = enumerate(cells[-width:])
+    words = {column_key(cell) for position, cell in last if cell not in cells[position:-width:width]}
+    if not words & (_TOTALS | _MEANS):
         return False
     for position, mark in product(range(width), ".,"):
         with suppress(ValueError):
             texts = tidy([cell.strip() for cell in cells[position::width]]).split("\n")
             *parts, total = (parse_number(text, mark) for text in texts)
-            if len(parts) > 1 and total not in parts and math.isclose(sum(parts), total, rel_tol=1e-3):
+            parts = [part for part in parts if not math.isnan(part)]
+            restored = total if words & _TOTALS else total * len(parts)
+            if len(parts) > 1 and total not in parts and math.isclose(sum(parts), restored, rel_tol=1e-3):
                 return True
     return False
 

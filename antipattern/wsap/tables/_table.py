@@ -45,6 +45,10 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return column_key(name) in self._positions
 
+    def first_of(self, *names: str) -> str | None:
+        """The first of these columns that the table has, as the file spells it."""
+        return next((self.name(name) for name in names if name in self), None)
+
     def require(self, *names: str) -> None:
         absent = " or ".join(f"'{name}'" for name in names if name not in self)
         if absent:
@@ -65,10 +69,16 @@ class Table:
             raise self.error(cells.index(""), name, "needs a value")
         return cells
 
-    def numbers(self, name: str, *, allow_missing: bool = False) -> NDArray[np.float64]:
-        """Finite numbers, with NaN for an allowed blank, `?` or `NA`. `99.5%` is 99.5."""
+    def numbers(self, name: str, *, allow_missing: bool = False, small: bool = False) -> NDArray[np.float64]:
+        """Finite numbers, with NaN for an allowed blank, `?` or `NA`. `99.5%` is 99.5.
+
+        `small` says that they are below 1,000, so that no mark groups thousands.
+        """
         text = _numbers.tidy(self.text(name, allow_missing=True))
-        mark = self._decimal_mark(text) if _numbers.has_ambiguous(text) else "," if "," in text else "."
+        if small:
+            text = text.replace(",", ".")
+        doubtful = not small and _numbers.has_ambiguous(text)
+        mark = self._decimal_mark(text) if doubtful else "," if "," in text else "."
         # The usual column has one decimal mark and nothing else, and `float` reads that many times faster.
         if mark and "_" not in text and ("," if mark == "." else ".") not in text:
             with suppress(ValueError):
@@ -92,9 +102,10 @@ class Table:
             raise self.error(flags.index(None), name, "needs to be 1 or 0 (yes or no, true or false)")
         return np.array(flags, dtype=np.bool_)
 
-    def paths(self, name: str) -> list[Path]:
+    def paths(self, name: str, *, allow_missing: bool = False) -> list[Path]:
         """Paths relative to the table's folder, written with either kind of slash."""
-        return [self.path.parent / cell.replace("\\", "/") for cell in self.text(name)]
+        cells = self.text(name, allow_missing=allow_missing)
+        return [self.path.parent / cell.replace("\\", "/") for cell in cells]
 
     def missing(self, name: str) -> NDArray[np.bool_]:
         """Where the column has a blank, `?`, `NA` or the like."""
@@ -108,8 +119,14 @@ class Table:
         filled = [cell for cell in cells if cell.lower() not in _numbers.MISSING]
         return 2 * sum(map(_numbers.is_number, filled)) > len(filled)
 
-    def is_flags(self, name: str) -> bool:
-        return all(cell.lower() in _FLAGS for cell in self.text(name, allow_missing=True))
+    def as_flags(self, name: str) -> NDArray[np.float64] | None:
+        """A column of yes and no as 1 and 0, with NaN for its gaps. None if it holds anything else."""
+        cells = [cell.lower() for cell in self.text(name, allow_missing=True)]
+        if any(cell not in _FLAGS and cell not in _numbers.MISSING for cell in cells):
+            return None
+        flags = np.array([_FLAGS.get(cell, np.nan) for cell in cells], dtype=np.float64)
+        # Beside yes alone, a blank or "none" may well mean no.
+        return flags if (0 in flags and 1 in flags) or not np.isnan(flags).any() else None
 
     def error(self, row: int, name: str, problem: str) -> InputError:
         """An error about one cell. `problem` ends the sentence, as in "is below zero"."""

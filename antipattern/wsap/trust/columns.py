@@ -76,16 +76,17 @@ _QUANTITIES = {
         _spelt(_percent(1), (100, "ratio fraction")),
         100,
         "0% to 100%",
-        {"up": 100, "down": 0},
+        {**dict.fromkeys(("up", "yes", "true"), 100), **dict.fromkeys(("down", "no", "false"), 0)},
     ),
 }
 # A column's key gives its input, and the factor of its unit if it names one.
 _HEADERS: dict[str, tuple[str, float | None]] = {
-    _key(f"{average} {spelling} {unit}"): (name, factor)
+    _key(header): (name, factor)
     for name, quantity in _QUANTITIES.items()
     for spelling in quantity.names
     for unit, factor in [("", None), *quantity.units.items()]
-    for average in ("", "avg", "average", "mean", "median")
+    for mean in ("", "avg", "average", "mean", "median")
+    for header in (f"{mean} {spelling} {unit}", f"{spelling} {mean} {unit}", f"{spelling} {unit} {mean}")
 } | {"up": (AVAILABILITY, 100), "rps": (THROUGHPUT, 1), "authorisation": ("authorization", None)}
 del _HEADERS["requests"]  # a count, over an unknown time
 
@@ -168,8 +169,9 @@ def _read_column(table: Table, column: str, name: str) -> Array:
 def _numbers_and_factors(table: Table, column: str, quantity: _Quantity) -> tuple[Array, Array]:
     """Each cell's number, and the factor of the unit in the cell, or NaN if it has none."""
     cells = table.text(column, allow_missing=True)
+    small = quantity.highest < 1000
     if all(cells) and _PLAIN_NUMBERS.fullmatch("".join(cells)):
-        return table.numbers(column), np.full(len(cells), np.nan)
+        return table.numbers(column, small=small), np.full(len(cells), np.nan)
     number_of, factor_of = {}, {}
     for cell in set(cells):
         number_of[cell], factor_of[cell] = _split_unit(cell, quantity)
@@ -177,7 +179,7 @@ def _numbers_and_factors(table: Table, column: str, quantity: _Quantity) -> tupl
     # A stand-in for blanks lets the table read the whole column at once.
     numbers = ["0" if absent else number_of[cell] for cell, absent in zip(cells, blank.tolist(), strict=True)]
     columns = [numbers if original is cells else original for original in table.columns]
-    values = np.where(blank, np.nan, replace(table, columns=columns).numbers(column))
+    values = np.where(blank, np.nan, replace(table, columns=columns).numbers(column, small=small))
     return values, np.fromiter(map(factor_of.__getitem__, cells), np.float64)
 
 

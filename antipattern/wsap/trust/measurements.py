@@ -13,7 +13,7 @@ from wsap.trust.inputs import RESPONSE_TIME, SCALES
 from wsap.trust.membership import Array
 from wsap_metrics.errors import InputError
 
-SERVICE = "service"
+_SERVICE_COLUMNS = ("service", "service_name", "name")
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ class Measurements:
 
 
 def read_measurements(path: str | os.PathLike[str]) -> Measurements:
-    table = read_table(path, [SERVICE])
-    return _by_service(table, _number_services(table), [SERVICE])
+    table = read_table(path, hints=_SERVICE_COLUMNS)
+    return _by_service(table, _number_services(table))
 
 
 def read_ratings(
@@ -55,7 +55,7 @@ def read_ratings(
     worst, best = scale
     if worst == best or not np.isfinite(scale).all():
         raise InputError("--scale needs two different numbers: the worst rating, then the best.")
-    table = read_table(path, [SERVICE])
+    table = read_table(path, hints=_SERVICE_COLUMNS)
     if target not in table:
         message = f"There is no column '{target}' of ratings. Add it, or name another with --target."
         raise InputError(message, path, table.header_line)
@@ -66,7 +66,7 @@ def read_ratings(
         )
         raise table.error(int(outside.argmax()), target, problem)
     service_of_row = _number_services(table)
-    measurements = _by_service(table, service_of_row, [SERVICE, target])
+    measurements = _by_service(table, service_of_row, target)
     ratings = _means(service_of_row, ratings)
     if np.isnan(ratings).any():
         raise measurements.error(int(np.isnan(ratings).argmax()), f"has no rating in the column '{target}'.")
@@ -75,9 +75,13 @@ def read_ratings(
     return measurements, ratings
 
 
+def _service_column(table: Table) -> str:
+    return table.first_of(*_SERVICE_COLUMNS) or table.name("service")
+
+
 def _number_services(table: Table) -> NDArray[np.intp]:
     """Each row's service. Names that differ only in letter case or a final full stop are one service."""
-    names = table.text(SERVICE)
+    names = table.text(_service_column(table))
     by_key: dict[str, int] = {}
     numbers = {
         name: by_key.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), len(by_key))
@@ -86,8 +90,9 @@ def _number_services(table: Table) -> NDArray[np.intp]:
     return np.fromiter(map(numbers.__getitem__, names), np.intp)
 
 
-def _by_service(table: Table, service_of_row: NDArray[np.intp], other_columns: list[str]) -> Measurements:
-    columns, unused = read_inputs(table, other_columns)
+def _by_service(table: Table, service_of_row: NDArray[np.intp], *other_columns: str) -> Measurements:
+    names = table.text(_service_column(table))
+    columns, unused = read_inputs(table, [_service_column(table), *other_columns])
     inputs = {}
     for name, values in columns.items():
         if np.isnan(values).all():
@@ -99,7 +104,6 @@ def _by_service(table: Table, service_of_row: NDArray[np.intp], other_columns: l
         else:
             inputs[name] = _means(service_of_row, values)
     first_rows = np.unique(service_of_row, return_index=True)[1].tolist()
-    names = table.text(SERVICE)
     measurements = Measurements(
         str(table.path),
         [names[row] for row in first_rows],

@@ -64,13 +64,15 @@ def _array(numbers: Any) -> Array:
 def _scale(entry: Any) -> Scale:
     values, grades = _array(entry["values"]), _array(entry["grades"])
     _check(values.shape == grades.shape == (len(values),) and len(values) > 1)
+    _check(grades[0] >= 0 and grades[-1] <= 1 and (np.diff(grades) > 0).all())
+    _check((np.diff(values) > 0).all() or (np.diff(values) < 0).all())
     return Scale(tuple(values.tolist()), tuple(grades.tolist()))
 
 
 def _stage(entry: Any) -> Stage[SugenoSystem]:
     low, span, premises, consequents = (_array(entry[field]) for field in _ARRAYS)
     shape, inputs, terms = SHAPES[entry["membership"]], len(entry["inputs"]), premises.shape[1]
-    _check(low.shape == span.shape == (inputs,) and (span > 0).all())
+    _check(low.shape == span.shape == (inputs,) and (span > 1e-50).all())
     _check(terms > 1 and premises.shape == shape.spread(inputs, terms).shape)
     _check(np.allclose(shape.repaired(premises), premises))
     _check(consequents.shape == (terms**inputs, inputs + 1))
