@@ -46,9 +46,16 @@ def declarations(schema: Schema) -> Iterator[Declaration]:
 
 
 def reachable(schema: Schema, parts: Iterable[Part]) -> Iterator[Declaration]:
-    """The declarations that some parts lead to, each once."""
+    """The declarations that some parts lead to, each once, with the types and elements that may stand in."""
     types, elements, groups = dict(schema.types), dict(schema.elements), dict(schema.groups)
     pending: list[Declaration] = []
+    subtypes: dict[object, list[QName]] = {}
+    substitutes: dict[object, list[QName]] = {}
+    for name, definition in types.items():
+        if isinstance(definition, ComplexType) and definition.base in types:
+            subtypes.setdefault(definition.base, []).append(name)
+    for name, element in elements.items():
+        substitutes.setdefault(element.substitution_group, []).append(name)
 
     def follow(unvisited: dict[QName, _Component], name: object) -> None:
         if isinstance(name, QName) and name in unvisited:
@@ -56,20 +63,29 @@ def reachable(schema: Schema, parts: Iterable[Part]) -> Iterator[Declaration]:
             if not isinstance(found, SimpleType):
                 pending.append((name.local, found))
 
+    def follow_all(
+        unvisited: dict[QName, _Component], heirs: dict[object, list[QName]], name: object
+    ) -> None:
+        names = [name] if isinstance(name, QName) else []
+        for each in names:
+            follow(unvisited, each)
+            names += heirs.pop(each, ())
+
     for part in parts:
-        follow(elements, part.element)
-        follow(types, part.type)
+        follow_all(elements, substitutes, part.element)
+        follow_all(types, subtypes, part.type)
     while pending:
         for path, item in within(*pending.pop()):
             yield path, item
             if isinstance(item, Element):
                 if item.type is None:
-                    follow(elements, item.name)
+                    follow_all(elements, substitutes, item.name)
                 else:
-                    follow(types, item.type)
+                    follow_all(types, subtypes, item.type)
             elif isinstance(item, ComplexType):
                 # A restriction states all of its content again.
-                follow(types, item.base if item.derivation == "extension" else item.array_item)
+                follow(types, item.base if item.derivation == "extension" else None)
+                follow_all(types, subtypes, item.array_item)
             elif isinstance(item, GroupRef):
                 follow(groups, item.name)
 

@@ -6,9 +6,9 @@ A declared fault becomes an exception that a client cannot overlook. An error fi
 the toolkit, the gateway and the monitoring can tell, and a client that forgets to check it carries on with
 empty data.
 
-The rule looks for names such as `errorCode`, `exception` and `stackTrace` among the outputs and their own
-fields. It passes over the items of a list, where each may fail alone, and operations that ask for errors by
-name. ASMX cannot declare faults, so this is only advice.
+The rule looks for names such as `errorCode`, `exception` and `stackTrace` among the outputs, their own
+fields, and those of a `status`, `result` or `header` in them. It passes over the items of a list, where each
+may fail alone, and operations that ask for errors by name. ASMX cannot declare faults, so this is only advice.
 
 ## Bad
 
@@ -41,9 +41,12 @@ name. ASMX cannot declare faults, so this is only advice.
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
-from wsap_metrics.schema import ComplexType, QName
+from wsap_metrics.declarations import declarations
+from wsap_metrics.schema import ComplexType, Element, QName
 from wsap_metrics.signatures import Parameter, Unwrapper
+from wsap_metrics.source import Place
 from wsap_metrics.words import split_words, word_set
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Case, Fault, Rule
@@ -54,25 +57,44 @@ _FAILURE = word_set("""
 """)
 # `errorCode` tells of a failure; `errorMargin` and `standardError` are data.
 _QUALIFIERS = word_set("""
-    an code codes desc description detail details flag has id info inner is last list message messages msg no
-    num number occurred out reason response result return s status str string text type
+    an api app application business cause cd class code codes desc descr description detail details flag has id
+    info information inner internal is last list message messages msg name no nr num number occured occurred
+    out reason response result return s server service status str string system technical text txt type
+    validation
 """)
+# Of an output's fields only these are opened, since an error deep inside a record is part of the record.
+_ENVELOPES = word_set("header outcome response result return status")
 
 
 def check(case: Case) -> Iterator[Fault]:
-    types = case.contract.schema.types
+    schema = case.contract.schema
     unwrapper = Unwrapper(case.contract)
 
     @cache
-    def inside(name: QName) -> list[str]:
-        definition = types.get(name)
-        fields = unwrapper.fields(definition) if isinstance(definition, ComplexType) else ()
-        return [field.name for field in fields if _tells_of_failure(field.name)]
+    def element_types() -> dict[Place, object]:
+        return {
+            item.place: schema.type_of(item) for _, item in declarations(schema) if isinstance(item, Element)
+        }
+
+    def inside(holder: Parameter) -> tuple[Parameter, ...]:
+        if holder.repeated or holder.shape != "complex":
+            return ()
+        definition = schema.types.get(holder.type) if holder.type else element_types().get(holder.place)
+        return unwrapper.fields(definition) if isinstance(definition, ComplexType) else ()
+
+    known: dict[QName | Place, list[str]] = {}
 
     def failure_fields(output: Parameter) -> list[str]:
         if _tells_of_failure(output.name):
             return [output.name]
-        return inside(output.type) if output.type and not output.repeated else []
+        if output.repeated:
+            return []
+        if (key := output.type or output.place) not in known:
+            fields = inside(output)
+            envelopes = (each for each in fields if _is_one_of(_ENVELOPES, each.name))
+            names = (each.name for each in chain(fields, *map(inside, envelopes)))
+            known[key] = list(filter(_tells_of_failure, names))
+        return known[key]
 
     for each in case.interface.operations:
         if each.operation.faults or not _FAILURE.isdisjoint(split_words(each.name)):
@@ -83,10 +105,12 @@ def check(case: Case) -> Iterator[Fault]:
 
 
 def _tells_of_failure(name: str) -> bool:
+    return split_words(name)[-2:] == ("stack", "trace") or _is_one_of(_FAILURE, name)
+
+
+def _is_one_of(kind: frozenset[str], name: str) -> bool:
     words = split_words(name)
-    if words[-2:] == ("stack", "trace"):
-        return True
-    return not _FAILURE.isdisjoint(words) and all(word in _FAILURE or word in _QUALIFIERS for word in words)
+    return not kind.isdisjoint(words) and all(word in kind or word in _QUALIFIERS for word in words)
 
 
 RULE = Rule(

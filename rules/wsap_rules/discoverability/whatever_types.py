@@ -5,9 +5,9 @@
 The client gets an `Object` or a lump of XML, and has to learn its shape elsewhere. Nothing validates
 it, and it can change without a change to the contract.
 
-The rule follows every message through its types. It passes over an extension point: an optional wildcard for
-other namespaces, beside real fields. A .NET DataSet is named as such. Some services do relay whatever they
-are given, so this is only advice.
+The rule follows every message through its types, their subtypes and substitution groups. It passes over an
+extension point: an optional wildcard for other namespaces, beside real fields. A .NET DataSet is named as
+such. Some services do relay whatever they are given, so this is only advice.
 
 ## Bad
 
@@ -35,10 +35,9 @@ are given, so this is only advice.
 from collections.abc import Iterator
 
 from wsap_metrics import namespaces as ns
-from wsap_metrics.contract import Message
 from wsap_metrics.declarations import reachable
-from wsap_metrics.exchanges import message_of
-from wsap_metrics.schema import ANY_TYPE, Element, Group, QName, Wildcard
+from wsap_metrics.exchanges import exchanges
+from wsap_metrics.schema import ANY_TYPE, ComplexType, Element, Group, QName, Wildcard
 from wsap_rules.rule import Case, Fault, Rule
 
 _INLINE_SCHEMA = QName(ns.XSD, "schema")
@@ -49,17 +48,21 @@ def check(case: Case) -> Iterator[Fault]:
     contract = case.contract
     # The port types that ASMX adds for plain HTTP would only repeat each finding.
     port_types = {each.port_type.name: each.port_type for each in case.interface.operations}
-    messages: dict[QName, Message] = {
-        message.name: message
+    sent = [
+        use.message
         for port_type in port_types.values()
         for operation in port_type.operations
         for use in (operation.input, operation.output, *operation.faults)
-        if (message := message_of(contract, use))
+        if use
+    ]
+    headers = [use.message for each in exchanges(contract) for use in each.bound.soap]
+    messages = {
+        name: contract.messages[name] for name in sent + headers if name and name in contract.messages
     }
-    for name, message in messages.items():
+    for message in messages.values():
         for part in message.parts:
             if part.type == ANY_TYPE:
-                path = f"{name.local}/{part.name}"
+                path = f"{message.name.local}/{part.name}"
                 yield Fault(part.place, f"{path} can hold anything: it has the type anyType", path)
     parts = [part for message in messages.values() for part in message.parts]
     for path, item in reachable(contract.schema, parts):
@@ -67,6 +70,8 @@ def check(case: Case) -> Iterator[Fault]:
             # The head of a substitution group stands for its members, and a member may get its head's type.
             if item.type == ANY_TYPE and not (item.abstract or item.substitution_group):
                 yield Fault(item.place, f"{path} can hold anything: it has the type anyType", path)
+        elif isinstance(item, ComplexType) and item.array_item == ANY_TYPE:
+            yield Fault(item.place, f"{path} can hold anything: it is an array of anyType", path)
         elif isinstance(item, Group):
             wildcards = [each for each in item.particles if isinstance(each, Wildcard)]
             if wildcards:
