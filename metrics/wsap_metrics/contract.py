@@ -82,6 +82,7 @@ class BoundOperation(NamedTuple):
     output: BoundMessage | None
     faults: tuple[BoundMessage, ...]
     place: Place
+    documentation: str = ""
 
 
 Protocol = Literal["soap11", "soap12", "http", "other"]

@@ -43,6 +43,7 @@ class Element(NamedTuple):
     nillable: bool
     place: Place
     default: str | None = None
+    fixed: str | None = None
     abstract: bool = False
     substitution_group: QName | None = None
 

@@ -74,7 +74,15 @@ class _Graph:
     def _particle(self, item: Particle) -> Hashable:
         if isinstance(item, Element):
             declared = self._type(item.type) if item.type else item.name
-            return item.name.local, declared, item.min_occurs, item.max_occurs, item.nillable, item.default
+            return (
+                item.name.local,
+                declared,
+                item.min_occurs,
+                item.max_occurs,
+                item.nillable,
+                item.default,
+                item.fixed,
+            )
         if isinstance(item, Group):
             return item.compositor, item.min_occurs, item.max_occurs, *map(self._particle, item.particles)
         if isinstance(item, GroupRef):

@@ -48,7 +48,9 @@ def past_limit(fault: etree._LogEntry, path: str) -> LimitError:
     elif "depth" in fault.message:
         cause = TOO_DEEP
     else:
-        cause = "A name is past the limit of 50,000 bytes or, in a file with entities, a text is past 10 MB. Shorten it."
+        cause = (
+            "A name is past the limit of 50,000 bytes or, beside entities, a text is past 10 MB. Shorten it."
+        )
     return LimitError(cause, path, fault.line)
 
 

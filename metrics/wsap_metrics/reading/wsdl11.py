@@ -32,6 +32,7 @@ _SOAP_USES: dict[object, str] = {
     f"{{{soap}}}{kind}": kind for soap in _SOAP for kind in ("body", "header", "headerfault", "fault")
 }
 _MIME_CONTENTS = {f"{{{ns.MIME_BINDING}}}{kind}" for kind in ("content", "mimeXml")}
+_DOCUMENTATION = f"{{{ns.WSDL11}}}documentation"
 _INPUT, _OUTPUT, _FAULT = (f"{{{ns.WSDL11}}}{kind}" for kind in ("input", "output", "fault"))
 
 
@@ -111,7 +112,7 @@ class Wsdl11Reader(WsdlReader):
 
     def _bound_operation(self, node: Node, style: str) -> BoundOperation:
         request = response = None
-        action = ""
+        action = documentation = ""
         faults = []
         for child in node:
             tag = child.tag
@@ -123,8 +124,10 @@ class Wsdl11Reader(WsdlReader):
                 response = self._bound_message(child)
             elif tag == _FAULT:
                 faults.append(self._bound_message(child))
+            elif tag == _DOCUMENTATION:
+                documentation = self._documentation(node)
         return BoundOperation(
-            name_of(node), style, action, request, response, tuple(faults), self._place(node)
+            name_of(node), style, action, request, response, tuple(faults), self._place(node), documentation
         )
 
     def _bound_message(self, node: Node) -> BoundMessage:

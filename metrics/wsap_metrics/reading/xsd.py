@@ -156,7 +156,8 @@ class SchemaReader:
             name = name or self._local_name(node, self._element_form)
             declared = self._refer("type", node, "type") or self._anonymous_type(node) or ANY_TYPE
         low, high = _occurs(get("minOccurs")), _occurs(get("maxOccurs"))
-        return Element(name, declared, low, high, get("nillable") in _TRUE, self._place(node), get("default"))
+        nillable = get("nillable") in _TRUE
+        return Element(name, declared, low, high, nillable, self._place(node), get("default"), get("fixed"))
 
     def _anonymous_type(self, parent: Node) -> ComplexType | SimpleType | None:
         for node in parent:

@@ -54,10 +54,19 @@ _SHORT = 60
 
 def check(case: Case) -> Iterator[Fault]:
     operations = case.interface.operations
-    documented = {(each.name, each.operation.documentation) for each in operations}
-    users = Counter(text for _, text in documented)
-    for each in operations:
-        name, text = each.name, each.operation.documentation
+    # Some toolkits put an operation's documentation in its binding.
+    bound = sorted(
+        (each.name, each.documentation)
+        for binding in case.contract.bindings.values()
+        for each in binding.operations
+    )
+    in_bindings = dict(bound)
+    texts = [each.operation.documentation or in_bindings.get(each.name, "") for each in operations]
+    users = Counter(
+        text for _, text in {(each.name, text) for each, text in zip(operations, texts, strict=True)}
+    )
+    for each, text in zip(operations, texts, strict=True):
+        name = each.name
         if not text:
             message = f"{name} has no documentation"
         elif _adds_nothing(text, name):
