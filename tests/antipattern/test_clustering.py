@@ -42,6 +42,14 @@ def test_it_finds_how_many_subjects_there_are(k, each):
     assert adjusted_rand_score([row[2] for row in rows], labels_of(result)) > 0.9
 
 
+def test_a_subject_that_dominates_stays_whole_and_the_small_ones_stay_apart():
+    rows = described(8) + described(80, {"garden": SUBJECTS["garden"]}, seed=1)
+    for k in (None, 3):
+        assert (
+            adjusted_rand_score([row[2] for row in rows], labels_of(cluster_services(words_of(rows), k))) == 1
+        )
+
+
 def test_clusters_are_named_by_their_own_words_and_lie_apart_on_the_map():
     rows = described(10)
     result = cluster_services(words_of(rows))

@@ -64,8 +64,16 @@ def _reduce(rows: Any, seed: int) -> Points:
 
 
 def _centred(points: Points) -> Points:
+    """Directions from a centre to which each subject adds about as much, however many services it has.
+
+    The plain mean lies inside a subject that dominates. From there it scatters, and the rest look alike.
+    """
+    units = normalize(points)
+    # The sum of a service's squared cosines with all services: about how many are like it.
+    crowds = ((units @ (units.T @ units)) * units).sum(axis=1)
+    centre = np.average(points, axis=0, weights=1 / np.maximum(crowds, 1))
     # Rounding keeps services with the same words at one point, and leaves nothing if all are the same.
-    centred: Points = normalize((points - points.mean(axis=0)).round(9))
+    centred: Points = normalize((points - centre).round(9))
     return centred
 
 
