@@ -155,6 +155,21 @@ class Schema(NamedTuple):
             chain.append(base)
         return chain
 
+    def with_groups(self, attributes: Attributes) -> list[Attributes]:
+        """Some attributes, then each attribute group that they lead to, once."""
+        found = [attributes]
+        expanded = set()
+        for each in found:
+            for member in each.members:
+                if (
+                    isinstance(member, QName)
+                    and member not in expanded
+                    and (group := self.attribute_groups.get(member))
+                ):
+                    expanded.add(member)
+                    found.append(group)
+        return found
+
     def leaves(self, content: Particle | None) -> Iterator[Element | Wildcard]:
         """The elements and wildcards of a content model, in order, with each named group expanded once."""
         pending = [content]

@@ -64,9 +64,13 @@ def distinct_operations(contract: Contract) -> list[Signature]:
             request = tuple(
                 part.element or (part.name, part.type) for part in contract.parts_of(operation.input)
             )
-            keys = [(operation.name,), (operation.name, family), (operation.name, request)]
-            here.update(keys)
-            if all(here[key] > seen[key] for key in keys[port_type.name not in http_only :]):
+            by_name = (operation.name,)
+            keys: list[tuple[object, ...]] = [(operation.name, family), (operation.name, request)]
+            here.update([by_name, *keys])
+            # HTTP port types have messages and names of their own, so there the operation's name is enough.
+            if port_type.name in http_only:
+                keys.append(by_name)
+            if all(here[key] > seen[key] for key in keys):
                 kept.append(unwrapper.signature(operation, port_type))
         for key, overloads in here.items():
             seen[key] = max(seen[key], overloads)
@@ -139,14 +143,11 @@ class Unwrapper:
                 else:
                     yield self._from_element(leaf)
         for ancestor in lineage:
-            members, expanded = list(ancestor.attributes.members), set()
-            for member in members:
-                if isinstance(member, Attribute):
-                    named = member.type if isinstance(member.type, QName) else None
-                    yield Parameter(member.name.local, named, "primitive", False, member.place)
-                elif member not in expanded and member in self._schema.attribute_groups:
-                    expanded.add(member)
-                    members += self._schema.attribute_groups[member].members
+            for group in self._schema.with_groups(ancestor.attributes):
+                for member in group.members:
+                    if isinstance(member, Attribute):
+                        named = member.type if isinstance(member.type, QName) else None
+                        yield Parameter(member.name.local, named, "primitive", False, member.place)
 
     def _from_part(self, part: Part) -> Parameter:
         if part.element is None:

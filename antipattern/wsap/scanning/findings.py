@@ -57,7 +57,7 @@ def _finding(like: list[Occurrence], service: str, shown: Callable[[str], str]) 
         line=fault.place.line,
         evidence=fault.evidence,
         advice=fault.advice or RULES[first.rule].advice,
-        # Whichever of them comes first in the file.
+        # By subject, so that it does not depend on their order in the file.
         fingerprint=min(like, key=lambda each: each.subject).fingerprint(service),
         excerpt=without_credentials(fault.place.excerpt),
         groups=fault.groups,

@@ -64,16 +64,9 @@ def label(particle: Particle) -> str:
 def attribute_uses(schema: Schema, attributes: Attributes) -> tuple[list[Attribute], bool]:
     """A type's attributes with those of its groups, and whether there is a wildcard among them."""
     found: dict[QName, Attribute] = {}
-    wildcard = False
-    groups = [attributes]
-    expanded = set()
+    groups = schema.with_groups(attributes)
     for group in groups:
-        wildcard |= group.wildcard
         for member in group.members:
-            if isinstance(member, Attribute):
-                if member.use != "prohibited":
-                    found.setdefault(member.name, member)
-            elif member not in expanded and (named := schema.attribute_groups.get(member)):
-                expanded.add(member)
-                groups.append(named)
-    return list(found.values()), wildcard
+            if isinstance(member, Attribute) and member.use != "prohibited":
+                found.setdefault(member.name, member)
+    return list(found.values()), any(group.wildcard for group in groups)
