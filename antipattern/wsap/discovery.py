@@ -2,7 +2,6 @@
 
 import os
 import re
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -45,7 +44,7 @@ def affected_contracts(changed: Sequence[str], excluded: Filter) -> list[str]:
     files = {os.path.realpath(path): path for path in _wsdl_files(project, excluded)}
     named = [path for path in changed if _is_wsdl(path) and os.path.exists(path) and not excluded(Path(path))]
     files |= {os.path.realpath(path): path for path in named}
-    access = Access(run=time.perf_counter_ns())
+    access = Access().for_one_run()
 
     def is_affected(root: str) -> bool:
         if os.path.realpath(root) in wanted:
@@ -74,7 +73,7 @@ def _is_wsdl(name: str) -> bool:
 
 def _roots(files: list[str]) -> list[str]:
     """The files that no other imports. Of some that import each other, the one with the service."""
-    access = Access(run=time.perf_counter_ns())
+    access = Access().for_one_run()
     # Of several ways to one file, the first that is no link stands.
     paths = {os.path.realpath(path): path for path in sorted(files, key=os.path.islink)[::-1]}
     imports = {real: _imported(path, access) for real, path in paths.items()}

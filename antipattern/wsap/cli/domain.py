@@ -1,6 +1,5 @@
 """`wsap domain`: what business each service is about."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,11 +7,11 @@ import typer
 
 from wsap import __version__
 from wsap.cli import UNUSABLE_INPUT
+from wsap.cli.formats import ListFormat, ScoreFormat
 from wsap.cli.output import print_csv, print_json, print_note, print_table
 from wsap.cli.text_options import (
     EmbeddingsDirOption,
     EmbeddingsOption,
-    ListFormat,
     ListFormatOption,
     SeedOption,
     services_of,
@@ -30,11 +29,6 @@ _WORTH_A_HINT = 0.25
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="Tell which business domain each service belongs to.")
 app.add_typer(group, name="domain")
-
-
-class ScoreFormat(StrEnum):
-    table = "table"
-    json = "json"
 
 
 LabelsArgument = Annotated[

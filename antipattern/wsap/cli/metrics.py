@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from wsap.cli import UNUSABLE_INPUT
+from wsap.cli.formats import ListFormat
 from wsap.cli.output import print_csv, print_error, print_json, print_note, print_table
 from wsap.escaping import printable
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
     from wsap_metrics.ck import ClassMetrics
+    from wsap_metrics.reading import Access
 
 app = typer.Typer()
 
@@ -24,12 +26,6 @@ app = typer.Typer()
 class Level(StrEnum):
     by_class = "class"
     by_service = "service"
-
-
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
 
 
 class Measured(NamedTuple):
@@ -47,7 +43,7 @@ def metrics(
     level: Annotated[
         Level, typer.Option(case_sensitive=False, help="Each class, or 16 aggregates of each metric.")
     ] = Level.by_class,
-    output_format: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.table,
+    output_format: Annotated[ListFormat, typer.Option("--format", case_sensitive=False)] = ListFormat.table,
     interface: Annotated[
         bool, typer.Option("--interface", help="Give each contract's interface metrics too, by service.")
     ] = False,
@@ -109,6 +105,7 @@ def _measure_source(path: str, files: list[Path]) -> Iterator[Measured | InputEr
 def _measure_contracts(path: str, with_interface: bool) -> Iterator[Measured | InputError]:
     from wsap.discovery import find_contracts
     from wsap.parallel import Crashed, run_tasks
+    from wsap_metrics.reading import Access
 
     roots = find_contracts([path])
     if Path(roots[0]).is_dir():
@@ -116,9 +113,8 @@ def _measure_contracts(path: str, with_interface: bool) -> Iterator[Measured | I
             "There is no .java or .wsdl file in this folder, apart from any that are ignored.", path
         )
         return
-    for outcome in run_tasks(
-        partial(_measure_contract, with_interface), roots, label="Measuring", brief=True
-    ):
+    measure = partial(_measure_contract, Access().for_one_run(), with_interface)
+    for outcome in run_tasks(measure, roots, label="Measuring", brief=True):
         if isinstance(outcome, Crashed):
             yield InputError(outcome.reason)
             continue
@@ -128,7 +124,7 @@ def _measure_contracts(path: str, with_interface: bool) -> Iterator[Measured | I
         yield measured
 
 
-def _measure_contract(with_interface: bool, path: str) -> tuple[Measured, list[str]]:
+def _measure_contract(access: Access, with_interface: bool, path: str) -> tuple[Measured, list[str]]:
     from wsap_metrics.class_metrics import measure_stubs
     from wsap_metrics.features import measure_features
     from wsap_metrics.interface import Interface
@@ -136,26 +132,26 @@ def _measure_contract(with_interface: bool, path: str) -> tuple[Measured, list[s
     from wsap_metrics.java.gaps import describe_gaps
     from wsap_metrics.reading import read_contract
 
-    contract = read_contract(path)
+    contract = read_contract(path, access)
     interface = measure_features(Interface(contract), INTERFACE_METRICS) if with_interface else None
     return Measured(contract.path, measure_stubs(contract), interface), describe_gaps(contract)
 
 
-def _print_classes(measured: list[Measured], output_format: Format) -> None:
+def _print_classes(measured: list[Measured], output_format: ListFormat) -> None:
     from wsap_metrics.ck import METRICS
 
     header = ("path", "class", *METRICS)
     rows = ((path, *row) for path, classes, _ in measured for row in classes)
-    if output_format is Format.csv:
+    if output_format is ListFormat.csv:
         print_csv(header, rows)
-    elif output_format is Format.json:
+    elif output_format is ListFormat.json:
         print_json([dict(zip(header, row, strict=True)) for row in rows])
     else:
         for each in _under_headings(measured):
             print_table(header[1:], each.classes, decimals=2)
 
 
-def _print_services(measured: list[Measured], output_format: Format) -> None:
+def _print_services(measured: list[Measured], output_format: ListFormat) -> None:
     from wsap_metrics.aggregates import AGGREGATIONS, COLUMNS, aggregate_classes
     from wsap_metrics.ck import METRICS
 
@@ -165,9 +161,9 @@ def _print_services(measured: list[Measured], output_format: Format) -> None:
         (path, len(classes), *aggregate_classes(classes).values(), *map((interface or {}).get, of_interface))
         for path, classes, interface in measured
     )
-    if output_format is Format.csv:
+    if output_format is ListFormat.csv:
         print_csv(header, rows)
-    elif output_format is Format.json:
+    elif output_format is ListFormat.json:
         print_json([dict(zip(header, row, strict=True)) for row in rows])
     else:
         for _, classes, interface in _under_headings(measured):

@@ -7,14 +7,10 @@ from typing import Annotated
 
 import typer
 
+from wsap.cli.formats import ScoreFormat
 from wsap.cli.output import print_json, print_note, print_table
 
 app = typer.Typer()
-
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
 
 
 class Scoring(StrEnum):
@@ -55,7 +51,7 @@ def select(
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes. By default, one a core.")
     ] = None,
-    output_format: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.table,
+    output_format: Annotated[ScoreFormat, typer.Option("--format", case_sensitive=False)] = ScoreFormat.table,
 ) -> None:
     """Choose the columns of a table that predict a class.
 
@@ -79,7 +75,7 @@ def select(
     result = select_columns(data, target, settings, ignore or (), jobs)
     for note in result.notes:
         print_note(note)
-    if output_format is Format.json:
+    if output_format is ScoreFormat.json:
         names = {"method": settings.selector, "classifier": settings.classifier, "scoring": scoring.value}
         print_json(names | asdict(result))
         return

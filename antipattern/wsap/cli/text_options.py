@@ -1,23 +1,17 @@
 """What `wsap domain` and `wsap cluster` share."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wsap.cli.formats import ListFormat
 from wsap.cli.output import print_note
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
     from wsap.domain.inputs import Estate
     from wsap_metrics.service_words import ServiceWords
-
-
-class ListFormat(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
 
 
 ListFormatOption = Annotated[ListFormat, typer.Option("--format", help="The output.")]

@@ -1,13 +1,13 @@
 """`wsap trust`: score services from their measured quality, and fit or compare models of trust."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wsap import __version__
+from wsap.cli.formats import ListFormat, ScoreFormat
 from wsap.cli.output import print_csv, print_json, print_note, print_table
 from wsap.escaping import printable
 from wsap.files import refuse_to_replace
@@ -28,17 +28,6 @@ group = typer.Typer(
 app.add_typer(group, name="trust")
 
 
-class ScoreFormat(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
-
-
-class ComparisonFormat(StrEnum):
-    table = "table"
-    json = "json"
-
-
 RatingsArgument = Annotated[Path, typer.Argument(metavar="CSV", help="A QoS table with a column of ratings.")]
 TargetOption = Annotated[str, typer.Option(metavar="COLUMN", help="The column of ratings.")]
 ScaleOption = Annotated[tuple[float, float], typer.Option(metavar="WORST BEST", help="The ratings' range.")]
@@ -54,7 +43,7 @@ def score(
     table: Annotated[Path, typer.Argument(metavar="CSV", help="One row a service, or one a measurement.")],
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A model from wsap trust train.")] = None,
     cuts: CutsOption = None,
-    output_format: Annotated[ScoreFormat, typer.Option("--format", help="The output.")] = ScoreFormat.table,
+    output_format: Annotated[ListFormat, typer.Option("--format", help="The output.")] = ListFormat.table,
 ) -> None:
     """Give each service a score from 0 to 1, and the class trust, null or distrust.
 
@@ -72,9 +61,9 @@ def score(
     measurements = read_measurements(table)
     scores = score_services(measurements, fitted, class_cuts)
     source = f"Trust scores come from the model {model}." if model else STATED_MODEL_NOTE
-    if output_format is ScoreFormat.json:
+    if output_format is ListFormat.json:
         print_json({"version": 1, "model": source, "services": [entry.as_json() for entry in scores]})
-    elif output_format is ScoreFormat.csv:
+    elif output_format is ListFormat.csv:
         print_csv(["service", "trust", "class"], ((s.service, s.trust, s.trust_class) for s in scores))
         print_note(source)
     else:
@@ -182,9 +171,7 @@ def evaluate(
     epochs: EpochsOption = 10,
     cuts: CutsOption = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Decides the split.")] = 0,
-    output_format: Annotated[
-        ComparisonFormat, typer.Option("--format", help="The output.")
-    ] = ComparisonFormat.table,
+    output_format: Annotated[ScoreFormat, typer.Option("--format", help="The output.")] = ScoreFormat.table,
 ) -> None:
     """Compare the eight membership functions with linear regression, a random forest and the shipped model.
 
@@ -200,7 +187,7 @@ def evaluate(
     measurements, ratings = read_ratings(table, target, scale)
     comparison = compare_models(measurements, ratings, epochs=epochs, seed=seed, cuts=class_cuts)
     note = "The shipped model encodes stated rules and scales, and was not fitted to these ratings."
-    if output_format is ComparisonFormat.json:
+    if output_format is ScoreFormat.json:
         print_json({"version": 1, **asdict(comparison), "note": note})
     else:
         counts = comparison.services

@@ -1,7 +1,6 @@
 """The services that a command is given: contracts, or a table of their paths or descriptions."""
 
 import os
-import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -83,7 +82,7 @@ def one_spelling(labels: Sequence[str]) -> list[str]:
 
 def _read_contracts(ids: Sequence[str], paths: Sequence[str], columns: dict[str, list[str]]) -> Estate:
     estate = Estate([], [], {label: [] for label in columns}, [], paths)
-    read = partial(_words_of, Access(run=time.perf_counter_ns()))
+    read = partial(_words_of, Access().for_one_run())
     jobs = None if len(paths) > _WORTH_WORKERS else 1
     for row, words in enumerate(run_tasks(read, paths, jobs=jobs, label="Reading", brief=True)):
         if isinstance(words, Crashed):

@@ -1,6 +1,7 @@
 """A labelled set of services, measured."""
 
 import os
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from wsap.tables import Table, read_table
 from wsap_metrics.errors import InputError
 from wsap_metrics.features import FEATURES, measure_features
 from wsap_metrics.interface import Interface
-from wsap_metrics.reading import read_contract
+from wsap_metrics.reading import Access, read_contract
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.verdict import Symptoms
 
@@ -48,7 +49,7 @@ def load_dataset(labels: str | os.PathLike[str], jobs: int | None = None) -> Dat
         raise InputError(message, table.path, table.header_line)
     paths = [os.fspath(path) for path in table.paths("path")]
     _refuse_repeats(table, paths)
-    results = list(run_tasks(_measure, paths, jobs=jobs, label="Measuring"))
+    results = list(run_tasks(partial(_measure, Access().for_one_run()), paths, jobs=jobs, label="Measuring"))
     left_out = [result.reason for result in results if isinstance(result, Crashed)]
     measured = {row: result for row, result in enumerate(results) if not isinstance(result, Crashed)}
     if not measured:
@@ -71,8 +72,8 @@ def _refuse_repeats(table: Table, paths: list[str]) -> None:
             raise table.error(row, "path", f"is already on line {table.lines[first]}; keep one of the rows")
 
 
-def _measure(path: str) -> tuple[list[float], dict[str, Symptoms]]:
-    contract = read_contract(path)
+def _measure(access: Access, path: str) -> tuple[list[float], dict[str, Symptoms]]:
+    contract = read_contract(path, access)
     if not contract.complete:
         raise InputError("An import is missing, so its measures would be wrong. `wsap scan` names it.", path)
     interface = Interface(contract)

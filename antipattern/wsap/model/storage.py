@@ -37,7 +37,7 @@ def load_model(path: str | os.PathLike[str] | None = None) -> Model:
     if path is None:
         return _shipped()
     try:
-        return _checked(Path(path), Path(path).stat().st_mtime_ns)
+        return _checked(Path(path), (os.path.abspath(path), os.stat(path).st_mtime_ns))
     except OSError as error:
         raise InputError(f"The model cannot be read: {error.strerror}.", path) from None
 
@@ -48,7 +48,7 @@ def _shipped() -> Model:
 
 
 @lru_cache(maxsize=8)
-def _checked(path: Path, modified: int) -> Model:
+def _checked(path: Path, identity: tuple[str, int]) -> Model:
     content = read_stored(path, _FORMAT, _VERSION, _REMEDY)
     try:
         model = _from_json(content)

@@ -1,7 +1,6 @@
 """A run: planning each contract's job, spreading the jobs, and judging what shows only across contracts."""
 
 import os
-import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -44,12 +43,11 @@ def plan(
 ) -> list[Job]:
     """A job for each contract. An unusable configuration, model or baseline raises here, before any work."""
     _refuse_to_spread_credentials(list(filter(is_url, contracts)))
-    access = options.access._replace(run=time.perf_counter_ns())
+    access = options.access.for_one_run()
     jobs = []
     for path in contracts:
         settings = finder.settings(path)
         load_model(settings.model)
-        settings = settings._replace(model=settings.model and settings.model.absolute())
         jobs.append(Job(path, settings, access, record=record, extra=extra))
     return jobs if record else with_baselines(jobs)
 
@@ -58,7 +56,7 @@ def execute(
     jobs: list[Job], processes: int | None = None, scheduler: str | None = None, *, brief: bool = False
 ) -> Run:
     if scheduler:
-        jobs = [job._replace(folder=os.getcwd()) for job in jobs]
+        jobs = list(map(_for_a_cluster, jobs))
     elif processes is None and not _worth_workers(jobs):
         processes = 1
     results = run_tasks(analyse, jobs, jobs=processes, scheduler=scheduler, label="Scanning", brief=brief)
@@ -68,6 +66,12 @@ def execute(
     ]
     twins = _add_twins(jobs, analyses)
     return Run(jobs, _without_needed_comments(analyses), twins)
+
+
+def _for_a_cluster(job: Job) -> Job:
+    """A cluster's workers have working folders of their own."""
+    model = job.settings.model
+    return job._replace(folder=os.getcwd(), settings=job.settings._replace(model=model and model.absolute()))
 
 
 def _refuse_to_spread_credentials(urls: list[str]) -> None:

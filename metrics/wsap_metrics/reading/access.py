@@ -1,5 +1,6 @@
 """What a read may reach beyond local files."""
 
+import time
 from typing import NamedTuple
 
 
@@ -11,3 +12,7 @@ class Access(NamedTuple):
     timeout: float = 60.0
     # Reads that give the same value here share their listings of folders. None shares with no other.
     run: int | None = None
+
+    def for_one_run(self) -> "Access":
+        """The same, for reads that list each folder once between them."""
+        return self._replace(run=time.perf_counter_ns())
