@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 from sklearn import metrics
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from wsap.domain.model import Model, is_sure
 from wsap.domain.recipe import Recipe
 from wsap.domain.training import train
+from wsap.learning.folds import stratified_folds
 from wsap_metrics.errors import InputError
 from wsap_metrics.service_words import ServiceWords
 from wsap_metrics.wordnet import WordNet
@@ -79,16 +79,14 @@ def _splits(
     if len(sizes) < 2 or folds < 2:
         needed = "two domains, one of them with two services" + (", and two groups" if groups else "")
         raise InputError(f"Cross-validation needs at least {needed}.")
-    splitter = (StratifiedGroupKFold if groups else StratifiedKFold)(folds, shuffle=True, random_state=seed)
     with warnings.catch_warnings():
         # A small domain misses some folds, which does no harm to scores that are pooled.
         warnings.filterwarnings("ignore", "The least populated class")
-        splits = list(splitter.split(domains, domains, groups))
+        splits = stratified_folds(domains, groups or None, folds, seed)
     for fit, test in splits:
         if len({domains[row] for row in fit}) < 2:
             raise InputError("A fold leaves only one domain to train on. Add services, or group them less.")
-        if len(test):
-            yield fit.tolist(), test.tolist()
+        yield fit.tolist(), test.tolist()
 
 
 def summarise(outcomes: Sequence[Outcome]) -> Evaluation:

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import metrics
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from wsap.estimators._blend import margin
 from wsap.learning.catalogue import PAPER_PIPELINE
 from wsap.learning.dataset import Dataset
 from wsap.learning.fitting import FEWEST_OF_A_CLASS, fit
+from wsap.learning.folds import Fold, stratified_folds
 from wsap.learning.recipe import Recipe
 from wsap.parallel import Crashed, run_tasks
 from wsap_metrics.errors import InputError
@@ -20,13 +20,12 @@ from wsap_metrics.errors import InputError
 FOLDS = 5
 MEASURES = ("auc", "ap", "precision", "recall", "f1")
 Scores = dict[str, float]
-Indices = NDArray[np.intp]
 
 
 class _Repeat(NamedTuple):
     label: str
     seed: int
-    folds: list[tuple[Indices, Indices]]
+    folds: list[Fold]
 
 
 def evaluate(
@@ -69,19 +68,15 @@ def evaluate(
     }
 
 
-def _folds(
-    truth: NDArray[np.bool_], groups: Sequence[str] | None, seed: int
-) -> list[tuple[Indices, Indices]]:
+def _folds(truth: NDArray[np.bool_], groups: Sequence[str] | None, seed: int) -> list[Fold]:
     if (fewest := min(truth.sum(), (~truth).sum())) < FOLDS:
         raise InputError(f"only {fewest} rows are in its smaller class, and {FOLDS} folds need {FOLDS}")
-    if groups is None:
-        return list(StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(truth, truth))
-    if len(set(groups)) < FOLDS:
+    if groups is not None and len(set(groups)) < FOLDS:
         raise InputError(f"{FOLDS} folds need {FOLDS} groups")
-    folds = list(StratifiedGroupKFold(FOLDS, shuffle=True, random_state=seed).split(truth, truth, groups))
+    folds = stratified_folds(truth, groups, FOLDS, seed)
     if any(np.bincount(truth[train], minlength=2).min() < FEWEST_OF_A_CLASS for train, _ in folds):
         raise InputError("one group holds all or nearly all the rows of a class")
-    return [(train, test) for train, test in folds if len(test)]
+    return folds
 
 
 def _score(dataset: Dataset, recipe: Recipe, repeat: _Repeat) -> tuple[Scores, Scores]:

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.impute import SimpleImputer
 from sklearn.metrics import accuracy_score, average_precision_score, f1_score, roc_auc_score
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 from wsap import __version__
 from wsap.learning.catalogue import CLASSIFIERS, SAMPLERS, SELECTORS
+from wsap.learning.folds import stratified_folds
 
 METRICS = {"auc": "AUC", "ap": "Average precision", "f1": "F1", "accuracy": "Accuracy"}
 FOLDS = 5
@@ -130,10 +130,7 @@ class Experiment:
 
 def _splits(y: Integers, groups: Integers | None, seed: int) -> list[tuple[Integers, Integers]]:
     count = min(FOLDS, int(np.bincount(y).min()))
-    if groups is None:
-        return list(StratifiedKFold(count, shuffle=True, random_state=seed).split(y, y))
-    splitter = StratifiedGroupKFold(min(count, len(set(groups))), shuffle=True, random_state=seed)
-    return [(train, test) for train, test in splitter.split(y, y, groups) if len(test)]
+    return stratified_folds(y, groups, count if groups is None else min(count, len(set(groups))), seed)
 
 
 def _resample(name: str, X: Floats, y: Integers, seed: int) -> tuple[Floats, Integers, str | None]:
