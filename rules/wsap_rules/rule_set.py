@@ -1,6 +1,6 @@
 """The rules that a scan can run, and the names by which users choose them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence
 
 from wsap_rules.rule import Rule
 
@@ -33,6 +33,10 @@ class RuleSet(Mapping[str, Rule]):
 
     def __len__(self) -> int:
         return len(self._rules)
+
+    def items(self) -> ItemsView[str, Rule]:
+        # The inherited one is many times slower, and a scan asks for each contract.
+        return self._rules.items()
 
     def family_of(self, name: str) -> str:
         return next(family for family, rules in self.families.items() if self[name] in rules)

@@ -1,6 +1,7 @@
 """A fitted model, as a scan uses it."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from wsap.detectors.steps import Step, logistic, run
@@ -20,8 +21,19 @@ class Detector(NamedTuple):
     symptom_weight: float = 0.0
 
     def probability(self, features: Mapping[str, float], has_first_symptoms: bool = False) -> float:
-        [score] = run(self.steps, [features[name] for name in self.features])
+        row = tuple(features[name] for name in self.features)
+        score = _score(self, row)
         return logistic(self.score_weight * score + self.symptom_weight * has_first_symptoms + self.intercept)
+
+    def __hash__(self) -> int:
+        return hash((self.score_weight, self.intercept))
+
+
+# Small contracts have few distinct rows, and scoring is much of their cost.
+@lru_cache(maxsize=1 << 12)
+def _score(detector: Detector, row: tuple[float, ...]) -> float:
+    [score] = run(detector.steps, row)
+    return score
 
 
 class Model(NamedTuple):

@@ -49,8 +49,10 @@ def analyse(job: Job[Measures]) -> Analysis[Measures]:
     for name, rule in settings.rule_set.items():
         if name in job.summarised_for and isinstance(rule.check, RunCheck):
             context = RuleContext(contract, interface, settings.options_of(rule), comments=comments)
-            with triage.running(rule):
+            try:
                 summaries[name] = rule.check.summarise(context)
+            except Exception as error:
+                triage.fail(rule, error)
     measures = job.measure(interface) if job.measure else None
     return with_findings(Analysis(_report(job, judgement), (), comments, summaries, measures), triage)
 
@@ -85,8 +87,10 @@ def judge(job: Job[Any], contract: Contract) -> Judgement:
                 is_third_party=settings.third_party.has,
                 verdicts=by_rule,
             )
-            with triage.running(rule):
+            try:
                 triage.add(rule, rule.check(context))
+            except Exception as error:
+                triage.fail(rule, error)
     return Judgement(interface, verdicts, held_back, triage)
 
 
@@ -109,8 +113,10 @@ def _verdicts(interface: Interface, model: Model, triage: Triage) -> dict[str, V
     contract_judge = Judge(interface, model, settings.checks)
     verdicts = dict.fromkeys(ANTIPATTERNS, NO_VERDICT)
     for label, antipattern in ANTIPATTERNS.items():
-        with triage.running(antipattern.rule):
+        try:
             verdicts[label] = contract_judge.verdict(label, settings.options_of(antipattern.rule))
+        except Exception as error:
+            triage.fail(antipattern.rule, error)
     return verdicts
 
 

@@ -1,9 +1,7 @@
 """What becomes of a violation, whatever kind of rule found it: it is silenced, accepted or reported."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from hashlib import blake2b
+from _blake2 import blake2b  # hashlib has the same one, but first loads OpenSSL, which is slow.
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from wsap.config.levels import could_fail
@@ -42,18 +40,17 @@ class Triage:
 
     def add(self, rule: Rule, violations: Iterable[Violation]) -> None:
         settings = self.job.settings
-        seen: Counter[str] = Counter()
+        seen: dict[str, int] = {}
         for violation in violations:
             if not isinstance(violation.place, Place | Location):
                 raise TypeError(f"a violation's place must be a Place, not {violation.place!r}")
             if isinstance(violation.evidence, str):
                 raise TypeError("a violation's evidence must be a tuple of lines")
-            seen[violation.subject] += 1
+            number = seen[violation.subject] = seen.get(violation.subject, 0) + 1
             checks = rule.checks(violation.requirements)
             if settings.checks.isdisjoint(checks) or not settings.ignored.isdisjoint(checks):
                 continue
             configured = next(filter(None, map(settings.severity.get, checks)), None)
-            number = seen[violation.subject]
             subject = violation.subject if number == 1 else f"{violation.subject} #{number}"
             severity = configured or violation.severity or rule.severity
             occurrence = Occurrence(rule, severity, violation, subject, "reported")
@@ -80,15 +77,8 @@ class Triage:
         violation = occurrence.violation
         return occurrence._replace(violation=violation._replace(evidence=(growth, *violation.evidence)))
 
-    @contextmanager
-    def running(self, rule: Rule) -> Iterator[None]:
-        """A rule that raises is named, and does not cost the contract its other findings."""
-        try:
-            yield
-        except Exception as error:
-            self.fail(rule, error)
-
     def fail(self, rule: Rule, error: Exception) -> None:
+        """A rule that raises is named, and does not cost the contract its other findings."""
         if self.job.settings.checks.isdisjoint(self.job.settings.rule_set.selectors[rule.name]):
             return
         unexpected = f"It failed with {type(error).__name__}: {error}"

@@ -7,20 +7,22 @@ Elements are known here by their numbers in document order. Nothing is worked ou
 import codecs
 import re
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
 # Markup inside which `<` opens no element. A doctype's declarations are matched one by one.
-_OPAQUE = rf"""(?s:<(?:!--.*?-->|!\[CDATA\[.*?]]>|\?.*?\?>|![A-Z](?:[^"'>\[]++|{_QUOTED})*+))"""
+_REST_OF_OPAQUE = rf"""(?s:!--.*?-->|!\[CDATA\[.*?]]>|\?.*?\?>|![A-Z](?:[^"'>\[]++|{_QUOTED})*+)"""
+_OPAQUE = f"<{_REST_OF_OPAQUE}"
 _REST_OF_TAG = rf"""(?:[^"'>]++|{_QUOTED})*+>"""
 _START_OF_TAG = r"<(?!/)"
 _ATTRIBUTE = rf"(?<=\s)([^\s=]++)\s*+=\s*+({_QUOTED})"
 _ENTITY = r"&([^#;&\s]+);"
 _CHECKPOINT_BYTES = 1024
+_BLOCK_CHARACTERS = 2048
 
 
 class Span(NamedTuple):
@@ -86,7 +88,8 @@ class Markup:
         start, depth = self.start(element), 0
         name = re.escape(re.split(r"[\s/>]", self.text[slice(*self.start_tag(element))][1:], maxsplit=1)[0])
         # Only the tags of the same name need counting.
-        for match in re.compile(rf"{_OPAQUE}|<(/?){name}(?=[\s/>]){_REST_OF_TAG}").finditer(self.text, start):
+        tags = re.compile(rf"<(?:(/?){name}(?=[\s/>]){_REST_OF_TAG}|{_REST_OF_OPAQUE})")
+        for match in tags.finditer(self.text, start):
             if match[1] is None:
                 continue
             if match[1] == "/":
@@ -108,19 +111,25 @@ class Markup:
         return (Extent(*match.span()) for match in re.finditer(_OPAQUE, self.text) if match[0][:4] == "<!--")
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        block = offset // _BLOCK_CHARACTERS
+        return self._first_lines[block] + self.text.count("\n", block * _BLOCK_CHARACTERS, offset)
 
     def span(self, extent: Extent) -> Span:
-        line, end_line = self.line_at(extent.start), self.line_at(extent.end)
-        column = extent.start - self._line_starts[line - 1] + 1
-        return Span(line, column, end_line, extent.end - self._line_starts[end_line - 1] + 1)
+        start, end = extent
+        return Span(self.line_at(start), self._column_at(start), self.line_at(end), self._column_at(end))
 
     def byte_range(self, extent: Extent) -> ByteRange:
         return ByteRange(self._byte_offset(extent.start), self._byte_offset(extent.end))
 
+    def _column_at(self, offset: int) -> int:
+        return offset - self.text.rfind("\n", 0, offset)
+
     @cached_property
-    def _line_starts(self) -> "array[int]":
-        return array("L", chain([0], map(re.Match.end, re.finditer("\n", self.text))))
+    def _first_lines(self) -> list[int]:
+        """The line on which each block of the text starts. Counting line ends is quicker than listing them."""
+        starts = range(0, len(self.text), _BLOCK_CHARACTERS)
+        line_ends = (self.text.count("\n", start, start + _BLOCK_CHARACTERS) for start in starts)
+        return list(accumulate(line_ends, initial=1))
 
     @cached_property
     def _starts(self) -> "array[int]":

@@ -213,7 +213,7 @@ class SchemaDocument:
         self.imports = imports
         # In order, with any that share a name.
         self.components = components
-        # Every name that the document uses, with the first place that uses it.
+        # Every name that the document uses, with the first place that uses it. An untyped element uses anyType.
         self.references = references
         self.place = place
         # By kind and name, without redefinitions. Of two with one name, the first stands.

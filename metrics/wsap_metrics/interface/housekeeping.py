@@ -27,6 +27,7 @@ _AROUND_SELF = _AROUND_SERVER | word_set("""
 """)
 _POLLING_WORDS = word_set("async poll wait")
 _AROUND_POLLING = word_set("check for get job operation request result results status task")
+_HINTS = _SESSION_WORDS | _SERVER_WORDS | _SELF_WORDS | _POLLING_WORDS
 
 _FEWEST_TO_STAND_OUT = 6
 _MOST_OF_A_KIND = 3
@@ -57,6 +58,8 @@ def _is_hinted(call: Call) -> bool:
     words = call.words
     if words[:1] in (("log",), ("sign",)):
         words = ("".join(words[:2]), *words[2:])
+    if _HINTS.isdisjoint(words):
+        return False
 
     def is_of_kind(kind: frozenset[str], around: frozenset[str]) -> bool:
         others = (word for word in words if word not in kind and not is_initial(word))

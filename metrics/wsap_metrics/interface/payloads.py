@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from wsap_metrics.interface.signatures import Parameter, Signature, Unwrapper
@@ -71,6 +72,7 @@ def _opened(side: Parameters, operation: Signature, unwrapper: Unwrapper) -> Par
     return side
 
 
+@lru_cache(maxsize=1 << 14)
 def repeats(name: str, operation: str) -> bool:
     """Whether a field or a type is only named after its operation, as `GetOrderResult` is."""
     words, own_words = split_words(name), split_words(operation)

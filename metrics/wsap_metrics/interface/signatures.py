@@ -1,7 +1,6 @@
 """A contract's operations as a designer sees them: each once, with its wrappers taken off."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -63,24 +62,25 @@ def distinct_operations(contract: Contract, unwrapper: "Unwrapper | None" = None
 
     kept: list[Signature] = []
     # The most overloads that one port type has shown of each name, by the ways to be its twin.
-    seen: Counter[tuple[object, ...]] = Counter()
+    seen: dict[tuple[object, ...], int] = {}
     for port_type in sorted(contract.port_types.values(), key=precedence):
         family = without_protocol(port_type.name.local)
-        here: Counter[tuple[object, ...]] = Counter()
+        here: dict[tuple[object, ...], int] = {}
         for operation in port_type.operations:
             request = tuple(
                 part.element or (part.name, part.type) for part in contract.parts_of(operation.input)
             )
             by_name = (operation.name,)
             keys: list[tuple[object, ...]] = [(operation.name, family), (operation.name, request)]
-            here.update([by_name, *keys])
+            for key in (by_name, *keys):
+                here[key] = here.get(key, 0) + 1
             # HTTP port types have messages and names of their own, so there the operation's name is enough.
             if port_type.name in http_only:
                 keys.append(by_name)
-            if all(here[key] > seen[key] for key in keys):
+            if all(here[key] > seen.get(key, 0) for key in keys):
                 kept.append(unwrapper.signature(operation, port_type))
         for key, overloads in here.items():
-            seen[key] = max(seen[key], overloads)
+            seen[key] = max(seen.get(key, 0), overloads)
     return sorted(kept, key=lambda op: (op.name, op.port_type.name.local, [key.name for key in op.inputs]))
 
 

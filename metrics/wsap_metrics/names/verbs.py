@@ -51,6 +51,7 @@ def is_initial(word: str) -> bool:
     return len(word) == 1 and word.isascii()
 
 
+@lru_cache(maxsize=1 << 16)
 def is_telling(word: str) -> bool:
     """Whether a word can tell what a name is about."""
     return word not in _NOT_TELLING and not is_initial(word)

@@ -37,7 +37,7 @@ _stemmer = Stemmer.Stemmer("porter", 0)
 def split_words(text: str) -> tuple[str, ...]:
     """Lower-case words, cut at case changes, digits and punctuation: `getISBNCode2` is get, isbn, code."""
     if text.isascii():
-        return tuple(word.lower() for word in _ASCII_WORD.findall(text))
+        return tuple(map(str.lower, _ASCII_WORD.findall(text)))
     # One pattern serves every script, once each character is replaced by a letter of its case.
     shape = "".join(
         "A" if char.isupper() else "a" if unicodedata.category(char)[0] in "LM" else " " for char in text

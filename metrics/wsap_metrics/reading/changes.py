@@ -155,7 +155,8 @@ def _offline(access: Access) -> Access:
 
 def _may_be_of_wsdl_file(sought: Sought) -> bool:
     # Some exports save their schemas as .wsdl too.
-    return sought.language == "wsdl" or ".wsdl" in sought.location.lower()
+    is_wsdl = sought.language == "wsdl" or ".wsdl" in sought.location.lower()
+    return is_wsdl and not needs_no_document(sought)
 
 
 def _possible_stand_ins(sought: Sought, locator: Locator) -> list[str]:

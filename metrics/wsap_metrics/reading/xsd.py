@@ -267,6 +267,7 @@ class _SchemaReader:
                 return self._complex_type(node, None)
             if kind == "simpleType":
                 return self._simple_type(node, None)
+        self._references.setdefault(Reference("type", ANY_TYPE), self._place(element))
         return ANY_TYPE
 
     def _anonymous_simple_type(self, attribute: Node) -> QName | SimpleType:

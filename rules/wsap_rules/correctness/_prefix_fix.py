@@ -25,8 +25,10 @@ _ATTRIBUTES = {
     "port type": ("type", "interface", "extends"),
     "binding": ("binding",),
 }
+_REFERRING = {"ref"}.union(*_ATTRIBUTES.values())
 # One name in a list, or before the brackets of an array type.
-_NAME = r"[^\s\[\],]+"
+_NAME = re.compile(r"[^\s\[\],]+")
+_LOCAL_NAME = re.compile(r"[^\s\[:]+")
 
 
 class PrefixFixer:
@@ -60,7 +62,8 @@ class PrefixFixer:
         if schema not in self._nodes_by_local_name:
             index = self._nodes_by_local_name[schema] = defaultdict(list)
             for node in schema.place.node.iter(etree.Element):
-                for word in set(re.findall(r"[^\s\[:]+", " ".join(node.values()))):
+                values = " ".join([value for name, value in node.items() if name in _REFERRING])
+                for word in set(_LOCAL_NAME.findall(values)):
                     index[word].append(node)
         return self._nodes_by_local_name[schema][local]
 
@@ -82,7 +85,7 @@ def _written_forms(node: Node, use: Use, schema: SchemaDocument | None) -> Itera
     is_chameleon = schema is not None and not schema.place.node.get("targetNamespace")
     no_namespace = schema.namespace if schema and is_chameleon else ""
     for attribute in (*names, "ref") if local_name(node) == use.kind else names:
-        for written in re.findall(_NAME, node.get(attribute, "")):
+        for written in _NAME.findall(node.get(attribute, "")):
             if resolve_name(node, written, no_namespace) == use.name:
                 yield attribute, written
                 break

@@ -35,7 +35,7 @@ such. Some services do relay whatever they are given, so this is only advice.
 from collections.abc import Iterator
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.declarations import reachable, within
+from wsap_metrics.contract.declarations import reachable
 from wsap_metrics.contract.exchanges import exchanges
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
@@ -92,18 +92,7 @@ def check(context: RuleContext) -> Iterator[Violation]:
 @per_document
 def _has_open_content(document: SchemaDocument) -> bool:
     """Most schemas have none, and then no message needs to be followed."""
-    return any(
-        isinstance(item, Wildcard) or _is_untyped(item)
-        for component in document.components
-        if isinstance(component.definition, ComplexType | Element | Group)
-        for _, item in within("", component.definition)
-    )
-
-
-def _is_untyped(item: object) -> bool:
-    if isinstance(item, ComplexType):
-        return item.array_item == ANY_TYPE
-    return isinstance(item, Element) and item.type == ANY_TYPE
+    return ("type", ANY_TYPE) in document.references or document.place.node.find(".//{*}any") is not None
 
 
 def _open_content(group: Group, wildcards: list[Wildcard], path: str) -> Iterator[Violation]:

@@ -4,6 +4,7 @@ This is the Louvain method (Blondel and others, 2008) on the graph whose edges a
 That graph is never built: a vector's link to a group is its dot product with the group's sum.
 """
 
+import math
 from collections.abc import Sequence
 
 from wsap_metrics.interface.cohesion import Vector, dot, summed
@@ -12,6 +13,9 @@ from wsap_metrics.interface.cohesion import Vector, dot, summed
 _MOST_HOLDERS = 48
 _MOST_PASSES = 6
 _NEGLIGIBLE = 1e-9
+
+# A term's weight in one node, and in each group that has it. The nodes with a term share that table.
+_Term = tuple[float, dict[int, float]]
 
 
 def communities(vectors: Sequence[Vector], atoms: list[list[int]], resolution: float) -> list[list[int]]:
@@ -35,33 +39,49 @@ def _settle(nodes: list[Vector], degrees: list[float], resolution: float) -> lis
     homes = list(range(len(nodes)))
     home_degrees = list(degrees)
     chance = resolution / (sum(degrees) or 1.0)
-    # For each term, its weight in each group that has it.
-    holders: dict[str, dict[int, float]] = {}
-
-    def shift(node: int, sign: int) -> None:
-        home = homes[node]
-        home_degrees[home] += sign * degrees[node]
-        for term, weight in nodes[node].items():
-            held = holders[term]
-            held[home] = held.get(home, 0.0) + sign * weight
-            if held[home] < _NEGLIGIBLE:
-                del held[home]
-
-    for node, vector in enumerate(nodes):
-        for term, weight in vector.items():
-            holders.setdefault(term, {})[node] = weight
+    terms_of = _shared_terms(nodes)
     for _ in range(_MOST_PASSES):
         before = list(homes)
-        for node, vector in enumerate(nodes):
-            shift(node, -1)
-            links = {homes[node]: 0.0}
-            for term, weight in vector.items():
-                if len(held := holders[term]) <= _MOST_HOLDERS:
-                    for home, held_weight in held.items():
-                        links[home] = links.get(home, 0.0) + weight * held_weight
-            gains = {home: link - chance * degrees[node] * home_degrees[home] for home, link in links.items()}
-            homes[node] = max(gains, key=gains.__getitem__)
-            shift(node, +1)
+        for node, terms in enumerate(terms_of):
+            home, degree = homes[node], degrees[node]
+            home_degrees[home] -= degree
+            links = _leave(home, terms)
+            pull, best_gain = chance * degree, -math.inf
+            for other, link in links.items():
+                if (gain := link - pull * home_degrees[other]) > best_gain:
+                    home, best_gain = other, gain
+            homes[node] = home
+            home_degrees[home] += degree
+            for weight, holders in terms:
+                holders[home] = holders.get(home, 0.0) + weight
         if homes == before:
             break
     return homes
+
+
+def _shared_terms(nodes: list[Vector]) -> list[list[_Term]]:
+    """Each node's terms, while it is a group by itself. A term that no other has links it to none."""
+    holders: dict[str, dict[int, float]] = {}
+    for node, vector in enumerate(nodes):
+        for term, weight in vector.items():
+            holders.setdefault(term, {})[node] = weight
+    return [
+        [(weight, holders[term]) for term, weight in vector.items() if len(holders[term]) > 1]
+        for vector in nodes
+    ]
+
+
+def _leave(home: int, terms: list[_Term]) -> dict[int, float]:
+    """Take a node's terms out of its group, and give its link to each group that has some of them."""
+    links = {home: 0.0}
+    for weight, holders in terms:
+        holders[home] = left = holders.get(home, 0.0) - weight
+        if left < _NEGLIGIBLE:
+            del holders[home]
+        if len(holders) <= _MOST_HOLDERS:
+            for group, held in holders.items():
+                if group in links:
+                    links[group] += weight * held
+                else:
+                    links[group] = weight * held
+    return links

@@ -47,12 +47,12 @@ def _noun_counts(calls: Sequence[Call]) -> Iterator[int]:
             noun in own or _is_in_compound(noun, call) for call, own in zip(calls, nouns, strict=True)
         )
         bare = sum(own == {noun} for own in nouns)
-        keyed = sum(any(_is_key_of(noun, key) for key in call.payload.inputs) for call in calls)
+        takes_key = (any(_is_key_of(noun, key) for key in call.payload.inputs) for call in calls)
         # A word in nearly every name, or before the verb of most, is mere habit, unless some names have no other
         # noun or most operations take its key.
         prefixed = sum(call.words[:2] == (noun, call.verb) for call in calls)
         is_habit = count >= _HABIT_SHARE * len(calls) or prefixed > len(calls) / 2
-        if not is_habit or bare > len(calls) / 6 or keyed > len(calls) / 2:
+        if not is_habit or bare > len(calls) / 6 or sum(takes_key) > len(calls) / 2:
             yield count
 
 

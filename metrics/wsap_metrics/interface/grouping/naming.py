@@ -1,7 +1,8 @@
 """Naming each group of operations after the thing that is most its own."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -35,10 +36,14 @@ def group_names(groups: Sequence[Sequence[Call]]) -> list[str]:
     phrases = chain((call.nouns for group in groups for call in group), *data.values())
     root_of = roots(chain.from_iterable(phrases))
 
-    def rooted(phrases: Iterable[Words]) -> set[Words]:
-        return {tuple(root_of[word] for word in run) for phrase in phrases for run in _runs(phrase)}
+    def rooted(phrase: Words) -> Words:
+        return tuple(map(root_of.__getitem__, phrase))
 
-    members = [[_Member(rooted([call.nouns]), rooted(data[call.name])) for call in group] for group in groups]
+    def member_of(call: Call) -> _Member:
+        carried = chain.from_iterable(map(_runs, map(rooted, data[call.name])))
+        return _Member(set(_runs(rooted(call.nouns))), set(carried))
+
+    members = [list(map(member_of, group)) for group in groups]
     everywhere = _weights([member for group in members for member in group])
     # A word that most of all the operations have tells no group from another.
     operations = sum(map(len, groups))
@@ -47,11 +52,11 @@ def group_names(groups: Sequence[Sequence[Call]]) -> list[str]:
     taken: set[str] = set()
     for group, own_members in zip(groups, members, strict=True):
         wholes = [phrase for call in group for phrase in (call.nouns, *data[call.name])]
-        uses = Counter(run for phrase in wholes for run in _runs(phrase))
+        uses = Counter(chain.from_iterable(map(_runs, wholes)))
         # Of two spellings, such as `order` and `orders`, the commoner comes last and is kept.
         runs = sorted(uses, key=lambda run: (uses[run], -sum(map(len, run))))
-        spellings = {tuple(root_of[word] for word in run): run for run in runs}
-        things = {tuple(root_of[word] for word in phrase) for phrase in wholes}
+        spellings = {rooted(run): run for run in runs}
+        things = set(map(rooted, wholes))
         fitness = {
             phrase: _fitness(spelling, phrase in things)
             for phrase, spelling in spellings.items()
@@ -87,8 +92,8 @@ def _best_phrases(
 
 
 def _weights(members: Sequence[_Member]) -> dict[Words, float]:
-    named = Counter(phrase for member in members for phrase in member.named)
-    carried = Counter(phrase for member in members for phrase in member.carried)
+    named = Counter(chain.from_iterable(member.named for member in members))
+    carried = Counter(chain.from_iterable(member.carried for member in members))
     return {
         phrase: named[phrase] + _DATA_WEIGHT * carried[phrase] for phrase in named.keys() | carried.keys()
     }
@@ -109,7 +114,7 @@ def _data_phrases(call: Call) -> list[Words]:
     return [tuple(filter(is_telling, split_words(name))) for name in names]
 
 
-def _runs(words: Words) -> Iterator[Words]:
-    for length in range(1, _MOST_WORDS + 1):
-        for start in range(len(words) - length + 1):
-            yield words[start : start + length]
+@lru_cache(maxsize=1 << 14)
+def _runs(words: Words) -> list[Words]:
+    lengths = range(1, _MOST_WORDS + 1)
+    return [words[start : start + length] for length in lengths for start in range(len(words) - length + 1)]

@@ -61,9 +61,8 @@ def _exchanged_terms(call: Call, unwrapper: Unwrapper) -> Vector:
 
     def add(kind: str, name: str, depth: int) -> None:
         if depth or not repeats(name, call.name):
-            weight = _DEPTH_DECAY**depth
-            for term, share in _terms_of(kind, name):
-                terms.setdefault(term, share * weight)
+            for term, weight in _terms_of(kind, name, depth):
+                terms.setdefault(term, weight)
 
     opened: set[object] = set()
     pending: list[tuple[Parameter, int]] = [
@@ -87,12 +86,13 @@ def _exchanged_terms(call: Call, unwrapper: Unwrapper) -> Vector:
 
 
 @lru_cache(maxsize=1 << 16)
-def _terms_of(kind: str, name: str) -> tuple[tuple[str, float], ...]:
+def _terms_of(kind: str, name: str, depth: int) -> tuple[tuple[str, float], ...]:
     """The whole name of a field or a type, and its words."""
     if not name or name.lower() in _TOOLKIT_NAMES or is_placeholder(name):
         return ()
     pieces = (piece for word in split_words(name) if is_telling(word) for piece in _pieces(word))
-    return ((f"{kind}:{name.lower()}", 1.0), *((piece, _WORD_WEIGHT) for piece in pieces))
+    weight = _DEPTH_DECAY**depth
+    return ((f"{kind}:{name.lower()}", weight), *((piece, _WORD_WEIGHT * weight) for piece in pieces))
 
 
 def _pieces(word: str) -> list[str]:
