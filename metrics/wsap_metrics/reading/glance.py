@@ -7,12 +7,14 @@ import json
 import re
 from collections.abc import Iterator
 
+from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.access import Access, once_per_run
 from wsap_metrics.reading.neighbours import Sought
 
 _ATTRIBUTE = rb"""\s+([^\s=<>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')"""
-_IMPORT_TAG = re.compile(rb"<(?:[^\s:<>]+:)?(import|include|redefine|override)((?:%s)+)" % _ATTRIBUTE)
+_IMPORT_TAG = re.compile(rb"<(?:([^\s:<>]+):)?(import|include|redefine|override)((?:%s)+)" % _ATTRIBUTE)
+_DECLARATION = re.compile(rb"""xmlns:?([^\s=<>]{0,99})\s*=\s*["']([^"'<>]*)""")
 # Each tag that leads to a document holds one of these: it is an import, or it has a location.
 _CLUES = (b"import", b"ocation")
 
@@ -29,24 +31,34 @@ def glance_at_imports(path: str, access: Access) -> list[Sought] | None:
     tags = {tag.start(): tag for clue in _CLUES for tag in _import_tags(data, clue)}
     if tags and b"xml:base" in data and re.search(rb"xml:base\s*=", data):
         return None
+    is_ambiguous = any(b"schemaLocation" not in tag[0] for tag in tags.values())
+    schema_prefixes = _schema_prefixes(data) if is_ambiguous else set()
     imports = []
     for tag in tags.values():
-        attributes = tag[2].replace(b"&amp;", b"&")
+        prefix, kind, written_attributes = tag.group(1, 2, 3)
+        attributes = written_attributes.replace(b"&amp;", b"&")
         # What any other reference or character stands for is left to the parser.
-        if not attributes.isascii() or attributes.count(b"&") != tag[2].count(b"&amp;"):
+        if not attributes.isascii() or attributes.count(b"&") != written_attributes.count(b"&amp;"):
             return None
         written = re.findall(_ATTRIBUTE, attributes)
         values = {name: (double or single).decode().strip() for name, double, single in written}
         location = values.get(b"location") or values.get(b"schemaLocation", "")
-        sought = Sought(path, "xsd", tag[1] != b"import", values.get(b"namespace", ""), location)
+        sought = Sought(path, "xsd", kind != b"import", values.get(b"namespace", ""), location)
         if location.startswith("#"):
             sought = sought._replace(location="")
         if b"location" not in values:
             imports.append(sought)
-        # Without either kind of location, only the tag's namespace would tell which language it is of.
-        if b"schemaLocation" not in values:
+        # Without either kind of location, only the tag's namespace tells which language it is of.
+        if b"schemaLocation" not in values and (prefix or b"") not in schema_prefixes:
             imports.append(sought._replace(language="wsdl"))
     return imports
+
+
+def _schema_prefixes(data: bytes) -> set[bytes]:
+    """The prefixes that stand for XML Schema wherever they are declared."""
+    declared = set(_DECLARATION.findall(data))
+    others = {prefix for prefix, namespace in declared if namespace != XSD.encode()}
+    return {prefix for prefix, _ in declared} - others
 
 
 def _import_tags(data: bytes, clue: bytes) -> Iterator[re.Match[bytes]]:
