@@ -15,6 +15,7 @@ from wsap.audit.previous import Snapshot, snapshot_of
 from wsap.audit.priority import priority_of
 from wsap.audit.service import Service, flags_of
 from wsap.domain import DomainList, ServiceWords, assign_domains
+from wsap.domain.assignment import named_after_clusters
 from wsap.scanning.engine import Run
 from wsap.scanning.results import ContractReport, Report
 
@@ -107,7 +108,10 @@ def gather(
     priorities = {path: priority_of(contract, trust.get(path), rules) for path, contract in reports.items()}
     words = [measures[path].words for path in reports]
     clustering = _cluster(words)
-    domains = dict(zip(reports, assign_domains(words, domain_list, clustering), strict=True))
+    assigned = (
+        assign_domains(words, domain_list) if domain_list else [measures[path].domain for path in reports]
+    )
+    domains = dict(zip(reports, named_after_clusters(assigned, clustering), strict=True))
     placements = dict(zip(reports, clustering.placements, strict=True))
     short_paths = {path: below(root, path) for path in reports}
     depth = folder_depth(short_paths.values())

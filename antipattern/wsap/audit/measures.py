@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wsap.domain import Assignment, assign_domains
 from wsap_metrics.interface.metrics import INTERFACE_METRICS
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.text.service_words import ServiceWords, contract_words
@@ -32,6 +33,8 @@ class Measures(NamedTuple):
     names: tuple[str, ...]
     port_types: tuple[str, ...]
     words: ServiceWords
+    # By the shipped model.
+    domain: Assignment
     profile: Profile
 
 
@@ -44,4 +47,6 @@ def measure(interface: Interface) -> Measures:
     }
     names = (contract.name, *(service.name.local for service in contract.services))
     port_types = tuple(name.local for name in contract.port_types)
-    return Measures(metrics, names, port_types, contract_words(contract), profile(interface))
+    words = contract_words(contract)
+    [domain] = assign_domains([words])
+    return Measures(metrics, names, port_types, words, domain, profile(interface))

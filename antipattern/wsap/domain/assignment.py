@@ -43,8 +43,11 @@ def assign_domains(
         assignments = [_by_model(classifier, service) for service in services]
     else:
         assignments = list(map(_by_list, classifier.predict(services)))
-    if clustering is None:
-        return assignments
+    return named_after_clusters(assignments, clustering) if clustering else assignments
+
+
+def named_after_clusters(assignments: Sequence[Assignment], clustering: Clustering) -> list[Assignment]:
+    """Each service that has no domain takes its cluster's name."""
     return [
         _by_cluster(assignment, placement, clustering) if assignment.domain == UNKNOWN else assignment
         for assignment, placement in zip(assignments, clustering.placements, strict=True)

@@ -36,6 +36,7 @@ def english_counts(identifiers: Iterable[Phrase]) -> Counter[str]:
     return Counter(chain.from_iterable(map(_english_words, chain.from_iterable(identifiers))))
 
 
+@lru_cache(_CACHED)
 def spelled(identifier: str) -> str:
     """As English words with spaces between them."""
     return " ".join(chain.from_iterable(map(_english_words, identifier_words(identifier))))
