@@ -11,7 +11,7 @@ from wsap_metrics.errors import InputError
 
 Parsed = TypeVar("Parsed")
 
-_CONFLICT_MARKER = re.compile(rb"^<{7} ", re.MULTILINE)
+_CONFLICT_MARKER = rb"(?m)^<{7} "
 # What a parser raises when a part of the JSON is missing, or has the wrong type or value.
 _SIGNS_OF_DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
@@ -67,7 +67,7 @@ def read_json(path: Path, parse: Callable[[Any], Parsed], noun: str, remedy: str
     except OSError as error:
         raise InputError(f"The {noun} cannot be read: {error.strerror}. {remedy}", path) from None
     except (ValueError, RecursionError) as error:
-        if conflict := _CONFLICT_MARKER.search(data):
+        if conflict := re.search(_CONFLICT_MARKER, data):
             message = (
                 f"This {noun} has a merge conflict. First keep one side, with `git checkout --ours FILE` "
                 f"or `--theirs`, or delete the file. {remedy}"

@@ -1,14 +1,13 @@
 """One port type's operations, looked at once for the models and the rules. Each view is made when first used."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from wsap_metrics.contract.schema import QName, Schema
 from wsap_metrics.contract.wsdl import Contract, PortType, Service
 from wsap_metrics.interface.accessors import DataCall, data_calls
 from wsap_metrics.interface.calls import calls_of
 from wsap_metrics.interface.grouping import focus
-from wsap_metrics.interface.grouping.split import Group, named_groups
-from wsap_metrics.interface.grouping.subjects import Subjects, find_subjects
 from wsap_metrics.interface.housekeeping import find_housekeeping
 from wsap_metrics.interface.merges import Merge, find_merges
 from wsap_metrics.interface.signatures import Signature, Unwrapper, without_protocol
@@ -16,6 +15,11 @@ from wsap_metrics.interface.unclear import UnclearNames, find_unclear
 from wsap_metrics.names.verbs import is_telling
 from wsap_metrics.names.vocabulary import Vocabulary
 from wsap_metrics.names.words import split_words
+
+# Most contracts are never grouped, and a scan starts sooner without these.
+if TYPE_CHECKING:
+    from wsap_metrics.interface.grouping.split import Group
+    from wsap_metrics.interface.grouping.subjects import Subjects
 
 _FEWEST_TO_DIVIDE = 4
 _FEWEST_TO_POOL = 10
@@ -66,7 +70,9 @@ class PortTypeView:
         return find_unclear(self.tasks, self.name, self._vocabulary)
 
     @cached_property
-    def subjects(self) -> Subjects:
+    def subjects(self) -> "Subjects":
+        from wsap_metrics.interface.grouping.subjects import find_subjects
+
         return find_subjects(self.tasks, self._unwrapper)
 
     @cached_property
@@ -84,8 +90,10 @@ class PortTypeView:
         return is_named and focus.is_generic(self.tasks, self._schema, self._unwrapper)
 
     @cached_property
-    def groups(self) -> list[Group]:
+    def groups(self) -> "list[Group]":
         """The tasks by subject. Each is in one group."""
+        from wsap_metrics.interface.grouping.split import Group, named_groups
+
         words = [word for word in split_words(without_protocol(self.name)) if is_telling(word)]
         home = " ".join(words) or "general"
         if len(self.tasks) >= _FEWEST_TO_DIVIDE and not self.is_generic:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from wsap_metrics.contract.wsdl import Contract, PortType
 from wsap_metrics.interface.calls import Call
-from wsap_metrics.interface.grouping.split import Group, Split, with_unique_names
 from wsap_metrics.interface.port_types import PortTypeView, port_type_views
 from wsap_metrics.interface.signatures import Parameter, Unwrapper, distinct_operations
 from wsap_metrics.names.vocabulary import NO_VOCABULARY, Vocabulary
 from wsap_metrics.reading import Access
 
 if TYPE_CHECKING:
+    from wsap_metrics.interface.grouping.split import Split
     from wsap_metrics.interface.siblings import Sibling
     from wsap_metrics.interface.word_lists.view import WordListView
 
@@ -56,9 +56,11 @@ class Interface:
         ]
 
     @cached_property
-    def split(self) -> Split:
+    def split(self) -> "Split":
         """The parts that the contract could be split into, whether or not it should be."""
-        groups: list[Group] = [group for port_type in self.port_types for group in port_type.groups]
+        from wsap_metrics.interface.grouping.split import Split, with_unique_names
+
+        groups = [group for port_type in self.port_types for group in port_type.groups]
         housekeeping = tuple(
             call.signature for port_type in self.port_types for call in port_type.housekeeping
         )

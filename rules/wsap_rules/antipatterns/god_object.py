@@ -44,7 +44,7 @@ One contract for each subject.
 
 from collections.abc import Iterator
 
-from wsap_metrics.interface.grouping.subjects import SMALLEST_SUBJECT
+from wsap_metrics.interface.grouping import SMALLEST_SUBJECT
 from wsap_metrics.interface.port_types import PortTypeView
 from wsap_rules import options
 from wsap_rules.antipatterns.antipattern import (

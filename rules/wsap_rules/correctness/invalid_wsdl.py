@@ -52,7 +52,7 @@ _REQUIREMENTS = {ns.WSDL11: "R2028", ns.SOAP11_BINDING: "R2029"}
 _RENAME = "Remove one, or give each a name of its own."
 _NAMED_SECTIONS = ("message", "portType", "interface", "binding", "service")
 # What no XML name holds. Letters of every script are allowed.
-_NOT_A_NAME = re.compile(r"^[\d.-]|[\x00-,/:-@\[-^`{-\xb6]")
+_NOT_A_NAME = r"^[\d.-]|[\x00-,/:-@\[-^`{-\xb6]"
 
 
 def check(context: RuleContext) -> Iterator[Violation]:
@@ -110,7 +110,7 @@ def _from_mistake(mistake: Mistake, source: Source) -> Violation:
 
 
 def _invalid_name(name: str, place: Place) -> list[Violation]:
-    if name.isidentifier() or (name and not _NOT_A_NAME.search(name)) or is_misread(place):
+    if name.isidentifier() or (name and not re.search(_NOT_A_NAME, name)) or is_misread(place):
         return []
     advice = "Start with a letter or _, and use only letters, digits, _, - and full stops."
     message = f'"{name}" is not a valid name for this {local_name(place.node)}'

@@ -12,6 +12,8 @@ from wsap_metrics.interface.cohesion import Vector, dot, summed
 # A term that more groups hold suggests none of them. Skipping it keeps the work linear.
 _MOST_HOLDERS = 48
 _MOST_PASSES = 6
+# Once a smaller share of the nodes move, further passes change too little for their cost.
+_SETTLED_SHARE = 0.05
 _NEGLIGIBLE = 1e-9
 
 # A term's weight in one node, and in each group that has it. The nodes with a term share that table.
@@ -35,13 +37,13 @@ def communities(vectors: Sequence[Vector], atoms: list[list[int]], resolution: f
 
 
 def _settle(nodes: list[Vector], degrees: list[float], resolution: float) -> list[int]:
-    """Move each node to the group that it has most in common with, beyond chance, until none moves."""
+    """Move each node to the group that it has most in common with, beyond chance, until few move."""
     homes = list(range(len(nodes)))
     home_degrees = list(degrees)
     chance = resolution / (sum(degrees) or 1.0)
     terms_of = _shared_terms(nodes)
     for _ in range(_MOST_PASSES):
-        before = list(homes)
+        moves = 0
         for node, terms in enumerate(terms_of):
             home, degree = homes[node], degrees[node]
             home_degrees[home] -= degree
@@ -50,11 +52,12 @@ def _settle(nodes: list[Vector], degrees: list[float], resolution: float) -> lis
             for other, link in links.items():
                 if (gain := link - pull * home_degrees[other]) > best_gain:
                     home, best_gain = other, gain
+            moves += home != homes[node]
             homes[node] = home
             home_degrees[home] += degree
             for weight, holders in terms:
                 holders[home] = holders.get(home, 0.0) + weight
-        if homes == before:
+        if moves <= _SETTLED_SHARE * len(nodes):
             break
     return homes
 

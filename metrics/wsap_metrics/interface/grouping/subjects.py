@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.cohesion import Vector, dot, summed, unit
+from wsap_metrics.interface.grouping import SMALLEST_SUBJECT
 from wsap_metrics.interface.grouping.communities import communities
 from wsap_metrics.interface.grouping.terms import term_vectors
 from wsap_metrics.interface.signatures import Unwrapper
 from wsap_metrics.names.families import roots
 
-SMALLEST_SUBJECT = 3
 # A pair of operations stays by itself unless it is this much like a subject.
 _LIKENESS_TO_JOIN = 0.2
 _MOST_CONTINUATIONS = 3
