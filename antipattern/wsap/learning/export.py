@@ -46,6 +46,8 @@ def _layer(weights: Any, biases: Any, activation: str = "identity") -> Step:
 
 
 _PROBABILITY_TO_MARGIN = _scale(2.0, -1.0)
+# Every scan reads these numbers, and with all their digits that takes several times as long.
+_DECIMALS = 12
 
 
 def _kernel_machine(machine: Any, gamma: float, offset: float) -> list[Step]:
@@ -56,7 +58,8 @@ def _kernel_machine(machine: Any, gamma: float, offset: float) -> list[Step]:
         return [_layer(machine.dual_coef_ @ machine.support_vectors_, machine.intercept_)]
     # Services with the same features, and copies made by a sampler, need only one vector.
     distinct, positions = np.unique(machine.support_vectors_, axis=0, return_inverse=True)
-    vectors, coefficients = distinct.tolist(), np.bincount(positions.ravel(), machine.dual_coef_[0]).tolist()
+    summed = np.bincount(positions.ravel(), machine.dual_coef_[0])
+    vectors, coefficients = (numbers.round(_DECIMALS).tolist() for numbers in (distinct, summed))
     return [
         step | {"vectors": vectors, "coefficients": coefficients, "intercept": float(machine.intercept_[0])}
     ]
