@@ -1,21 +1,15 @@
 """Paths as the report shows them: from the audited folder."""
 
-import os
 from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from wsap_metrics.reading import is_url
+from wsap_metrics.reading.locations import relative_path
 
 
 def below(root: Path, path: str) -> str:
-    if is_url(path):
-        return path
-    try:
-        shown = os.path.relpath(path, root)
-    except ValueError:  # On Windows no relative path leads to another drive.
-        shown = os.path.abspath(path)
-    return shown.replace(os.sep, "/")
+    return path if is_url(path) else relative_path(path, root)
 
 
 def folder_depth(paths: Iterable[str]) -> int:

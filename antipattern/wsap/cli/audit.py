@@ -53,6 +53,8 @@ def audit(
     catalog: shared.Catalogs = None,
     import_path: shared.ImportPaths = None,
     fetch: shared.Fetch = False,
+    ca_bundle: shared.CaBundle = None,
+    timeout: shared.Timeout = 60,
     jobs: shared.Jobs = None,
     scheduler: Annotated[
         str | None,
@@ -91,7 +93,10 @@ def audit(
     measured = _read_qos(qos, trust_model)
     domain_list = read_domain_list(domains) if domains else None
     earlier = read_previous(previous) if previous else None
-    access = Access(fetch, catalogs=tuple(catalog or ()), import_paths=tuple(import_path or ()))
+    ca_file = str(ca_bundle) if ca_bundle else None
+    access = Access(
+        fetch, ca_file, timeout, catalogs=tuple(catalog or ()), import_paths=tuple(import_path or ())
+    )
     options = Options(select, extend_select or (), ignore or (), None, model, baseline, config, access)
     finder = SettingsFinder(options)
     contracts = find_contracts([str(folder)], finder.excludes, finder.access)

@@ -1,6 +1,5 @@
 """`wsap diff`"""
 
-import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -110,6 +109,7 @@ def diff(
 
 def _accept_failures(report: "DiffReport", reason: str, file: Path | None) -> "DiffReport":
     from wsap.compatibility.accepted import accept
+    from wsap_metrics.reading.locations import relative_path
     from wsap_rules.phrases import counted
 
     if not report.failures:
@@ -117,7 +117,7 @@ def _accept_failures(report: "DiffReport", reason: str, file: Path | None) -> "D
         return report
     written = accept(report.failures, reason, file)
     print_note(
-        f"Accepted {counted(len(report.failures), 'change')} in {os.path.relpath(written)}. Commit that file too."
+        f"Accepted {counted(len(report.failures), 'change')} in {relative_path(written)}. Commit that file too."
     )
     changes = (
         change._replace(accepted=reason) if report.fails(change) else change for change in report.changes

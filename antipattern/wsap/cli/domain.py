@@ -90,7 +90,7 @@ def predict(
 @group.command()
 def train(
     labels: LabelsArgument,
-    output: Annotated[Path, typer.Option(metavar="MODEL", help="The JSON file to write.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The JSON file to write.")],
     target: TargetOption = "domain",
     vectors: VectorsOption = Vectors.TOPICS,
     classifier: ClassifierOption = Classifier.SVM,
@@ -142,7 +142,9 @@ def evaluate(
     embeddings_dir: EmbeddingsDirOption = None,
     wordnet: WordNetOption = None,
     seed: SeedOption = 0,
-    output_format: Annotated[ScoreFormat, typer.Option("--format", help="The output.")] = ScoreFormat.table,
+    output_format: Annotated[
+        ScoreFormat, typer.Option("--format", "-f", help="The output.")
+    ] = ScoreFormat.table,
 ) -> None:
     """Cross-validate what `train` would fit, and show which domains it confuses.
 

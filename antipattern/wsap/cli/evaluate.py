@@ -8,6 +8,7 @@ from wsap.cli import UNUSABLE_INPUT
 from wsap.cli import learning_options as options
 from wsap.cli.output import print_json, print_table
 from wsap.cli.scan_options import Jobs
+from wsap_rules.phrases import counted
 
 app = typer.Typer()
 
@@ -20,7 +21,7 @@ def evaluate(
     ] = None,
     seed: options.Seed = 0,
     repeats: Annotated[int, typer.Option(min=1, metavar="N", help="How often to deal the folds anew.")] = 5,
-    output_format: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
+    output_format: Annotated[Literal["table", "json"], typer.Option("--format", "-f")] = "table",
     selector: options.Selector = None,
     sampler: options.Sampler = None,
     classifier: options.Classifier = None,
@@ -79,7 +80,7 @@ def _print_result(result: dict[str, Any]) -> None:
     for label, reason in result["not_scorable"].items():
         print(f"{label} is not scorable: {reason}.")
     print(
-        f"\n{result['services']:,} services, {result['folds']} folds, dealt {result['repeats']} times; "
+        f"\n{result['services']:,} services, {result['folds']} folds, dealt {counted(result['repeats'], 'time')}; "
         "± is the standard deviation over those. Every step is fitted inside its training fold.\n"
         "The symptoms' F1 is that of the rules' definitions alone, with no model."
     )

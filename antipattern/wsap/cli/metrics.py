@@ -34,7 +34,9 @@ def metrics(
     level: Annotated[
         Level, typer.Option(case_sensitive=False, help="Each class, or 16 aggregates of each metric.")
     ] = Level.by_class,
-    output_format: Annotated[ListFormat, typer.Option("--format", case_sensitive=False)] = ListFormat.table,
+    output_format: Annotated[
+        ListFormat, typer.Option("--format", "-f", case_sensitive=False)
+    ] = ListFormat.table,
     interface: Annotated[
         bool, typer.Option("--interface", help="Give each contract's interface metrics too, by service.")
     ] = False,

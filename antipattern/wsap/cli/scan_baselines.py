@@ -1,6 +1,5 @@
 """`--write-baseline` and `--prune-baseline`. Each gives the notes to print."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from wsap.config.settings import SettingsFinder
 from wsap.scanning.baselines.updating import Comparison, comparisons
 from wsap.scanning.engine import Run
 from wsap_metrics.errors import InputError
+from wsap_metrics.reading.locations import relative_path
 from wsap_rules.phrases import counted
 
 
@@ -30,5 +30,5 @@ def prune(run: Run[None], finder: SettingsFinder, changed: Sequence[str] | None)
         stale = len(comparison.stale())
         if comparison.prune():
             change = f"Dropped {counted(stale, 'stale finding')} from" if stale else "Tightened"
-            notes.append(f"{change} {os.path.relpath(comparison.path)}. Commit it with your change.")
+            notes.append(f"{change} {relative_path(comparison.path)}. Commit it with your change.")
     return notes

@@ -49,9 +49,12 @@ def select(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="Seeds folds and searches.")] = 0,
     jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Processes. By default, one a core.")
+        int | None,
+        typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes. By default, one a core."),
     ] = None,
-    output_format: Annotated[ScoreFormat, typer.Option("--format", case_sensitive=False)] = ScoreFormat.table,
+    output_format: Annotated[
+        ScoreFormat, typer.Option("--format", "-f", case_sensitive=False)
+    ] = ScoreFormat.table,
 ) -> None:
     """Choose the columns of a table that predict a class.
 

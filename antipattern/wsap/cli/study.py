@@ -57,7 +57,8 @@ def study(
     repeats: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Splits into folds.")] = 3,
     seed: Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="Seeds the first split.")] = 0,
     jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Processes. By default, one a core.")
+        int | None,
+        typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes. By default, one a core."),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")

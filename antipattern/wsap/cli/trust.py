@@ -44,7 +44,9 @@ def score(
     table: Annotated[Path, typer.Argument(metavar="CSV", help="One row a service, or one a measurement.")],
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A model from wsap trust train.")] = None,
     cuts: CutsOption = None,
-    output_format: Annotated[ListFormat, typer.Option("--format", help="The output.")] = ListFormat.table,
+    output_format: Annotated[
+        ListFormat, typer.Option("--format", "-f", help="The output.")
+    ] = ListFormat.table,
 ) -> None:
     """Give each service a score from 0 to 1, and the class trust, null or distrust.
 
@@ -176,7 +178,9 @@ def evaluate(
     epochs: EpochsOption = 10,
     cuts: CutsOption = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Decides the split.")] = 0,
-    output_format: Annotated[ScoreFormat, typer.Option("--format", help="The output.")] = ScoreFormat.table,
+    output_format: Annotated[
+        ScoreFormat, typer.Option("--format", "-f", help="The output.")
+    ] = ScoreFormat.table,
 ) -> None:
     """Compare the eight membership functions with linear regression, a random forest and the shipped model.
 

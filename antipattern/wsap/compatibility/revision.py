@@ -16,6 +16,7 @@ from wsap.support.repository import list_files, repository_root
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access, is_url
 from wsap_metrics.reading.changes import Change
+from wsap_metrics.reading.locations import relative_path
 
 # In the order in which they were found.
 _Paths = dict[str, None]
@@ -36,7 +37,7 @@ def read_against(revision: str, paths: Sequence[str], finder: SettingsFinder, fo
     reader = _Reader(past, changed, finder)
     old, new = reader.contracts_under(paths)
     for path in () if for_commit else paths:
-        name = _relative(path)
+        name = relative_path(path)
         inside = (
             [name] if name in old or name in new else [file for file in old | new if _is_within(file, path)]
         )
@@ -50,10 +51,6 @@ def read_against(revision: str, paths: Sequence[str], finder: SettingsFinder, fo
             message = f"There is no WSDL file here, now or at {revision}, that is not ignored or excluded."
             raise InputError(message, name)
     return reader.read(old, new, named={os.path.realpath(path) for path in paths})
-
-
-def _relative(path: str) -> str:
-    return Path(os.path.relpath(path)).as_posix()
 
 
 def _is_within(file: str, path: str) -> bool:
@@ -103,7 +100,7 @@ class _Reader:
 
     @cached_property
     def all_contracts(self) -> tuple[_Paths, _Paths]:
-        return self.contracts_under([os.path.relpath(self._past.root)])
+        return self.contracts_under([relative_path(self._past.root)])
 
     def is_wsdl(self, path: str) -> bool:
         accesses = self._finder.access(path), self._past_access(path)
@@ -124,7 +121,7 @@ class _Reader:
         found = find_contracts(paths, self._finder.excludes, access_for)
         # A subfolder that cannot be read is among those found, for the reader to report.
         usable = (path for path in found if path not in paths or access_for(path).files.is_file(path))
-        return dict.fromkeys(map(_relative, usable))
+        return dict.fromkeys(map(relative_path, usable))
 
     def read(self, old: _Paths, new: _Paths, named: set[str]) -> Sides:
         """A file that is `named` is read even if it is unchanged, since it may be no contract."""

@@ -16,6 +16,7 @@ from wsap_metrics.errors import InputError
 from wsap_metrics.names.vocabulary import Vocabulary
 from wsap_metrics.reading import Access, check_access, is_url
 from wsap_metrics.reading.files import Files
+from wsap_metrics.reading.locations import relative_path
 from wsap_rules.rule import Rule, Severity
 from wsap_rules.rule_set import RuleSet
 
@@ -90,9 +91,10 @@ class SettingsFinder:
         """How to read a contract: with the caller's catalogs and import paths, then its configuration's."""
         config, base = self.config_of(path), self._run_access
         if config.folder not in self._accesses:
+            # Paths from the working folder make reports the same in every checkout.
             access = base._replace(
-                catalogs=(*base.catalogs, *map(_from_here, config.catalogs)),
-                import_paths=(*base.import_paths, *map(_from_here, config.import_paths)),
+                catalogs=(*base.catalogs, *map(relative_path, config.catalogs)),
+                import_paths=(*base.import_paths, *map(relative_path, config.import_paths)),
             )
             check_access(access)
             self._accesses[config.folder] = access
@@ -150,11 +152,13 @@ class SettingsFinder:
         """An override may leave some paths with no rule, but not every path."""
         choices = [[], *([override] for override in config.overrides)]
         if not any(self._joined(config, overrides).checks_something for overrides in choices):
-            cause = (
-                "The rule `naming` needs a [naming] table."
-                if self._joined(config, []).checks
-                else "`ignore` takes away from what `select` names, so to run one rule, just select it."
-            )
+            settings = self._joined(config, [])
+            if settings.checks:
+                cause = "The rule `naming` needs a [naming] table."
+            elif settings.ignored:
+                cause = "`ignore` takes away from what `select` names, so to run one rule, just select it."
+            else:
+                cause = "What `select` names holds no rule. House rules must be defined in wsap.toml."
             raise InputError(f"No rule is selected, so nothing would be checked. {cause}")
 
     def config_of(self, path: str) -> Config:
@@ -172,9 +176,3 @@ class SettingsFinder:
             else:
                 self._nearest[folder] = self._above(parent) if parent != folder else None
         return self._nearest[folder]
-
-
-def _from_here(path: str) -> str:
-    """A path from the working folder, so that reports are the same in every checkout."""
-    # On Windows no relative path leads to another drive.
-    return os.path.relpath(path) if Path(path).anchor == Path.cwd().anchor else path

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from wsap.config.settings import Settings
 from wsap.scanning.results import ContractReport
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.reading import Access, is_url
-from wsap_metrics.reading.locations import without_credentials
+from wsap_metrics.reading.locations import relative_path, without_credentials
 from wsap_rules.rule import Comment
 
 # What a caller such as the audit takes from each contract while it is parsed. A scan takes None.
@@ -67,7 +66,7 @@ class Job(NamedTuple, Generic[Measures]):
             return without_credentials(self.path)
         if self.folder is None or is_url(file) or os.path.isabs(self.path):
             return file
-        return Path(os.path.relpath(file, self.folder)).as_posix()
+        return relative_path(file, self.folder)
 
 
 class Analysis(NamedTuple, Generic[Measures]):

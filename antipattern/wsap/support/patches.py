@@ -3,17 +3,15 @@
 import io
 import json
 import os
-from contextlib import suppress
 from difflib import diff_bytes, unified_diff
-from pathlib import Path
+
+from wsap_metrics.reading.locations import relative_path
 
 
 def patch(path: str, old: bytes, new: bytes) -> bytes:
     """It keeps the file's encoding and line ends. UTF-16, which those tools cannot patch, is shown as UTF-8."""
     # Those tools do not patch through a link.
-    path = Path(os.path.realpath(path)).as_posix()
-    with suppress(ValueError):  # On Windows, it may be on another drive.
-        path = Path(os.path.relpath(path)).as_posix()
+    path = relative_path(os.path.realpath(path))
     encoding = json.detect_encoding(old)
     if not encoding.startswith("utf-8"):
         old, new = (data.decode(encoding, "replace").encode() for data in (old, new))

@@ -59,13 +59,21 @@ def xml_base(node: Node) -> str:
     return base
 
 
+def relative_path(path: str | os.PathLike[str], start: str | os.PathLike[str] = ".") -> str:
+    """With forward slashes. It is absolute on another drive of Windows, to which no relative path leads."""
+    try:
+        shown = os.path.relpath(path, start)
+    except ValueError:
+        shown = os.path.abspath(path)
+    return shown.replace(os.sep, "/")
+
+
 def location_of(path: str, folder: str) -> str:
     """The location by which a document in a folder imports a file."""
-    try:
-        relative = os.path.relpath(path, folder or ".")
-    except ValueError:  # On Windows, the two may be on different drives.
-        return Path(path).absolute().as_uri()
-    return re.sub(r"[%#?]", lambda sign: quote(sign[0]), Path(relative).as_posix())
+    relative = relative_path(path, folder or ".")
+    if os.path.isabs(relative):
+        return Path(relative).as_uri()
+    return re.sub(r"[%#?]", lambda sign: quote(sign[0]), relative)
 
 
 class Found(NamedTuple):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +18,7 @@ from wsap_metrics.reading.locations import (
     local_file,
     location_of,
     real_path,
+    relative_path,
     resource_name,
 )
 from wsap_metrics.reading.neighbours import Neighbourhood, Sought, beside, root_of, under
@@ -229,7 +229,5 @@ class Locator:
     def _shown(self, path: str) -> str:
         """An absolute path as a relative one, if the contract was named by a relative one."""
         if os.path.isabs(path) and not os.path.isabs(self._root):
-            # On Windows, it may be on another drive.
-            with suppress(ValueError):
-                path = os.path.relpath(path)
+            return relative_path(path)
         return path.replace(os.sep, "/")

@@ -25,6 +25,7 @@ from tests.support import EXAMPLES, ROOT, run_wsap
 from wsap.audit import measures, paths
 from wsap.trust import STATED_MODEL_NOTE
 from wsap_metrics.errors import InputError
+from wsap_metrics.reading import locations
 
 QOS = EXAMPLES / "qos.csv"
 
@@ -285,7 +286,7 @@ def test_house_rules_are_counted_and_their_text_stays_text(tmp_path):
 
 
 def test_a_file_on_another_windows_drive_keeps_its_whole_path(monkeypatch):
-    monkeypatch.setattr(paths, "os", SimpleNamespace(path=ntpath, sep="\\"))
+    monkeypatch.setattr(locations, "os", SimpleNamespace(path=ntpath, sep="\\"))
     root = PureWindowsPath("C:/estate")
     assert paths.below(root, "C:/estate/sales/shop.wsdl") == "sales/shop.wsdl"
     assert paths.below(root, "D:/schemas/money.xsd") == "D:/schemas/money.xsd"

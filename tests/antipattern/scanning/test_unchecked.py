@@ -21,18 +21,19 @@ def run_in_shell(arguments, folder):
 
 
 @pytest.mark.parametrize(
-    ("configuration", "flags"),
+    ("configuration", "flags", "cause"),
     [
-        ("", "--select god-object --ignore all"),
-        ("select = []", ""),
-        ("ignore = ['all']", ""),
-        ("", "--select ,"),
+        ("", "--select god-object --ignore all", "`ignore` takes away"),
+        ("ignore = ['all']", "", "`ignore` takes away"),
+        ("select = []", "", "holds no rule"),
+        ("", "--select ,", "holds no rule"),
+        ("", "--select house-rules", "House rules must be defined"),
     ],
 )
-def test_a_selection_of_no_rule_is_refused(tmp_path, configuration, flags):
+def test_a_selection_of_no_rule_is_refused(tmp_path, configuration, flags, cause):
     write(tmp_path, {"a.wsdl": service(GOD_OBJECT), "wsap.toml": configuration})
     result = run_wsap("scan", "a.wsdl", *flags.split(), cwd=tmp_path)
-    assert result.returncode == 2 and "No rule is selected" in result.stderr
+    assert result.returncode == 2 and "No rule is selected" in result.stderr and cause in result.stderr
 
 
 def test_an_override_may_exempt_some_paths_from_every_rule(tmp_path):

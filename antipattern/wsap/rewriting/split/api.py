@@ -1,5 +1,6 @@
 """A split from start to end: read, plan, build, check and write."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,13 +12,12 @@ from wsap.rewriting.split.parts import Part, build_parts
 from wsap.rewriting.split.plan import Labels, Plan, plan_text, proposed_plan, read_plan
 from wsap.support.collector import collector_paused
 from wsap.support.files import OutputKind, check_output, write_files
+from wsap.support.paths import PathLike, as_strings
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.reading import Access, is_url, read_contract
 from wsap_metrics.reading.locations import without_credentials
-
-PathLike = str | Path
 
 
 class Split(NamedTuple):
@@ -37,19 +37,19 @@ def split(
     plan: PathLike | None = None,
     write_plan: PathLike | None = None,
     config: PathLike | None = None,
-    catalogs: Iterable[PathLike] = (),
-    import_paths: Iterable[PathLike] = (),
+    catalogs: PathLike | Iterable[PathLike] = (),
+    import_paths: PathLike | Iterable[PathLike] = (),
 ) -> Split:
     """Write a contract's parts in the folder `output`, and its plan in `write_plan`: all of it, or nothing.
 
     Raises `InputError` if it cannot be split, or if that would replace a file of the user's.
     """
-    path = str(wsdl)
+    path = os.fspath(wsdl)
     if is_url(path):
         raise InputError(
             "Only files can be split. Save the contract and its imports.", without_credentials(path)
         )
-    given = Access(catalogs=tuple(map(str, catalogs)), import_paths=tuple(map(str, import_paths)))
+    given = Access(catalogs=as_strings(catalogs), import_paths=as_strings(import_paths))
     finder = SettingsFinder(Options(config=Path(config) if config else None, access=given))
     source = read_contract(path, finder.access(path))
     _check_operations_are_known(source)

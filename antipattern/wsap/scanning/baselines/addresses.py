@@ -1,12 +1,11 @@
 """The path by which a baseline knows a contract."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
 from wsap.support.repository import repository_root
 from wsap_metrics.reading import is_url
-from wsap_metrics.reading.locations import without_credentials
+from wsap_metrics.reading.locations import relative_path, without_credentials
 
 
 class Address(NamedTuple):
@@ -25,10 +24,7 @@ def address_of(contract: str, configuration_folder: Path | None, baseline: Path)
     base = project or baseline.parent.resolve()
     if is_url(contract):
         return Address(base, without_credentials(contract), True)
-    file = folder / Path(contract).name
-    # On Windows no relative path leads to another drive.
-    path = Path(os.path.relpath(file, base)) if file.anchor == base.anchor else file
-    return Address(base, path.as_posix(), project is not None)
+    return Address(base, relative_path(folder / Path(contract).name, base), project is not None)
 
 
 def is_gone(base: Path, path: str) -> bool:
