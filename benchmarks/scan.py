@@ -91,6 +91,7 @@ def main():
         scratch = Path(temporary)
         estates = {
             "the 185 labelled services": data / "antipatterns",
+            "538 more public services": data / "crawl",
             "1,000 small contracts in a deep tree": deep_estate(scratch / "deep", 1000),
             "36 contracts that share 4 MB": sharing_estate(scratch / "sharing", 36),
         }

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Set
 
 from wsap.reports import Style
 from wsap.reports.colours import paint
+from wsap.reports.excerpts import Gutter
 from wsap.reports.wording import also_at, is_shown, summary
 from wsap.scanning.results import ContractReport, Finding, Report
 from wsap.support.escaping import printable
@@ -68,31 +69,21 @@ def _outcome(verdict: Verdict, severities: Set[str]) -> str:
 
 
 def _finding(finding: Finding, style: Style, *, with_snippet: bool) -> Iterator[str]:
-    margin = " " * len(str(finding.line))
-
-    def gutter(mark: str, text: str = "") -> str:
-        return f"{paint(mark, 'gutter', style)} {printable(text)}".rstrip()
-
+    gutter = Gutter(finding.line, style)
     label = paint(f"{finding.severity}[{finding.rule}]", finding.severity, style)
     yield f"{label}: {paint(finding.message, 'strong', style)}"
-    yield gutter(f"{margin}-->", f"{finding.file}:{finding.line}")
-    yield gutter(f"{margin} |")
-    yield gutter(f"{finding.line} |", finding.excerpt.expandtabs(2))
-    yield gutter(f"{margin} |")
-    for note in (*finding.evidence, *also_at(finding), f"help: {finding.advice}"):
-        yield gutter(f"{margin} =", note)
+    yield from gutter.excerpt(finding.file, finding.excerpt)
+    yield from gutter.notes([*finding.evidence, *also_at(finding), f"help: {finding.advice}"])
     if style.verbose:
-        yield from (
-            gutter(f"{margin} =", f"line {repeat.line}: {repeat.message}") for repeat in finding.repeats
-        )
-    indent = f"{margin}     "
+        yield from gutter.notes(f"line {repeat.line}: {repeat.message}" for repeat in finding.repeats)
+    indent = f"{gutter.margin}     "
     yield from (printable(indent + line) for line in _groups(finding, style))
     if with_snippet:
         yield from (printable(indent + line).rstrip() for line in finding.snippet.splitlines())
     elif finding.snippet:
         yield f"{indent}--verbose shows the XML to paste"
     if finding.fixes:
-        yield gutter(f"{margin} =", "--fix can mend this")
+        yield from gutter.notes(["--fix can mend this"])
 
 
 def _groups(finding: Finding, style: Style) -> Iterator[str]:

@@ -31,8 +31,8 @@ def glance_at_imports(path: str, access: Access) -> list[Sought] | None:
     tags = {tag.start(): tag for clue in _CLUES for tag in _import_tags(data, clue)}
     if tags and b"xml:base" in data and re.search(rb"xml:base\s*=", data):
         return None
-    is_ambiguous = any(b"schemaLocation" not in tag[0] for tag in tags.values())
-    schema_prefixes = _schema_prefixes(data) if is_ambiguous else set()
+    may_import_wsdl = any(b"schemaLocation" not in tag[0] for tag in tags.values())
+    schema_prefixes = _schema_prefixes(data) if may_import_wsdl else set()
     imports = []
     for tag in tags.values():
         prefix, kind, written_attributes = tag.group(1, 2, 3)

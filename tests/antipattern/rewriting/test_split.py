@@ -289,7 +289,7 @@ def test_parts_that_would_lose_a_catalog_are_not_written(tmp_path):
     }
     with pytest.raises(wsap.InputError, match=r"would not find .*r\.xsd"):
         split_files(tmp_path, files)
-    named = [tmp_path / "api/jax-ws-catalog.xml"]
+    named = str(tmp_path / "api/jax-ws-catalog.xml")
     assert split(
         tmp_path / "api/shop.wsdl", tmp_path / "parts", plan=tmp_path / "plan.toml", catalogs=named
     ).parts

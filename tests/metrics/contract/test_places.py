@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -31,6 +33,19 @@ def test_a_span_is_the_start_tag_counted_in_characters():
     assert place_of(source, "portType").span == (3, 12, 4, 14)
     assert place_of(source, "portType").attribute_span("name") == (4, 3, 4, 13)
     assert place_of(source, "x").span == (4, 14, 4, 18)
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3000)), max_size=12))
+def test_lines_and_columns_hold_however_long_the_file(gaps):
+    text = definitions("".join("\n" * lines + " " * spaces + "<x/>" for lines, spaces in gaps))
+    source = source_of(text)
+    written = [
+        (number, match.start() + 1)
+        for number, line in enumerate(text.split("\n"), 1)
+        for match in re.finditer("<x/>", line)
+    ]
+    assert [source.place(node).span[:2] for node in source.root.iter("{*}x")] == written
 
 
 def test_a_byte_order_mark_is_not_a_column():

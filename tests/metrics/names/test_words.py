@@ -2,6 +2,7 @@ import pytest
 
 from wsap_metrics.names.english import english_pieces
 from wsap_metrics.names.families import roots, words_of
+from wsap_metrics.names.vagueness import is_placeholder
 from wsap_metrics.names.verbs import VERBS
 
 
@@ -20,6 +21,11 @@ def test_an_english_services_compounds_are_parted():
 )
 def test_another_languages_words_stay_whole(words):
     assert english_pieces(words.split()) == {}
+
+
+def test_a_placeholder_is_a_stock_word_with_a_number_or_one_that_never_means_anything():
+    assert all(map(is_placeholder, "arg0 ARG_12 _p1 String_1 foo __param".split()))
+    assert not any(map(is_placeholder, ["", *"x1 value p arg_ arg__1 foo1 line1 1 arg1x".split()]))
 
 
 def test_the_forms_of_a_word_have_one_root():

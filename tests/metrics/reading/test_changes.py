@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.contracts import definitions, schema, types, write
+from tests.contracts import WSDL, XSD, definitions, schema, types, write
 from tests.metrics.reading.projects import ORDERS, URL, catalog, importing, mapping
 from tests.support import DATA, needs_data
 from wsap_metrics.errors import InputError
@@ -70,6 +70,27 @@ def test_a_wsdl_that_a_catalog_supplies_is_imported():
     text = definitions(f'<wsdl:import namespace="urn:test" location="{URL}"/>')
     write(Path(), {ROOT: text, "catalog.xml": mapping("a/abstract.wsdl"), "a/abstract.wsdl": definitions("")})
     assert imported_wsdl_files(ROOT, Access()) == ["a/abstract.wsdl"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "imported"),
+    [
+        ('<wsdl:import namespace="urn:other"/>', True),
+        (f'<xs:import xmlns:xs="{WSDL}" namespace="urn:other"/>', True),
+        (
+            f'<import xmlns="{WSDL}" namespace="urn:other"/><wsdl:types><schema xmlns="{XSD}"/></wsdl:types>',
+            True,
+        ),
+        (types('<xs:import namespace="urn:other"/>'), False),
+    ],
+)
+def test_an_import_with_no_location_is_of_the_language_that_its_prefix_stands_for(markup, imported):
+    other = {
+        "catalog.xml": mapping("a/other.wsdl", "urn:other"),
+        "a/other.wsdl": definitions("", "urn:other"),
+    }
+    write(Path(), {ROOT: definitions(markup), **other})
+    assert imported_wsdl_files(ROOT, Access()) == (["a/other.wsdl"] if imported else [])
 
 
 @needs_data

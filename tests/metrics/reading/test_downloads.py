@@ -123,14 +123,25 @@ def test_a_fetched_document_cannot_reach_a_local_file(serve, tmp_path, monkeypat
         read_contract(f"{site.url}/moved", Access(fetch=True))
 
 
-def test_tls_is_checked_against_the_bundle(serve, tmp_path):
+def trusted_context(bundle):
     authority = trustme.CA()
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    authority.cert_pem.write_to_path(bundle)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(context)
-    url = serve({"/s": service(SOUND)}, context).url + "/s"
+    return context
+
+
+def test_tls_is_checked_against_the_bundle(serve, tmp_path):
+    url = serve({"/s": service(SOUND)}, trusted_context(tmp_path / "ca.pem")).url + "/s"
     assert "certificate" in wsap.scan(url).contracts[0].error.message
     assert wsap.scan(url, ca_bundle=tmp_path / "ca.pem").contracts[0].operations == len(SOUND)
+
+
+def test_an_audit_fetches_from_a_server_that_the_bundle_vouches_for(serve, tmp_path):
+    url = serve({"/s": schema("")}, trusted_context(tmp_path / "ca.pem")).url + "/s"
+    write(tmp_path, {"estate/a.wsdl": including(url)})
+    run_wsap("audit", "estate", "-o", "report", "--fetch", "--ca-bundle", "ca.pem", cwd=tmp_path)
+    assert json.loads((tmp_path / "report/report.json").read_bytes())["contracts"][0]["complete"]
 
 
 def test_a_server_that_drips_meets_the_time_limit(serve):

@@ -7,6 +7,7 @@ from wsap.compatibility.kinds import kinds
 from wsap.compatibility.reports.wording import notes, reach, summary
 from wsap.reports import Style
 from wsap.reports.colours import paint
+from wsap.reports.excerpts import Gutter
 from wsap.support.escaping import printable
 from wsap_rules.phrases import listed
 
@@ -40,24 +41,12 @@ def render(report: DiffReport, style: Style) -> str:
 
 
 def _in_full(change: Change, style: Style) -> Iterator[str]:
-    margin = " " * len(str(change.line))
-
-    def gutter(mark: str, text: str = "") -> str:
-        return f"{paint(mark, 'gutter', style)} {printable(text)}".rstrip()
-
+    gutter = Gutter(change.line, style)
     label = paint(f"{change.level}[{change.kind}]", _ROLES[change.level], style)
     yield f"{label}: {paint(change.message, 'strong', style)}"
-    yield gutter(f"{margin}-->", f"{change.file}:{change.line}")
-    yield gutter(f"{margin} |")
-    yield gutter(f"{change.line} |", change.excerpt.expandtabs(2))
-    yield gutter(f"{margin} |")
-    for note in (
-        _reach(change, style),
-        *notes(change, style.verbose),
-        f"help: {kinds()[change.kind].advice}",
-    ):
-        if note:
-            yield gutter(f"{margin} =", note)
+    yield from gutter.excerpt(change.file, change.excerpt)
+    advice = f"help: {kinds()[change.kind].advice}"
+    yield from gutter.notes([_reach(change, style), *notes(change, style.verbose), advice])
 
 
 def _brief(change: Change, heading: str, style: Style) -> Iterator[str]:
