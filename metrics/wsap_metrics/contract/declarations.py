@@ -67,7 +67,9 @@ def reachable(schema: Schema, parts: Iterable[Part]) -> Iterator[Declaration]:
     def follow_all(
         unvisited: dict[QName, _Component], heirs: dict[object, list[QName]], name: object
     ) -> None:
-        names = [name] if isinstance(name, QName) else []
+        if not isinstance(name, QName) or (name not in unvisited and name not in heirs):
+            return
+        names = [name]
         for relative in names:
             follow(unvisited, relative)
             names += heirs.pop(relative, ())

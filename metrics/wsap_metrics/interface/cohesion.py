@@ -27,8 +27,9 @@ def unit(vector: Mapping[str, float]) -> Vector:
 
 
 def summed(vectors: Iterable[Vector]) -> Vector:
-    total: Vector = {}
-    for vector in vectors:
+    first, *others = list(vectors) or [{}]
+    total = dict(first)
+    for vector in others:
         for term, weight in vector.items():
             total[term] = total.get(term, 0.0) + weight
     return total

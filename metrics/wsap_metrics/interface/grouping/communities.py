@@ -12,7 +12,7 @@ from wsap_metrics.interface.cohesion import Vector, dot, summed
 # A term that more groups hold suggests none of them. Skipping it keeps the work linear.
 _MOST_HOLDERS = 48
 _MOST_PASSES = 6
-# Once a smaller share of the nodes move, further passes change too little for their cost.
+# Once no more than this share of the nodes move, going on changes too little for its cost.
 _SETTLED_SHARE = 0.05
 _NEGLIGIBLE = 1e-9
 
@@ -25,15 +25,16 @@ def communities(vectors: Sequence[Vector], atoms: list[list[int]], resolution: f
     total = summed(vectors)
     degrees = [max(0.0, dot(vector, total) - dot(vector, vector)) for vector in vectors]
     groups = atoms
+    sums = [summed(vectors[index] for index in group) for group in groups]
     while True:
-        sums = [summed(vectors[index] for index in group) for group in groups]
         homes = _settle(sums, [sum(degrees[index] for index in group) for group in groups], resolution)
         joined: dict[int, list[int]] = {}
-        for home, group in zip(homes, groups, strict=True):
-            joined.setdefault(home, []).extend(group)
-        if len(joined) == len(groups):
+        for node, home in enumerate(homes):
+            joined.setdefault(home, []).append(node)
+        groups = [[index for node in nodes for index in groups[node]] for nodes in joined.values()]
+        if len(homes) - len(groups) <= _SETTLED_SHARE * len(homes):
             return groups
-        groups = list(joined.values())
+        sums = [summed(sums[node] for node in nodes) for nodes in joined.values()]
 
 
 def _settle(nodes: list[Vector], degrees: list[float], resolution: float) -> list[int]:
