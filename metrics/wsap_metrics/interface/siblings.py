@@ -6,9 +6,7 @@ a scan of its folder.
 
 import os
 import re
-import time
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from wsap_metrics.contract.wsdl import Contract
@@ -20,6 +18,7 @@ from wsap_metrics.names.verbs import is_business_name
 from wsap_metrics.names.vocabulary import Vocabulary
 from wsap_metrics.names.words import stem
 from wsap_metrics.reading import Access, is_url, read_contract
+from wsap_metrics.reading.access import once_per_run
 
 _MOST_OPERATIONS = 3
 _MOST_INPUTS = 3
@@ -43,11 +42,11 @@ def find_siblings(
     if is_url(contract.path):
         return []
     folder, own_file = os.path.split(os.path.abspath(contract.path))
-    run = access.run or time.perf_counter_ns()
+    access = access.offline()
     owner = owner_of(contract.definitions[0].namespace)
-    if set(_files_by_owner(folder, run).get(owner, ())) <= {own_file}:
+    if set(_files_by_owner(folder, access).get(owner, ())) <= {own_file}:
         return []
-    by_trait = _small_services(folder, owner, vocabulary, run)
+    by_trait = _small_services(folder, owner, vocabulary, access)
     found = {
         sibling for trait in _traits(contract, tasks) for sibling in by_trait.get(trait, ())[:_MOST_SIBLINGS]
     }
@@ -85,15 +84,11 @@ def _traits(contract: Contract, tasks: Sequence[Call]) -> set[tuple[str, str]]:
     return {(host, subject) for host in hosts for subject in subjects}
 
 
-@lru_cache(maxsize=256)
-def _files_by_owner(folder: str, run: int) -> dict[str, list[str]]:
+@once_per_run
+def _files_by_owner(folder: str, access: Access) -> dict[str, list[str]]:
     """A folder's small contracts, by a glance at their text, since parsing all would slow the scan of one."""
     files: dict[str, list[str]] = {}
-    try:
-        names = sorted(name for name in os.listdir(folder) if name.lower().endswith(".wsdl"))
-    except OSError:
-        return files
-    for name in names:
+    for name in sorted(name for name in access.files.names(folder) if name.lower().endswith(".wsdl")):
         if declared := _TARGET_NAMESPACE.search(_text_if_small(os.path.join(folder, name))):
             files.setdefault(owner_of(declared[1].decode(errors="replace")), []).append(name)
     return files
@@ -110,14 +105,14 @@ def _text_if_small(path: str) -> bytes:
         return b""
 
 
-@lru_cache(maxsize=256)
+@once_per_run
 def _small_services(
-    folder: str, owner: str, vocabulary: Vocabulary, run: int
+    folder: str, owner: str, vocabulary: Vocabulary, access: Access
 ) -> dict[tuple[str, str], list[Sibling]]:
     by_trait: dict[tuple[str, str], list[Sibling]] = {}
-    for file_name in _files_by_owner(folder, run)[owner]:
+    for file_name in _files_by_owner(folder, access)[owner]:
         try:
-            contract = read_contract(os.path.join(folder, file_name), Access(run=run))
+            contract = read_contract(os.path.join(folder, file_name), access)
             unwrapper = Unwrapper(contract)
             operations = distinct_operations(contract, unwrapper)
         except InputError:

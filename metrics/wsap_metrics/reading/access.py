@@ -28,6 +28,10 @@ class Access(NamedTuple):
         """The same, for reads that list each folder and parse each catalog once between them."""
         return self._replace(run=time.perf_counter_ns())
 
+    def offline(self) -> "Access":
+        """The same, for a look at contracts that the user did not ask for, which must download nothing."""
+        return (self if self.run else self.for_one_run())._replace(fetch=False)
+
 
 @lru_cache(maxsize=16)
 def _results_of(access: Access) -> dict[object, Any]:

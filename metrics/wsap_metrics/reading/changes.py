@@ -25,7 +25,7 @@ class Change:
     """Some files that were added, edited or deleted."""
 
     def __init__(self, paths: Iterable[str], access: Access) -> None:
-        self._access = _offline(access)
+        self._access = access.offline()
         paths = list(paths)
         self._real_paths = set(map(os.path.realpath, paths))
         self._folders = {os.path.realpath(os.path.dirname(path)) for path in paths}
@@ -121,7 +121,7 @@ class Change:
 
 def imported_wsdl_files(path: str, access: Access) -> list[str]:
     """The WSDL files that one imports directly. The whole contract is read only if one needs a stand-in."""
-    access = _offline(access)
+    access = access.offline()
     glanced = glance_at_imports(path, access)
     if glanced is not None and not any(map(_may_be_of_wsdl_file, glanced)):
         return []
@@ -147,10 +147,6 @@ def _wsdl_files_of_root(contract: Contract) -> list[str]:
         and xml_import.source
         and _may_be_of_wsdl_file(Sought.by(xml_import))
     ]
-
-
-def _offline(access: Access) -> Access:
-    return (access if access.run else access.for_one_run())._replace(fetch=False)
 
 
 def _may_be_of_wsdl_file(sought: Sought) -> bool:
