@@ -21,11 +21,11 @@ class Detector(NamedTuple):
     symptom_weight: float = 0.0
 
     def probability(self, features: Mapping[str, float], has_first_symptoms: bool = False) -> float:
-        row = tuple(features[name] for name in self.features)
-        score = _score(self, row)
+        score = _score(self, tuple(features[name] for name in self.features))
         return logistic(self.score_weight * score + self.symptom_weight * has_first_symptoms + self.intercept)
 
     def __hash__(self) -> int:
+        # Its lists cannot be hashed, and these two tell detectors apart well enough.
         return hash((self.score_weight, self.intercept))
 
 

@@ -33,17 +33,13 @@ class Assignment(NamedTuple):
 
 
 def assign_domains(
-    services: Sequence[ServiceWords],
-    classifier: Model | DomainList | None = None,
-    clustering: Clustering | None = None,
+    services: Sequence[ServiceWords], classifier: Model | DomainList | None = None
 ) -> list[Assignment]:
-    """By the shipped model, or by `classifier`. A service that it cannot place takes its cluster's name."""
+    """By the shipped model, or by `classifier`."""
     classifier = classifier or shipped_model()
     if isinstance(classifier, Model):
-        assignments = [_by_model(classifier, service) for service in services]
-    else:
-        assignments = list(map(_by_list, classifier.predict(services)))
-    return named_after_clusters(assignments, clustering) if clustering else assignments
+        return [_by_model(classifier, service) for service in services]
+    return list(map(_by_list, classifier.predict(services)))
 
 
 def named_after_clusters(assignments: Sequence[Assignment], clustering: Clustering) -> list[Assignment]:

@@ -118,6 +118,7 @@ def _for_a_cluster(job: Job[Measures]) -> Job[Measures]:
     """A cluster's workers have working folders of their own."""
     model = job.settings.model
     access = job.access._replace(
+        ca_bundle=job.access.ca_bundle and os.path.abspath(job.access.ca_bundle),
         catalogs=tuple(map(os.path.abspath, job.access.catalogs)),
         import_paths=tuple(map(os.path.abspath, job.access.import_paths)),
     )

@@ -8,6 +8,7 @@ from tests.support import EXAMPLES, run_wsap
 from tests.topics import write_contract
 from wsap.clustering import cluster_services
 from wsap.domain import UNKNOWN, assign_domains, contract_words, description_words, read_domain_list
+from wsap.domain.assignment import named_after_clusters
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import read_contract
 
@@ -74,7 +75,9 @@ def test_what_the_model_cannot_place_takes_its_clusters_name(estate):
     unplaced = assign_domains(estate)
     assert all(found.basis is None and "another language" in found.reason for found in unplaced)
     weather = description_words("Forecast", "Rain, wind and temperature")
-    *placed, known = assign_domains([*estate, weather], None, cluster_services([*estate, weather], 3))
+    *placed, known = named_after_clusters(
+        assign_domains([*estate, weather]), cluster_services([*estate, weather], 3)
+    )
     assert (known.domain, known.basis, known.reason) == ("weather", "model", None)
     for found, subject in zip(placed, SUBJECT_OF, strict=True):
         assert found.basis == "cluster"
