@@ -7,10 +7,10 @@ Elements are known here by their numbers in document order. Nothing is worked ou
 import codecs
 import re
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
@@ -22,7 +22,6 @@ _START_OF_TAG = r"<(?!/)"
 _ATTRIBUTE = rf"(?<=\s)([^\s=]++)\s*+=\s*+({_QUOTED})"
 _ENTITY = r"&([^#;&\s]+);"
 _CHECKPOINT_BYTES = 1024
-_BLOCK_CHARACTERS = 2048
 
 
 class Span(NamedTuple):
@@ -111,25 +110,19 @@ class Markup:
         return (Extent(*match.span()) for match in re.finditer(_OPAQUE, self.text) if match[0][:4] == "<!--")
 
     def line_at(self, offset: int) -> int:
-        block = offset // _BLOCK_CHARACTERS
-        return self._first_lines[block] + self.text.count("\n", block * _BLOCK_CHARACTERS, offset)
+        return bisect_right(self._line_starts, offset)
 
     def span(self, extent: Extent) -> Span:
-        start, end = extent
-        return Span(self.line_at(start), self._column_at(start), self.line_at(end), self._column_at(end))
+        line, end_line = self.line_at(extent.start), self.line_at(extent.end)
+        column = extent.start - self._line_starts[line - 1] + 1
+        return Span(line, column, end_line, extent.end - self._line_starts[end_line - 1] + 1)
 
     def byte_range(self, extent: Extent) -> ByteRange:
         return ByteRange(self._byte_offset(extent.start), self._byte_offset(extent.end))
 
-    def _column_at(self, offset: int) -> int:
-        return offset - self.text.rfind("\n", 0, offset)
-
     @cached_property
-    def _first_lines(self) -> list[int]:
-        """The line on which each block of the text starts. Counting line ends is quicker than listing them."""
-        starts = range(0, len(self.text), _BLOCK_CHARACTERS)
-        line_ends = (self.text.count("\n", start, start + _BLOCK_CHARACTERS) for start in starts)
-        return list(accumulate(line_ends, initial=1))
+    def _line_starts(self) -> "array[int]":
+        return array("L", chain([0], map(re.Match.end, re.finditer("\n", self.text))))
 
     @cached_property
     def _starts(self) -> "array[int]":

@@ -11,13 +11,13 @@ from wsap_metrics.names.words import STOP_WORDS, Words, split_words, word_set
 POSSIBLE_SUBJECTS = word_set("action call command function item job msg object process run task work")
 _VAGUE = GENERIC_WORDS | POSSIBLE_SUBJECTS | word_set("anything else something test two three four five six")
 _VAGUE_VERBS = ("do", "exec", "execute", "get", "handle", "my", "perform", "process", "run")
-_PLACEHOLDERS = word_set("arg baz foo obj param stuff thing tmp")
-_PLACEHOLDERS_IF_NUMBERED = word_set("""
-    a arg args data field fld i in inp input int obj p par param parameter parm part s str string v val value var
-""")
+_PLACEHOLDER = re.compile(
+    r"(?i)_*(?:(?:arg|args|in|inp|input|par|parm|param|parameter|part|str|string|int|val|value|var|field|fld|data"
+    r"|obj|[aipsv])_?\d+|arg|param|foo|baz|tmp|stuff|thing|obj)"
+)
 # From this many words on, one more qualifier is easy to miss. Names of many more are not compared.
 _MANY_WORDS = range(5, 16)
-_COUNTER = r"(?:\D0*\d\d?|[vV]\d+)$"
+_COUNTER = re.compile(r"(?:\D0*\d\d?|[vV]\d+)$")
 
 
 def is_generic(words: Words) -> bool:
@@ -61,7 +61,7 @@ def has_vowels(word: str) -> bool:
 
 def has_counter(name: str) -> bool:
     """A small number or a version. A large one, as in `File1099`, names something."""
-    return name[-1:].isdigit() and re.search(_COUNTER, name) is not None
+    return name[-1:].isdigit() and _COUNTER.search(name) is not None
 
 
 def series_of(name: str) -> str:
@@ -74,9 +74,7 @@ def series_of(name: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def is_placeholder(parameter: str) -> bool:
     """Whether it is named like `arg0` or `p1`. Single letters and `x1` have real uses."""
-    name = parameter.lower().lstrip("_")
-    word = name.rstrip("0123456789")
-    return name in _PLACEHOLDERS if word == name else word.removesuffix("_") in _PLACEHOLDERS_IF_NUMBERED
+    return _PLACEHOLDER.fullmatch(parameter) is not None
 
 
 def _without_a_minor_word(words: Words) -> list[Words]:

@@ -24,7 +24,7 @@ def test_another_languages_words_stay_whole(words):
 
 
 def test_a_placeholder_is_a_stock_word_with_a_number_or_one_that_never_means_anything():
-    assert all(map(is_placeholder, "arg0 ARG_12 _p1 String_1 foo __param".split()))
+    assert all(map(is_placeholder, "arg0 arg０ p١ ARG_12 _p1 String_1 foo __param".split()))
     assert not any(map(is_placeholder, ["", *"x1 value p arg_ arg__1 foo1 line1 1 arg1x".split()]))
 
 
