@@ -1,6 +1,5 @@
 """`wsap.scan`"""
 
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from wsap.scanning.discovery import find_contracts
 from wsap.scanning.engine import execute, plan
 from wsap.scanning.jobs import Job
 from wsap.scanning.results import Report
-from wsap.support.paths import PathLike, as_strings
+from wsap.support.paths import PathLike, as_strings, given_access
 from wsap_metrics.reading import Access
 
 
@@ -44,13 +43,7 @@ def scan(
     model_file, baseline_file, config_file = (
         Path(file) if file else None for file in (model, baseline, config)
     )
-    access = Access(
-        fetch,
-        os.fspath(ca_bundle) if ca_bundle else None,
-        timeout,
-        catalogs=as_strings(catalogs),
-        import_paths=as_strings(import_paths),
-    )
+    access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
     options = Options(select, extend_select, ignore, fail_on, model_file, baseline_file, config_file, access)
     finder = SettingsFinder(options)
     paths = as_strings(path)

@@ -83,7 +83,7 @@ def audit(
     from wsap.domain import read_domain_list
     from wsap.scanning.discovery import find_contracts
     from wsap.scanning.engine import execute, plan
-    from wsap_metrics.reading import Access
+    from wsap.support.paths import given_access
 
     if not folder.is_dir():
         problem = (
@@ -93,10 +93,7 @@ def audit(
     measured = _read_qos(qos, trust_model)
     domain_list = read_domain_list(domains) if domains else None
     earlier = read_previous(previous) if previous else None
-    ca_file = str(ca_bundle) if ca_bundle else None
-    access = Access(
-        fetch, ca_file, timeout, catalogs=tuple(catalog or ()), import_paths=tuple(import_path or ())
-    )
+    access = given_access(catalog or (), import_path or (), fetch, ca_bundle, timeout)
     options = Options(select, extend_select or (), ignore or (), None, model, baseline, config, access)
     finder = SettingsFinder(options)
     contracts = find_contracts([str(folder)], finder.excludes, finder.access)

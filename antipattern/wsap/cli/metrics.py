@@ -52,9 +52,9 @@ def metrics(
     Example: wsap metrics shop.wsdl src/main/java --level service --format csv
     """
     from wsap.measuring.paths import measure_paths
-    from wsap_metrics.reading import Access
+    from wsap.support.paths import given_access
 
-    access = Access(catalogs=tuple(catalog or ()), import_paths=tuple(import_path or ()))
+    access = given_access(catalog or (), import_path or ())
     measured, failed = [], False
     for outcome in measure_paths(paths, with_interface=interface, access=access):
         if isinstance(outcome, InputError):

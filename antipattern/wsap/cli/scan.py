@@ -89,7 +89,7 @@ def scan(
     from wsap.cli.scan_output import print_errors, show_report
     from wsap.config.settings import Options, SettingsFinder
     from wsap.scanning.engine import execute
-    from wsap_metrics.reading import Access
+    from wsap.support.paths import given_access
 
     output = None if output == Path("-") else output
     _check_outputs(output, write_baseline)
@@ -99,13 +99,7 @@ def scan(
         )
     if diff and (write_baseline or prune_baseline):
         raise InputError("--diff writes nothing, so it cannot change a baseline. Use --fix.")
-    access = Access(
-        fetch,
-        str(ca_bundle) if ca_bundle else None,
-        timeout,
-        catalogs=tuple(catalog or ()),
-        import_paths=tuple(import_path or ()),
-    )
+    access = given_access(catalog or (), import_path or (), fetch, ca_bundle, timeout)
     options = Options(select, extend_select or (), ignore or (), fail_on, model, baseline, config, access)
     finder = SettingsFinder(options)
     planned = planned_jobs(

@@ -28,11 +28,12 @@ def stubs(
     """
     from wsap.config.settings import Options, SettingsFinder
     from wsap.support.files import write_files
+    from wsap.support.paths import given_access
     from wsap_metrics.java.omissions import describe_gaps
     from wsap_metrics.java.stub_files import stub_files
-    from wsap_metrics.reading import Access, read_contract
+    from wsap_metrics.reading import read_contract
 
-    access = Access(catalogs=tuple(catalog or ()), import_paths=tuple(import_path or ()))
+    access = given_access(catalog or (), import_path or ())
     contract = read_contract(wsdl, SettingsFinder(Options(access=access)).access(wsdl))
     files = stub_files(contract, output, jakarta=jakarta)
     write_files(files)

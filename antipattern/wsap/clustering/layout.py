@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wsap.clustering.vectors import main_directions
 from wsap.fuzzy.cmeans import TINY, Matrix
 
 # Of the distance to the nearest other cluster.
@@ -45,7 +46,4 @@ def _distances(points: Matrix) -> Matrix:
 
 def _flatten(points: Matrix) -> Matrix:
     """The two directions in which the points differ most."""
-    centred = np.pad(points - points.mean(axis=0), ((0, 0), (0, 1)))
-    _, directions = np.linalg.eigh(centred.T @ centred)
-    flat: Matrix = centred @ directions[:, -2:]
-    return flat
+    return main_directions(np.pad(points - points.mean(axis=0), ((0, 0), (0, 1))), 2)

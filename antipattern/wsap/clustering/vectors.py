@@ -41,11 +41,11 @@ def service_points(services: Sequence[ServiceWords], words: Sparse, pair_share: 
     random = np.random.RandomState(seed)
     dimensions = min(_MOST_DIMENSIONS, round(3 * math.sqrt(len(services))))
     rows = gram_vectors(services, words, pair_share)
-    points = _centred(_main_directions(rows @ _row_space(rows, dimensions, random), dimensions))
+    points = _centred(main_directions(rows @ _row_space(rows, dimensions, random), dimensions))
     if services[0].embedding:
         meanings = _centred(np.array([service.embedding for service in services], dtype=np.float64))
         both = np.hstack([meanings, _WORDS_BESIDE_EMBEDDINGS * points])
-        points = _centred(_main_directions(both, dimensions))
+        points = _centred(main_directions(both, dimensions))
     are_contracts = any(service.is_contract for service in services)
     return _smooth(points, _OF_CONTRACTS if are_contracts else _OF_DESCRIPTIONS, random)
 
@@ -77,7 +77,7 @@ def _orthonormal(columns: Matrix) -> Matrix:
     return basis
 
 
-def _main_directions(points: Matrix, dimensions: int) -> Matrix:
+def main_directions(points: Matrix, dimensions: int) -> Matrix:
     _, directions = np.linalg.eigh(points.T @ points)
     projected: Matrix = points @ directions[:, -dimensions:]
     return projected

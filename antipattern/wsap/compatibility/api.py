@@ -1,6 +1,5 @@
 """`wsap.diff`"""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
@@ -11,7 +10,7 @@ from wsap.compatibility.defects import unreadable_past
 from wsap.compatibility.folding import fold, worst_first
 from wsap.compatibility.sides import read_paths
 from wsap.config.settings import Options, SettingsFinder
-from wsap.support.paths import PathLike, as_strings
+from wsap.support.paths import PathLike, as_strings, given_access
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access
 
@@ -38,10 +37,7 @@ def diff(
     """
     if fail_on not in get_args(FailOn):
         raise InputError(f"fail_on cannot be '{fail_on}'. Choose from: {', '.join(get_args(FailOn))}.")
-    ca_file = os.fspath(ca_bundle) if ca_bundle else None
-    access = Access(
-        fetch, ca_file, timeout, catalogs=as_strings(catalogs), import_paths=as_strings(import_paths)
-    )
+    access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
     finder = SettingsFinder(Options(config=Path(config) if config else None, access=access))
     named = as_strings(paths)
     if against is not None:

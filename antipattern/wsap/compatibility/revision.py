@@ -7,12 +7,12 @@ from pathlib import Path
 
 from wsap.compatibility.sides import Sides, read_side, related
 from wsap.config.settings import SettingsFinder
-from wsap.scanning.changed import RELEVANT_NAME
+from wsap.scanning.changed import RELEVANT_NAME, first_character, relevant_files_in
 from wsap.scanning.discovery import AccessFor, find_contracts
 from wsap.scanning.folders import is_wsdl
 from wsap.support.git_files import RevisionFiles
 from wsap.support.history import changed_paths, commit_of
-from wsap.support.repository import list_files, repository_root
+from wsap.support.repository import repository_root
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access, is_url
 from wsap_metrics.reading.changes import Change
@@ -20,9 +20,6 @@ from wsap_metrics.reading.locations import relative_path
 
 # In the order in which they were found.
 _Paths = dict[str, None]
-_FIRST_BYTES = 256
-# Byte order marks and white space.
-_BEFORE_MARKUP = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 
 
 def read_against(revision: str, paths: Sequence[str], finder: SettingsFinder, for_commit: bool) -> Sides:
@@ -68,8 +65,7 @@ def _may_matter(file: str) -> bool:
     if RELEVANT_NAME.search(os.path.basename(file)):
         return True
     try:
-        with open(file, "rb") as stream:
-            return stream.read(_FIRST_BYTES).lstrip(_BEFORE_MARKUP).startswith(b"<")
+        return first_character(file) == b"<"
     except OSError:
         return False
 
@@ -110,9 +106,7 @@ class _Reader:
         """The repository's contracts that need a file, or one in a folder, even if it has been deleted."""
         files = [file for file in self._changed or () if _is_within(file, path)]
         if os.path.isdir(path):
-            files += map(
-                os.fspath, list_files(Path(path), lambda name: bool(RELEVANT_NAME.search(name))).files
-            )
+            files += relevant_files_in(path)
         elif os.path.exists(path):
             files.append(path)
         return list(filter(self._affected_by(files), self.all_contracts[1]))

@@ -64,7 +64,7 @@ class Settings(NamedTuple):
         return bool(self.checks if self.changed_options.get("naming") else self.checks - {"naming"})
 
     def options_of(self, rule: Rule) -> dict[str, Any]:
-        return {**rule.defaults, **self.changed_options.get(rule.name, {})} if rule.options else {}
+        return {**rule.defaults, **self.changed_options.get(rule.name, {})}
 
 
 class SettingsFinder:

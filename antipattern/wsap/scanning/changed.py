@@ -34,7 +34,7 @@ def affected_contracts(changed: Sequence[str], finder: SettingsFinder) -> list[s
     for path in changed:
         if not os.path.isdir(path):
             paths.append(path)
-        elif inside := _relevant_files_in(path):
+        elif inside := relevant_files_in(path):
             paths += inside
             unusable += search_folder(Path(path), finder.excludes, DISK).unreadable_folders
         else:
@@ -70,7 +70,7 @@ def contracts_in_commit(passed: Sequence[str], finder: SettingsFinder) -> list[s
         if status == "D":
             deleted.append(path)
         elif os.path.isdir(path):
-            present += _relevant_files_in(path)
+            present += relevant_files_in(path)
         elif RELEVANT_NAME.search(Path(path).as_posix()):
             # If any other file of such a name was not passed, the team's `files` or `exclude` left it out.
             present += [path] if os.path.islink(path) else []
@@ -95,10 +95,15 @@ def changes_in_commit() -> dict[str, str]:
 def _may_be_xml_or_json(path: str) -> bool:
     """A schema, a baseline or a model can have any name. This spares a commit of source code the search."""
     try:
-        with open(path, "rb") as stream:
-            return stream.read(_FIRST_BYTES).lstrip(_BEFORE_CONTENT)[:1] in (b"<", b"{", b"")
+        return first_character(path) in (b"<", b"{", b"")
     except OSError:
         return True
+
+
+def first_character(path: str) -> bytes:
+    """After any blanks and byte order mark. It is empty if the file starts with nothing else."""
+    with open(path, "rb") as stream:
+        return stream.read(_FIRST_BYTES).lstrip(_BEFORE_CONTENT)[:1]
 
 
 def _refuse_untracked_settings(paths: Sequence[str], finder: SettingsFinder, root: Path) -> None:
@@ -117,7 +122,7 @@ def _settings_files(contract: str, finder: SettingsFinder) -> list[str]:
     return [os.path.abspath(file) for file in files if file]
 
 
-def _relevant_files_in(folder: str) -> list[str]:
+def relevant_files_in(folder: str) -> list[str]:
     listing = list_files(Path(folder), lambda name: bool(RELEVANT_NAME.search(name)))
     return [file.as_posix() for file in listing.files]
 

@@ -185,8 +185,8 @@ class Contract(NamedTuple):
     def complete(self) -> bool:
         return not any(imported.problem for imported in self.imports)
 
-    def operations_of(self, port_type: PortType) -> list[Operation]:
-        """A port type's own and inherited operations."""
+    def lineage(self, port_type: PortType) -> list[PortType]:
+        """A port type, and then those that it extends, each once."""
         family = [port_type]
         seen = {port_type.name}
         for member in family:
@@ -194,7 +194,11 @@ class Contract(NamedTuple):
                 if name not in seen and name in self.port_types:
                     seen.add(name)
                     family.append(self.port_types[name])
-        return [operation for member in family for operation in member.operations]
+        return family
+
+    def operations_of(self, port_type: PortType) -> list[Operation]:
+        """A port type's own and inherited operations."""
+        return [operation for member in self.lineage(port_type) for operation in member.operations]
 
     def parts_of(self, use: MessageUse | None) -> tuple[Part, ...]:
         message = self.messages.get(use.message) if use and use.message else None

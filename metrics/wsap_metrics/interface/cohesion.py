@@ -27,9 +27,9 @@ def unit(vector: Mapping[str, float]) -> Vector:
 
 
 def summed(vectors: Iterable[Vector]) -> Vector:
-    first, *others = list(vectors) or [{}]
-    total = dict(first)
-    for vector in others:
+    remaining = iter(vectors)
+    total = dict(next(remaining, {}))
+    for vector in remaining:
         for term, weight in vector.items():
             total[term] = total.get(term, 0.0) + weight
     return total

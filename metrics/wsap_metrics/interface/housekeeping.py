@@ -45,7 +45,9 @@ def find_housekeeping(calls: Sequence[Call], vocabulary: Vocabulary) -> set[str]
         # Shape alone is a weak sign of a ping, so it only serves where the words cannot, or there is just one.
         words_serve = sum(call.verb in VERBS for call in calls) > len(calls) / 3
         probes = [
-            call for call in _probes(calls) if not words_serve or (len(call.words) == 1 and not call.verb)
+            call
+            for call in _probes(calls, users)
+            if not words_serve or (len(call.words) == 1 and not call.verb)
         ]
         for kind in (probes, _session_calls(calls, aside), _polls(calls)):
             names = {call.name for call in kind}
@@ -81,9 +83,8 @@ def _opens_or_closes_a_session(call: Call) -> bool:
     return call.words[-1:] == ("session",) and len(call.words) <= 3 and call.words[0] in _SESSION_VERBS
 
 
-def _probes(calls: Sequence[Call]) -> Iterator[Call]:
+def _probes(calls: Sequence[Call], users: Counter[str]) -> Iterator[Call]:
     """A ping or a version takes nothing at all, gives one value at most, and is about nothing else here."""
-    users = Counter(word for call in calls for word in set(call.nouns))
     for call in calls:
         if not call.payload.inputs and _gives_little(call) and all(users[noun] == 1 for noun in call.nouns):
             yield call

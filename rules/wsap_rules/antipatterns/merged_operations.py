@@ -19,7 +19,7 @@ from wsap_metrics.names.verbs import is_business_name
 from wsap_metrics.names.words import split_words
 
 _MOST_SHOWN = 2
-_NAMING_ATTRIBUTES = ("name", "ref", "soapAction", "location", f"{{{ns.WSDL20}/soap}}action")
+_NAMING_ATTRIBUTES = ("name", "ref", "soapAction", "location", f"{{{ns.WSDL20_SOAP}}}action")
 _STRING = QName(ns.XSD, "string")
 
 # A name, a type, and whether it may be left out.

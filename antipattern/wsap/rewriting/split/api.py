@@ -6,17 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from wsap.compatibility.defects import missing_imports
 from wsap.config.settings import Options, SettingsFinder
 from wsap.rewriting.split.folder import Folder
 from wsap.rewriting.split.parts import Part, build_parts
 from wsap.rewriting.split.plan import Labels, Plan, plan_text, proposed_plan, read_plan
 from wsap.support.collector import collector_paused
 from wsap.support.files import OutputKind, check_output, write_files
-from wsap.support.paths import PathLike, as_strings
+from wsap.support.paths import PathLike, given_access
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.interface.view import Interface
-from wsap_metrics.reading import Access, is_url, read_contract
+from wsap_metrics.reading import is_url, read_contract
 from wsap_metrics.reading.locations import without_credentials
 
 
@@ -49,7 +50,7 @@ def split(
         raise InputError(
             "Only files can be split. Save the contract and its imports.", without_credentials(path)
         )
-    given = Access(catalogs=as_strings(catalogs), import_paths=as_strings(import_paths))
+    given = given_access(catalogs, import_paths)
     finder = SettingsFinder(Options(config=Path(config) if config else None, access=given))
     source = read_contract(path, finder.access(path))
     _check_operations_are_known(source)
@@ -93,6 +94,5 @@ def _plan_file(path: Path, plan: Plan) -> dict[Path, str]:
 
 
 def _missing_schemas(source: Contract) -> Iterator[str]:
-    missing = (link.location or link.namespace or "" for link in source.imports if link.problem)
-    for name in dict.fromkeys(missing):
-        yield f"The schema {without_credentials(name)} is missing from the source, and so from the parts."
+    for name in missing_imports(source):
+        yield f"The schema {name} is missing from the source, and so from the parts."

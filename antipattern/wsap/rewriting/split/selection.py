@@ -45,7 +45,7 @@ class Selection:
         return places
 
     def _add_port_type(self, port_type: PortType, bindings: list[Binding]) -> None:
-        lineage = self._lineage(port_type)
+        lineage = self._contract.lineage(port_type)
         frame = [member.place for member in lineage]
         bound_by_name: dict[str, list[BoundOperation]] = {}
         for binding in bindings:
@@ -57,15 +57,6 @@ class Selection:
             for operation in owner.operations:
                 needs = self._needs.setdefault((owner.name, operation.name), set())
                 needs.update(frame, self._operation_places(operation, bound_by_name.get(operation.name, [])))
-
-    def _lineage(self, port_type: PortType) -> list[PortType]:
-        lineage = {port_type.name: port_type}
-        pending = list(port_type.extends)
-        for name in pending:
-            if name not in lineage and (parent := self._contract.port_types.get(name)):
-                lineage[name] = parent
-                pending += parent.extends
-        return list(lineage.values())
 
     def _operation_places(self, operation: Operation, bindings: list[BoundOperation]) -> Iterator[Place]:
         yield operation.place
