@@ -96,6 +96,8 @@ class RuleContext(NamedTuple):
     is_third_party: Callable[[str, str], bool] = lambda file, namespace: False
     # The verdicts of the selected anti-patterns, by their rules' names.
     verdicts: Mapping[str, Verdict] = MappingProxyType({})
+    # Of the contract's Java stubs: `classes`, `wmc_max` and `cbo_max`. Empty if none were built.
+    class_metrics: Mapping[str, int] = MappingProxyType({})
 
 
 class Summarised(NamedTuple, Generic[Summary]):

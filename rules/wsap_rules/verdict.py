@@ -16,10 +16,14 @@ class Verdict(NamedTuple):
     symptoms: Symptoms
     # Nothing is decided. If an import is missing, the probability is that of the part that could be read.
     held_back: bool = False
-    # "definition" where that overruled the model: for a textbook case, or for want of any symptom.
+    # "definition" where that overruled the model, for want of any symptom.
     basis: Basis = "model"
     # The probability from which the model counts as agreeing.
     threshold: float | None = None
+    # Not detected, but it has symptoms and reaches the model's lower threshold, so it deserves advice.
+    likely: bool = False
+    # The probability that each member of the ensemble gives, by name.
+    members: Mapping[str, float] = {}
 
     @property
     def outcome(self) -> str:
@@ -28,7 +32,9 @@ class Verdict(NamedTuple):
             return "held back"
         figure = f"{self.probability:.2f}"
         if self.detected:
-            return f"{figure} (detected)" if self.basis == "model" else f"{figure} (detected: textbook case)"
+            return f"{figure} (detected)"
+        if self.likely:
+            return f"{figure} (likely, but below {self.threshold:.2f})"
         if self.basis == "definition":
             return f"{figure} (no symptoms)"
         if self.symptoms != "none":
@@ -39,12 +45,16 @@ class Verdict(NamedTuple):
 NO_VERDICT = Verdict(None, False, "none", held_back=True)
 
 
-def judge(probability: float, threshold: float, symptoms: Symptoms, *, strict: bool = False) -> Verdict:
-    """With `strict`, even a textbook case must reach the threshold."""
+def judge(
+    probability: float, threshold: float, symptoms: Symptoms, likely_threshold: float | None = None
+) -> Verdict:
+    """A case needs both symptoms and a probability that reaches a threshold."""
     model_agrees = probability >= threshold
-    detected = (model_agrees and symptoms != "none") or (symptoms == "textbook" and not strict)
-    basis: Basis = "model" if detected == model_agrees else "definition"
-    return Verdict(probability, detected, symptoms, basis=basis, threshold=threshold)
+    if symptoms == "none":
+        basis: Basis = "definition" if model_agrees else "model"
+        return Verdict(probability, False, symptoms, basis=basis, threshold=threshold)
+    likely = likely_threshold is not None and likely_threshold <= probability < threshold
+    return Verdict(probability, model_agrees, symptoms, threshold=threshold, likely=likely)
 
 
 class ReferencePercentiles(NamedTuple):

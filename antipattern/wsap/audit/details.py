@@ -149,7 +149,7 @@ def _verdict(service: Service, label: str, probability: float | None) -> str:
         return "no symptoms" if verdict.basis == "definition" else "not detected"
     if ANTIPATTERNS[label].rule.name not in service.rules:
         return "detected, and silenced"
-    return "detected" if verdict.basis == "model" else "detected: a textbook case"
+    return "detected"
 
 
 def _advice_on_twin(twin: Twin) -> str | None:

@@ -44,8 +44,6 @@ class Judge:
             round(probability, 6),
             thresholds.get(PROBABILITY, detector.threshold),
             antipattern.symptoms(interface, thresholds),
-            # A team that sets a probability of its own asks it of textbook cases too.
-            strict=PROBABILITY in thresholds,
         )
         if not interface.contract.complete and (
             lacks_wsdl(interface.contract) or not antipattern.shows_in_names(interface, thresholds)
