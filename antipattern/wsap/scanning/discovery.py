@@ -14,9 +14,15 @@ AccessFor = Callable[[str], Access]
 
 
 def find_contracts(
-    paths: Sequence[str], excluded: Filter = lambda path: False, access_for: AccessFor | None = None
+    paths: Sequence[str],
+    excluded: Filter = lambda path: False,
+    access_for: AccessFor | None = None,
+    *,
+    schemas: bool = False,
 ) -> list[str]:
     """Each file or URL as it is named, and the root contracts of each folder.
+
+    With `schemas`, a folder also gives each schema that no other of these contracts reaches.
 
     A folder that cannot be read is in the result too, and so is a named one that holds no contract. The
     reader refuses them, so they are reported like any other unusable input.
@@ -28,7 +34,8 @@ def find_contracts(
     if folders:
         from wsap.scanning.folders import inputs_in  # A scan of named files starts sooner without it.
 
-        inside = inputs_in(folders, excluded, access_for)
+        files = [path for path in paths if path not in (*folders, STANDARD_INPUT) and not is_url(path)]
+        inside = inputs_in(folders, files, excluded, access_for, schemas)
     return distinct((found for path in paths for found in inside.get(path, [path])), access_for)
 
 

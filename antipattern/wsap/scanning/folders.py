@@ -1,4 +1,4 @@
-"""Searching folders for WSDL files, and telling which of those are root contracts."""
+"""Searching folders for WSDL and schema files, and telling which of those are root contracts."""
 
 import codecs
 import json
@@ -17,7 +17,7 @@ from wsap.support.repository import list_files
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access
 from wsap_metrics.reading.changes import imported_wsdl_files
-from wsap_metrics.reading.documents import LANGUAGES
+from wsap_metrics.reading.documents import LANGUAGES, Language
 from wsap_metrics.reading.files import Files
 from wsap_metrics.reading.locations import real_path
 
@@ -29,56 +29,76 @@ _MOST_CHUNKS = 4096
 
 class Found(NamedTuple):
     wsdl_files: list[str]
+    schema_files: list[str]
     unreadable_folders: list[str]
 
 
 def inputs_in(
-    folders: Sequence[str], excluded: Callable[[Path], bool], access_for: Callable[[str], Access]
+    folders: Sequence[str],
+    named_files: Sequence[str],
+    excluded: Callable[[Path], bool],
+    access_for: Callable[[str], Access],
+    schemas: bool,
 ) -> dict[str, list[str]]:
     """Each folder's root contracts and unreadable subfolders. One that has neither stands for itself."""
     searched = {folder: search_folder(Path(folder), excluded, access_for(folder).files) for folder in folders}
-    roots = set(
-        root_contracts([file for found in searched.values() for file in found.wsdl_files], access_for)
-    )
+    roots = root_contracts([file for found in searched.values() for file in found.wsdl_files], access_for)
+    if schemas and (schema_files := [file for found in searched.values() for file in found.schema_files]):
+        from wsap.scanning.schemas import lone_schemas
+
+        roots += lone_schemas(schema_files, [*roots, *named_files], access_for)
+    is_root = set(roots).__contains__
     inputs = {}
-    for folder, (wsdl_files, unreadable) in searched.items():
-        own_roots = [file for file in wsdl_files if file in roots]
-        inputs[folder] = own_roots + unreadable if wsdl_files or unreadable else [folder]
+    for folder, found in searched.items():
+        files = found.wsdl_files + found.schema_files if schemas else found.wsdl_files
+        unreadable = found.unreadable_folders
+        inputs[folder] = [*filter(is_root, files), *unreadable] if files or unreadable else [folder]
     return inputs
 
 
 def search_folder(folder: Path, excluded: Callable[[Path], bool], files: Files) -> Found:
-    listing = (files.list_files if isinstance(files, GitFiles) else list_files)(folder, _may_be_wsdl)
-    wsdl_files = [file.as_posix() for file in listing.files if is_wsdl(file, files) and not excluded(file)]
+    listing = (files.list_files if isinstance(files, GitFiles) else list_files)(folder, _may_be_document)
+    by_language: dict[Language, list[str]] = {"wsdl": [], "xsd": []}
+    for file in listing.files:
+        if (language := language_of(file, files)) and not excluded(file):
+            by_language[language].append(file.as_posix())
     unreadable = [error.path for error in listing.unreadable if error.path and not excluded(Path(error.path))]
-    return Found(wsdl_files, unreadable)
+    return Found(by_language["wsdl"], by_language["xsd"], unreadable)
 
 
 def is_wsdl(file: Path, files: Files) -> bool:
-    if not _may_be_wsdl(file.name):
-        return False
-    return file.name.lower().endswith((".wsdl", ".wsdl.xml")) or _has_wsdl_root(file, files)
+    return language_of(file, files) == "wsdl"
 
 
-def _may_be_wsdl(name: str) -> bool:
+def language_of(file: Path, files: Files) -> Language | None:
+    """By its name or, for an .xml file, by its root element."""
+    name = file.name.lower()
+    if not _may_be_document(name):
+        return None
+    if name.endswith((".wsdl", ".wsdl.xml")):
+        return "wsdl"
+    return "xsd" if name.endswith((".xsd", ".xsd.xml")) else _language_of_root(file, files)
+
+
+def _may_be_document(name: str) -> bool:
     # macOS keeps the attributes of a file `a.wsdl` in `._a.wsdl`.
-    return name.lower().endswith((".wsdl", ".xml")) and not name.startswith("._")
+    return name.lower().endswith((".wsdl", ".xsd", ".xml")) and not name.startswith("._")
 
 
-def _has_wsdl_root(file: Path, files: Files) -> bool:
+def _language_of_root(file: Path, files: Files) -> Language | None:
     parser = etree.XMLPullParser(("start",), resolve_entities=False, recover=True)
     try:
         with _opened(file, files) as stream:
             for chunk in islice(_chunks(stream), _MOST_CHUNKS):
                 parser.feed(chunk)
                 for _, root in parser.read_events():
-                    return LANGUAGES.get(root.tag) == "wsdl"
+                    return LANGUAGES.get(root.tag)
     except PermissionError:
         # It may be a contract, so the reader is left to report it.
-        return True
+        return "wsdl"
     except (OSError, InputError, etree.XMLSyntaxError):
         pass
-    return False
+    return None
 
 
 def _chunks(stream: BinaryIO) -> Iterator[bytes | str]:

@@ -5,10 +5,11 @@ message of one part. Items refer to each other by name, and a name may be undefi
 """
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from wsap_metrics.contract.imports import Import as Import
-from wsap_metrics.contract.schema import QName, Schema
+from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.contract.source import Place, Source
 
 
@@ -161,8 +162,11 @@ class Allowance(NamedTuple):
 
 
 class Contract(NamedTuple):
+    """A schema can be a contract of its own. It then has no definitions, services, bindings or messages."""
+
     path: str
-    version: Literal["1.1", "2.0"]
+    # Of WSDL. None for a schema.
+    version: Literal["1.1", "2.0"] | None
     # The root document comes first, in both.
     definitions: tuple[Definitions, ...]
     sources: tuple[Source, ...]
@@ -175,8 +179,19 @@ class Contract(NamedTuple):
     allowances: tuple[Allowance, ...] = ()
 
     @property
+    def is_schema(self) -> bool:
+        return self.version is None
+
+    @property
+    def root(self) -> Definitions | SchemaDocument:
+        """The root document, for its `namespace` and `place`."""
+        return self.schema.documents[0] if self.is_schema else self.definitions[0]
+
+    @property
     def name(self) -> str:
-        """What its owner calls the service."""
+        """What its owner calls the service, or the schema."""
+        if self.is_schema:
+            return PurePath(self.path).stem
         names = sorted(service.name.local for service in self.services)
         names = names or sorted(name.local for name in self.port_types)
         return names[0] if names else self.definitions[0].name

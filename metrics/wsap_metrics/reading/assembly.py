@@ -1,6 +1,7 @@
 """A contract's documents, gathered into one `Contract`."""
 
 from collections.abc import Collection
+from typing import Literal
 
 from wsap_metrics.contract.references import undefined_schema_references, undefined_wsdl_references
 from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
@@ -104,9 +105,10 @@ class Assembly:
         return self._contract(schema)._replace(imports=imports, allowances=allowances)
 
     def _contract(self, schema: Schema) -> Contract:
+        version: Literal["1.1", "2.0"] = "1.1" if self._root.root.tag == WSDL11_ROOT else "2.0"
         return Contract(
             path=self._root.source.path,
-            version="1.1" if self._root.root.tag == WSDL11_ROOT else "2.0",
+            version=version if self._root.language == "wsdl" else None,
             definitions=tuple(self._definitions),
             sources=tuple(self._sources),
             services=tuple(self._services),

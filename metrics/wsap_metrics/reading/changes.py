@@ -80,7 +80,7 @@ class Change:
             return [found.path]
         if self._is_among(locator.neighbourhoods(sought)):
             return None
-        stand_ins = _possible_stand_ins(sought, locator)
+        stand_ins = possible_stand_ins(sought, locator)
         return stand_ins if len(stand_ins) <= _MOST_STAND_INS else None
 
     def _does_affect(self, contract: str) -> bool:
@@ -134,7 +134,7 @@ def imported_wsdl_files(path: str, access: Access) -> list[str]:
             with suppress(InputError):
                 SHARED_FILES.parse(access.files.read(found.path), found.path)
                 files.append(found.path)
-        elif _possible_stand_ins(sought, locator):
+        elif possible_stand_ins(sought, locator):
             return _wsdl_files_of_root(Loader(path, access).load())
     return files
 
@@ -155,7 +155,7 @@ def _may_be_of_wsdl_file(sought: Sought) -> bool:
     return is_wsdl and not needs_no_document(sought)
 
 
-def _possible_stand_ins(sought: Sought, locator: Locator) -> list[str]:
+def possible_stand_ins(sought: Sought, locator: Locator) -> list[str]:
     files = [by_catalog] if (by_catalog := locator.by_namespace(sought)) else []
     for neighbourhood in locator.neighbourhoods(sought):
         files += neighbourhood.files_named(sought.location)

@@ -1,10 +1,11 @@
 """A file's imports, picked out of its bytes many times faster than it could be parsed.
 
-A glance may see too much, such as an import in a comment, but it misses none. So it can only rule things out.
+A glance may see too much, such as an import in a file that is malformed, but it misses none.
 """
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from wsap_metrics.contract.namespaces import XSD
@@ -17,6 +18,12 @@ _IMPORT_TAG = re.compile(rb"<(?:([^\s:<>]+):)?(import|include|redefine|override)
 _DECLARATION = re.compile(rb"""xmlns:?([^\s=<>]{0,99})\s*=\s*["']([^"'<>]*)""")
 # Each tag that leads to a document holds one of these: it is an import, or it has a location.
 _CLUES = (b"import", b"ocation")
+# What holds no import, whatever it looks like. The text may end in the middle of one.
+_INERT = re.compile(
+    rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:]]>|\Z)"
+    rb"|<((?:[\w.-]+:)?(?:documentation|appinfo))(?:\s[^<>]*)?(?<!/)>.*?(?:</\1\s*>|\Z)",
+    re.DOTALL,
+)
 
 
 @once_per_run
@@ -29,6 +36,8 @@ def glance_at_imports(path: str, access: Access) -> list[Sought] | None:
     if b"\0" in data[:4]:
         data = data.decode(json.detect_encoding(data), "replace").encode()
     tags = {tag.start(): tag for clue in _CLUES for tag in _import_tags(data, clue)}
+    inert = [match.span() for match in _INERT.finditer(data, 0, max(tags, default=0) + 1)]
+    tags = {start: tag for start, tag in tags.items() if not _is_within(start, inert)}
     if tags and b"xml:base" in data and re.search(rb"xml:base\s*=", data):
         return None
     may_import_wsdl = any(b"schemaLocation" not in tag[0] for tag in tags.values())
@@ -52,6 +61,11 @@ def glance_at_imports(path: str, access: Access) -> list[Sought] | None:
         if b"schemaLocation" not in values and (prefix or b"") not in schema_prefixes:
             imports.append(sought._replace(language="wsdl"))
     return imports
+
+
+def _is_within(position: int, spans: list[tuple[int, int]]) -> bool:
+    before = bisect_left(spans, (position, 0))
+    return before > 0 and position < spans[before - 1][1]
 
 
 def _schema_prefixes(data: bytes) -> set[bytes]:

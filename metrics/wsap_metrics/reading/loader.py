@@ -25,15 +25,21 @@ _CANDIDATES_NAMED = 4
 
 
 def read_contract(
-    path: str | os.PathLike[str], access: Access | None = None, data: bytes | None = None
+    path: str | os.PathLike[str],
+    access: Access | None = None,
+    data: bytes | None = None,
+    *,
+    schemas: bool = False,
 ) -> Contract:
     """Read a WSDL file or URL with its imports. `data`, if given, stands in for the file's content.
+
+    With `schemas`, the file may also be an XML Schema, which is then a contract of its own.
 
     Raises `InputError` if it is not a contract. An import that cannot be read only makes it incomplete.
     """
     loader = Loader(os.fspath(path), access or Access(), data)
     source = loader.root.document.source
-    if loader.root.document.language == "xsd":
+    if loader.root.document.language == "xsd" and not schemas:
         raise InputError(refusals.BARE_SCHEMA, source.path, source.place(source.root).line)
     return loader.load()
 

@@ -1,0 +1,56 @@
+"""Which schemas are contracts of their own."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from wsap_metrics.reading import Access
+from wsap_metrics.reading.glance import glance_at_imports
+from wsap_metrics.reading.locations import file_name, real_path
+from wsap_metrics.reading.reach import Reach
+
+
+def lone_schemas(
+    schema_files: Sequence[str], contracts: Sequence[str], access_for: Callable[[str], Access]
+) -> list[str]:
+    """The schemas that neither the contracts nor other schemas reach. Of a circle, one that is not included."""
+    # Of several paths to one file, the first that is no link stands.
+    left: dict[str, str] = {}
+    for path in sorted(schema_files, key=os.path.islink):
+        left.setdefault(real_path(path, access_for(path)), path)
+    reaches = [Reach(contract, access_for(contract)) for contract in contracts]
+    for reach in reaches:
+        _drop(left, reach)
+    for reach in reaches:
+        if left:
+            reach.settle(left)
+            _drop(left, reach)
+    kept = {left[real] for real in _roots(left, access_for)}
+    return [path for path in schema_files if path in kept]
+
+
+def _drop(paths: dict[str, str], reach: Reach) -> None:
+    for real in reach.files:
+        paths.pop(real, None)
+
+
+def _roots(paths: dict[str, str], access_for: Callable[[str], Access]) -> set[str]:
+    glanced = {real: glance_at_imports(path, access_for(path)) or [] for real, path in paths.items()}
+    # Starting from a file that none seems to name spares following the same imports again from above.
+    named = [sought for imports in glanced.values() for sought in imports]
+    included = {file_name(sought.location) for sought in named if sought.is_include}
+    imported = {file_name(sought.location) for sought in named}
+
+    def order(real: str) -> tuple[bool, bool, str]:
+        name = os.path.basename(real)
+        return name in included, name in imported, real
+
+    roots: set[str] = set()
+    reached: set[str] = set()
+    for real in sorted(paths, key=order):
+        if real not in reached:
+            reach = Reach(paths[real], access_for(paths[real]))
+            reach.settle(paths)
+            reached |= reach.files
+            roots -= reach.files
+            roots.add(real)
+    return roots

@@ -1,0 +1,72 @@
+"""The files that a contract is made of. It is read only if a glance at its imports cannot tell."""
+
+from collections.abc import Container
+from contextlib import suppress
+
+from wsap_metrics.errors import InputError
+from wsap_metrics.reading.access import Access
+from wsap_metrics.reading.changes import possible_stand_ins
+from wsap_metrics.reading.glance import glance_at_imports
+from wsap_metrics.reading.loader import Loader, needs_no_document
+from wsap_metrics.reading.locations import real_path
+from wsap_metrics.reading.locator import Locator
+from wsap_metrics.reading.neighbours import Sought, root_of
+
+
+class Reach:
+    """What one root imports and includes, directly or not. All paths are real paths."""
+
+    def __init__(self, root: str, access: Access) -> None:
+        self._root, self._access = root, access.offline()
+        self._locator = Locator(root, self._access)
+        self.imported: set[str] = set()
+        self.included: set[str] = set()
+        # The imports whose locations lead nowhere, for which the reader may find stand-ins.
+        self._unlocated: list[Sought] = []
+        self._needs_parser = False
+        self._follow_locations()
+
+    @property
+    def files(self) -> set[str]:
+        return self.imported | self.included
+
+    def settle(self, sought: Container[str]) -> None:
+        """Read the contract, if only that can tell whether it reaches more of the `sought` files."""
+        if not self._needs_parser and not any(
+            real_path(file, self._access) in sought
+            for unlocated in self._unlocated
+            for file in self._stand_ins(unlocated)
+        ):
+            return
+        self._unlocated, self._needs_parser = [], False
+        # One that cannot be read is reported by itself.
+        with suppress(InputError):
+            for xml_import in Loader(self._root, self._access).load().imports:
+                if file := xml_import.source.path if xml_import.source else xml_import.tried:
+                    self._add(file, is_include=xml_import.kind != "import")
+
+    def _follow_locations(self) -> None:
+        pending, seen = [self._root], {real_path(self._root, self._access)}
+        for path in pending:
+            imports = glance_at_imports(path, self._access)
+            self._needs_parser |= imports is None
+            for sought in imports or ():
+                if needs_no_document(sought):
+                    continue
+                if not (found := sought.location and self._locator.locate(sought)):
+                    self._unlocated.append(sought)
+                elif (real := self._add(found.path, sought.is_include)) not in seen:
+                    seen.add(real)
+                    pending.append(found.path)
+
+    def _add(self, file: str, is_include: bool) -> str:
+        real = real_path(file, self._access)
+        (self.included if is_include else self.imported).add(real)
+        return real
+
+    def _stand_ins(self, sought: Sought) -> list[str]:
+        files = possible_stand_ins(sought, self._locator)
+        if sought.is_include and (root := root_of(sought.importer, self._access)):
+            # A glance does not give an include's namespace.
+            files += possible_stand_ins(sought._replace(namespace=root.namespace), self._locator)
+        return files
