@@ -20,5 +20,9 @@ class InputError(Exception):
         return f"{self.path}:{self.line}: {self.message}" if self.line else f"{self.path}: {self.message}"
 
 
+class UnavailableError(InputError):
+    """A file exists, but its content is not on this machine. Nothing may stand in for it."""
+
+
 class StubLimitError(InputError):
     """The contract can be read, but its stubs would be too large to build."""

@@ -14,6 +14,7 @@ from wsap.config.toml_files import TomlFile, errors_located_in, read_with_bases
 from wsap.config.values import ConfigError, Table, as_choice, as_path, strings_at, with_known_keys
 from wsap_metrics.errors import InputError
 from wsap_metrics.names.vocabulary import NO_VOCABULARY, Vocabulary
+from wsap_metrics.reading.files import DISK, Files
 from wsap_rules.rule_set import RuleSet
 
 _TOP_KEYS = (
@@ -44,12 +45,24 @@ class Config(NamedTuple):
     files: tuple[Path, ...] = ()
 
 
-def read_config(path: Path) -> Config:
-    files = read_with_bases(path, _TOP_KEYS)
+def read_config(path: Path, source: Files = DISK) -> Config:
+    return _config(read_with_bases(path, _TOP_KEYS, source))
+
+
+def read_locations(path: Path, source: Files) -> Config:
+    """Only what says where documents are. The rest of an old configuration may name a plug-in that is gone."""
+    files = read_with_bases(path, _TOP_KEYS, source)
+    keys = {"exclude", "catalogs", "import-paths"}
+    return _config(
+        [file._replace(table={key: file.table[key] for key in keys & set(file.table)}) for file in files]
+    )
+
+
+def _config(files: list[TomlFile]) -> Config:
     project = files[-1].folder
     config = Config(project, _rule_sources(files), files=tuple(file.path for file in files))
     for file in files:
-        with errors_located_in(file.path):
+        with errors_located_in(file.path, file.source):
             config = _extended(config, file, project)
     return config
 
@@ -89,7 +102,7 @@ def _paths_at(file: TomlFile, key: str) -> list[str]:
 def _rule_sources(files: list[TomlFile]) -> RuleSources:
     sources = RuleSources()
     for file in files:
-        with errors_located_in(file.path):
+        with errors_located_in(file.path, file.source):
             for plugin in strings_at(file.table, "plugins"):
                 sources = joined([sources, RuleSources(plugins=(plugin.lower(),))])
                 try:
@@ -102,7 +115,7 @@ def _rule_sources(files: list[TomlFile]) -> RuleSources:
         if "house-rules" in file.table or "namespaces" in file.table:
             from wsap.config.house_rules import read_house_rules, read_prefixes
 
-            with errors_located_in(file.path):
+            with errors_located_in(file.path, file.source):
                 prefixes |= read_prefixes(file.table)
                 house_rules = read_house_rules(file.table, prefixes, taken_names)
             sources = joined([sources, RuleSources(tuple(house_rules))])

@@ -15,7 +15,7 @@ from wsap.config.toml_files import configuration_in
 from wsap_metrics.errors import InputError
 from wsap_metrics.names.vocabulary import Vocabulary
 from wsap_metrics.reading import Access, check_access, is_url
-from wsap_metrics.reading.files import Files
+from wsap_metrics.reading.files import DISK, Files
 from wsap_metrics.reading.locations import relative_path
 from wsap_rules.rule import Rule, Severity
 from wsap_rules.rule_set import RuleSet
@@ -70,9 +70,10 @@ class Settings(NamedTuple):
 class SettingsFinder:
     """A contract takes the nearest configuration above it or, if there is none, above the working folder."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, config_files: Files = DISK) -> None:
         self._options = options
-        self._named = read_config(options.config) if options.config else None
+        self._config_files = config_files
+        self._named = read_config(options.config, config_files) if options.config else None
         self._nearest: dict[str, Config | None] = {}
         self._configs: dict[str, Config] = {}
         self._run_access = options.access.for_one_run()
@@ -80,9 +81,10 @@ class SettingsFinder:
         # By the configuration's folder, and which of its overrides apply.
         self._settings: dict[tuple[Path | None, tuple[bool, ...]], Settings] = {}
 
-    def reading(self, files: Files) -> "SettingsFinder":
+    def reading(self, files: Files, config_files: Files = DISK) -> "SettingsFinder":
         """The same, for contracts that are read from elsewhere than the disk, such as git's index."""
-        return SettingsFinder(self._options._replace(access=self._options.access._replace(files=files)))
+        access = self._options.access._replace(files=files)
+        return SettingsFinder(self._options._replace(access=access), config_files)
 
     def excludes(self, path: Path) -> bool:
         return any(patterns.matches(path) for patterns in self.config_of(str(path)).exclude)
@@ -171,8 +173,8 @@ class SettingsFinder:
     def _above(self, folder: str) -> Config | None:
         if folder not in self._nearest:
             parent = os.path.dirname(folder)
-            if file := configuration_in(folder):
-                self._nearest[folder] = read_config(file)
+            if file := configuration_in(folder, self._config_files):
+                self._nearest[folder] = read_config(file, self._config_files)
             else:
                 self._nearest[folder] = self._above(parent) if parent != folder else None
         return self._nearest[folder]

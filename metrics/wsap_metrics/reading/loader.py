@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import Allowance, AllowanceKind, Contract, Import
-from wsap_metrics.errors import InputError
+from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import limits, refusals
 from wsap_metrics.reading.access import Access
 from wsap_metrics.reading.assembly import Assembly, Names
@@ -168,7 +168,7 @@ class Loader:
                 self._settled.append(xml_import)
             else:
                 self._take(xml_import, location)
-        except limits.LimitError:
+        except (limits.LimitError, UnavailableError):
             raise
         except InputError as error:
             if needs_no_document(sought._replace(location="")):
@@ -210,7 +210,7 @@ class Loader:
                 continue
             try:
                 grew |= self._take(xml_import, path)
-            except limits.LimitError:
+            except (limits.LimitError, UnavailableError):
                 raise
             except InputError as error:
                 self._settled.append(_failed(xml_import, error))
@@ -236,7 +236,7 @@ class Loader:
                     continue
                 if where:
                     xml_import = xml_import._replace(problem=_ambiguity(where, candidates))
-            except limits.LimitError:
+            except (limits.LimitError, UnavailableError):
                 raise
             except InputError as error:
                 xml_import = _failed(xml_import, error)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 def check_access(access: Access) -> None:
     """Raise `InputError` for a catalog or an import path that the user named and that cannot be used."""
     for folder in access.import_paths:
-        if not os.path.isdir(folder):
+        if not (os.path.isdir(folder) or access.files.names(folder)):
             raise InputError("This import path is not a folder. Check the path.", folder)
     catalogs = _catalogs((), access.for_one_run()) if access.catalogs else None
     if catalogs and catalogs.errors:
