@@ -52,7 +52,9 @@ def diff(
         raise InputError(
             "Name an old and a new contract, as in: wsap diff old.wsdl new.wsdl. Or use --against REV."
         )
-    changes, successors = compare(sides.old, sides.new, sides.places, witnesses=witnesses, strict=True)
+    changes, successors = compare(
+        sides.old, sides.new, sides.places, witnesses=witnesses, strict=True, bystanders=sides.bystanders
+    )
     mended = (unreadable_past(contract, error) for contract, error in sides.mended)
     changes = worst_first(changes + fold(mended, with_witnesses=False))
     if changes or accepted:

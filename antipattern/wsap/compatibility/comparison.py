@@ -1,6 +1,6 @@
 """From two sets of contracts to the changes between them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from wsap.compatibility.calls.endpoints import offer_of
@@ -46,14 +46,20 @@ def compare(
     *,
     witnesses: bool,
     strict: bool,
+    bystanders: Set[str] = frozenset(),
 ) -> Comparison:
-    """`places` gives each contract's path within its folder."""
+    """`places` gives each contract's path within its folder. Changes at the `bystanders` paths are left out."""
     try:
         old_offers, new_offers = list(map(offer_of, old)), list(map(offer_of, new))
         successors = paired_offers(
             old_offers, new_offers, lambda offer: places.get(offer.contract.path, offer.contract.path)
         )
-        changes = fold(_observations(Matching(old_offers, new_offers, successors), strict), witnesses)
+        unasked = {offer for offer in (*old_offers, *new_offers) if offer.contract.path in bystanders}
+        # A file that has moved is compared if either of its paths was asked for.
+        unasked -= {offer for pair in successors.items() if not unasked.issuperset(pair) for offer in pair}
+        changes = fold(
+            _observations(Matching(old_offers, new_offers, successors, unasked), strict), witnesses
+        )
     except RecursionError:
         message = "These contracts nest groups, types or policies too deeply to be compared."
         raise InputError(message) from None

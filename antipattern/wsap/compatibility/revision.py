@@ -168,7 +168,11 @@ class _Reader:
         newcomers = [contract for contract in sides.new if contract.path not in old]
         gone = [path for path in old if path not in new and path not in taken]
         origins = related(newcomers, sides.old, gone, self._past_access)
-        sides.add_bystanders([path for path in new if path not in taken], self._finder.access)
+        taken.update(contract.path for contract in origins)
+        sides.add_bystanders(
+            related(sides.old, sides.new, [path for path in old if path not in taken], self._past_access),
+            related(sides.old, sides.new, [path for path in new if path not in taken], self._finder.access),
+        )
         sides.old += origins
 
     def _past_access(self, path: str) -> Access:

@@ -27,36 +27,37 @@ class Sides:
         self.paths: list[str] = []
         # The paths of the old contracts whose files are not on the new side.
         self._gone: set[str] = set()
+        # The paths of the contracts that were not asked for, and only show where something has moved.
+        self.bystanders: set[str] = set()
         self.missing_imports: dict[str, None] = {}
         self.errors: list[InputError] = []
         # New contracts whose old version could not be read, each with the reason.
         self.mended: list[tuple[Contract, InputError]] = []
 
-    def add(self, old: Contract | None, new: Contract | None) -> bool:
-        """Take the versions of one file. False if they are the same, and so were not kept."""
+    def add(self, old: Contract | None, new: Contract | None) -> None:
+        """Take the versions of one file. They are not kept if they are the same."""
         versions = [contract for contract in (old, new) if contract]
         self.paths.append(versions[-1].path)
         self.missing_imports |= {name: None for contract in versions for name in missing_imports(contract)}
         if old and new and are_copies(old, new):
-            return False
+            return
         if old:
             self.old.append(old)
         if new:
             self.new.append(new)
         elif old:
             self._gone.add(old.path)
-        return True
 
     def compared(self, successors: Mapping[str, str]) -> tuple[str, ...]:
         """Each new contract, and each old one that is gone. One that has moved counts once."""
         paths = (successors.get(path, path) if path in self._gone else path for path in self.paths)
         return tuple(dict.fromkeys(map(without_credentials, paths)))
 
-    def add_bystanders(self, paths: Sequence[str], access_for: AccessFor) -> None:
-        """Add the contracts that may offer what a changed one has lost. They go on both sides, unchanged."""
-        bystanders = related(self.old, self.new, paths, access_for)
-        self.old += bystanders
-        self.new += bystanders
+    def add_bystanders(self, old: list[Contract], new: list[Contract]) -> None:
+        """Add both versions of the other contracts to which something may have moved."""
+        self.bystanders.update(contract.path for contract in (*old, *new))
+        self.old += old
+        self.new += new
 
 
 def related(
@@ -106,7 +107,6 @@ def read_paths(old: str, new: str, finder: SettingsFinder) -> Sides:
             f"There is no WSDL file in this folder or in {old}, apart from any that are ignored or excluded.",
             new,
         )
-    unchanged = []
     for place in new_files | old_files:
         paths = old_files.get(place), new_files.get(place)
         sides.places |= {path: place for path in paths if path}
@@ -118,9 +118,7 @@ def read_paths(old: str, new: str, finder: SettingsFinder) -> Sides:
             # Its other version is left out too, or all its operations would seem to have come or gone.
             sides.errors.append(error)
             continue
-        if not sides.add(before, now):
-            unchanged.append(new_files[place])
-    sides.add_bystanders(unchanged, finder.access)
+        sides.add(before, now)
     return sides
 
 

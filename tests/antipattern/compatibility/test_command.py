@@ -226,7 +226,7 @@ FOLDERS = {
     "an operation that an unchanged contract has too": (
         {"a.wsdl": service(ORDERS + BILLS[:1]), "b.wsdl": service(BILLS, "B")},
         {"a.wsdl": V1, "b.wsdl": service(BILLS, "B")},
-        [],
+        ["operation-removed"],
     ),
     "a move that changes the operation": (
         {"a.wsdl": service(ORDERS + BILLS[:1])},

@@ -1,10 +1,10 @@
 """Which new call answers each old one, and which calls and endpoints have come or gone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from wsap.compatibility.calls.endpoints import abstract_endpoint
-from wsap.compatibility.calls.offers import Call, Endpoint, Offer, Offered
+from wsap.compatibility.calls.offers import Call, Endpoint, Offer, Offered, Wire
 from wsap.compatibility.calls.pairing import paired_endpoints
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
 from wsap_metrics.contract.missing_imports import lacks_wsdl
@@ -17,16 +17,28 @@ class Match(NamedTuple):
 
 
 class Matching:
-    def __init__(self, old: Sequence[Offer], new: Sequence[Offer], successors: Mapping[Offer, Offer]) -> None:
-        self._old = [offered for offer in old for offered in offer.calls]
-        self._new = [offered for offer in new for offered in offer.calls]
-        self.successors = successors
+    def __init__(
+        self,
+        old: Sequence[Offer],
+        new: Sequence[Offer],
+        successors: Mapping[Offer, Offer],
+        bystanders: Set[Offer],
+    ) -> None:
+        """The changes of `bystanders` were not asked for, but calls may have moved to them."""
+        self._old = [offered for offer in old if offer not in bystanders for offered in offer.calls]
+        self._new = [offered for offer in new if offer not in bystanders for offered in offer.calls]
+        self.successors = {before: now for before, now in successors.items() if before not in bystanders}
         self._endpoints: dict[Endpoint, Endpoint] = {}
-        for offer, successor in successors.items():
+        for offer, successor in self.successors.items():
             self._endpoints |= paired_endpoints(offer, successor)
-        self._by_wire: dict[tuple[object, ...], list[Offered]] = {}
-        for offered in self._new:
-            self._by_wire.setdefault(offered.wire, []).append(offered)
+        predecessors = {now: before for before, now in successors.items()}
+        # The offers that have each call now, and did not have it before.
+        self._new_homes: dict[Wire, list[Offer]] = {}
+        for offer in new:
+            for wire in offer.by_wire:
+                if offer not in predecessors or wire not in predecessors[offer].by_wire:
+                    self._new_homes.setdefault(wire, []).append(offer)
+        self._heirs: dict[Offer, list[Offer]] = {}
         self._declarations: dict[Offer, dict[str, list[Offered]]] = {}
         self.matches: list[Match] = []
         self._unanswered: list[Offered] = []
@@ -36,6 +48,24 @@ class Matching:
                 self.matches.append(Match(offered, answer))
             else:
                 self._unanswered.append(offered)
+
+    def _same_wire(self, old: Offered) -> list[Offered]:
+        """The same call in its contract's successor, or in a contract to which it has moved.
+
+        A contract that had it all along is a copy, which says nothing of what the service still answers.
+        """
+        successor = self.successors.get(old.offer)
+        homes = [*([successor] if successor else []), *self._new_homes.get(old.wire, ())]
+        if not homes:
+            homes = self._merged_into(old.offer)
+        return [new for home in dict.fromkeys(homes) for new in home.by_wire.get(old.wire, ())]
+
+    def _merged_into(self, gone: Offer) -> list[Offer]:
+        """The contracts that took in some of its calls. Those that they shared with it have moved too."""
+        if gone not in self._heirs:
+            heirs = (home for wire in gone.by_wire for home in self._new_homes.get(wire, ()))
+            self._heirs[gone] = list(dict.fromkeys(heirs))
+        return self._heirs[gone]
 
     def _bound_answer(self, old: Offered) -> Offered | None:
         successor, endpoint = self.successors.get(old.offer), self._endpoints.get(old.endpoint)
@@ -49,7 +79,7 @@ class Matching:
                 has_same_names,
             )
 
-        same_wire = self._by_wire.get(old.wire, [])
+        same_wire = self._same_wire(old)
         if old.is_overload:
             same_wire = [new for new in same_wire if _same_parameters(old, new)]
         if same_wire:
@@ -67,7 +97,7 @@ class Matching:
 
         successor = self.successors.get(old.offer)
         namesakes = self._declared(successor).get(old.call.name) if successor else None
-        return max([*(namesakes or ()), *self._by_wire.get(old.wire, ())], key=likeness, default=None)
+        return max([*(namesakes or ()), *self._same_wire(old)], key=likeness, default=None)
 
     def _declared(self, offer: Offer) -> dict[str, list[Offered]]:
         if offer not in self._declarations:

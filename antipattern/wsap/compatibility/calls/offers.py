@@ -12,6 +12,8 @@ from wsap_metrics.contract.wsdl import Contract, PortType
 
 # An operation's name and, only if that is overloaded, its parameters.
 CallKey = tuple[str, str]
+# What a client sends where.
+Wire = tuple[object, ...]
 
 
 class Message(NamedTuple):
@@ -108,6 +110,13 @@ class Offer:
             Offered(self, endpoint, call) for endpoint in self.endpoints for call in endpoint.calls.values()
         ]
 
+    @cached_property
+    def by_wire(self) -> "dict[Wire, list[Offered]]":
+        calls: dict[Wire, list[Offered]] = {}
+        for offered in self.calls:
+            calls.setdefault(offered.wire, []).append(offered)
+        return calls
+
 
 class Offered(NamedTuple):
     """A call, with where it is offered."""
@@ -117,8 +126,8 @@ class Offered(NamedTuple):
     call: Call
 
     @property
-    def wire(self) -> tuple[object, ...]:
-        """What a client sends where. It does not matter which contract describes that."""
+    def wire(self) -> Wire:
+        """It does not matter which contract describes the call."""
         endpoint, call = self.endpoint, self.call
         return endpoint.protocol, endpoint.address, call.settings.get("verb"), call.name, call.signature
 

@@ -38,7 +38,13 @@ def paired_offers(
         for now in candidates + ([at_path[path_of(before)]] if path_of(before) in at_path else []):
             likeness = map(_likeness, traits[before], traits[now])
             scores[before, now] = (*likeness, path_of(before) == path_of(now))
-    return pairs | _best(scores)
+    pairs |= _best(scores)
+    # A new copy of a file's old text must not keep the file itself from being compared.
+    spare = {path_of(offer): offer for offer in _unpaired(new, pairs.values())}
+    for before in pairs:
+        if (edited := spare.get(path_of(before))) and not traits[before][0].isdisjoint(traits[edited][0]):
+            pairs[before] = edited
+    return pairs
 
 
 def paired_endpoints(old: Offer, new: Offer) -> dict[Endpoint, Endpoint]:
@@ -70,7 +76,7 @@ def _endpoint_score(old: Endpoint, new: Endpoint) -> tuple[float, ...] | None:
 def _traits(offer: Offer) -> tuple[frozenset[Hashable], ...]:
     """What a contract offers, from the most exact description to the loosest."""
     return (
-        frozenset(offered.wire for offered in offer.calls),
+        frozenset(offer.by_wire),
         frozenset((offered.call.name, offered.call.signature) for offered in offer.calls),
         frozenset(offer.operations),
     )
