@@ -3,6 +3,8 @@
   description: Scan the WSDL contracts that a commit changes.
   entry: wsap scan --pre-commit
   language: python
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
   files: (?i)(\.xml|\.x?cat|\.toml|(wsdl|xsd)[^/]*)$
   # pre-commit would skip a commit that only deletes a schema.
   always_run: true
@@ -14,6 +16,8 @@
   description: Stop a change to a WSDL contract that would break its clients.
   entry: wsap diff --against HEAD --tracked
   language: python
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
   # It asks git what has changed, since deleting a contract breaks clients too.
   pass_filenames: false
   always_run: true

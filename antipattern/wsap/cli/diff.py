@@ -29,12 +29,16 @@ def diff(
         ),
     ] = None,
     against: Annotated[
-        str | None, typer.Option(metavar="REV", help="Take the old contracts from this git revision.")
+        str | None,
+        typer.Option(
+            metavar="REV",
+            help="Take the old contracts from this git revision. REV... is where this branch left it.",
+        ),
     ] = None,
     tracked: Annotated[
         bool,
         typer.Option(
-            "--tracked", help="With --against, see only the files that git tracks, as a commit does."
+            "--tracked", help="For the hook: with --against, judge what is being committed or pushed."
         ),
     ] = False,
     output_format: Annotated[Format, typer.Option("--format", "-f", help="The report's format.")] = "text",
@@ -69,7 +73,7 @@ def diff(
     \b
     Examples:
       wsap diff old/orders.wsdl orders.wsdl
-      wsap diff --against origin/main contracts/
+      wsap diff --against origin/main... contracts/
       wsap diff --against HEAD --accept "Agreed with both consumers"
       wsap diff --against v1.4 --format markdown
     """

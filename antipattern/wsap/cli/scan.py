@@ -102,6 +102,10 @@ def scan(
     access = given_access(catalog or (), import_path or (), fetch, ca_bundle, timeout)
     options = Options(select, extend_select or (), ignore or (), fail_on, model, baseline, config, access)
     finder = SettingsFinder(options)
+    if pre_commit:
+        from wsap.scanning.changed import finder_for_commit
+
+        finder = finder_for_commit(finder)
     planned = planned_jobs(
         paths or [],
         finder,

@@ -6,6 +6,7 @@ from pathlib import Path
 from wsap.config.settings import SettingsFinder
 from wsap.scanning.baselines.updating import Comparison, comparisons
 from wsap.scanning.engine import Run
+from wsap.support.git_files import RevisionFiles
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locations import relative_path
 from wsap_rules.phrases import counted
@@ -18,6 +19,8 @@ def record(run: Run[None], baseline: Path, finder: SettingsFinder) -> str:
 
 def prune(run: Run[None], finder: SettingsFinder, changed: Sequence[str] | None) -> list[str]:
     """`changed` has the changed files, if only the contracts that use them were scanned."""
+    if isinstance(finder.options.access.files, RevisionFiles):
+        return []  # The baseline on the disk belongs to another commit than the one that was scanned.
     used = comparisons(run.scanned)
     # A contract that is deleted is not scanned, but its baseline must let it go.
     for settings in (finder.here, *map(finder.settings, changed or ())):

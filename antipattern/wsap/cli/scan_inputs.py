@@ -21,9 +21,8 @@ def planned_jobs(
     record: bool,
 ) -> list[Job[None]]:
     if pre_commit:
-        from wsap.scanning.changed import contracts_in_commit, finder_for_commit
+        from wsap.scanning.changed import contracts_in_commit
 
-        finder = finder_for_commit(finder)
         found = contracts_in_commit(paths, finder)
     elif not paths:
         raise InputError("Name a WSDL file, a folder or a URL, as in: wsap scan service.wsdl")

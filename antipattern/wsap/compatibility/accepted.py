@@ -27,7 +27,11 @@ def with_reasons(changes: Sequence[Change], named: Path | None, files: Files) ->
     else:
         folders = _folders_above(changes)
         paths = [folder / FILE_NAME for folder in folders if files.is_file(os.fspath(folder / FILE_NAME))]
-    reasons = {fingerprint: reason for path in reversed(paths) for fingerprint, reason in _read(path).items()}
+    reasons = {
+        fingerprint: reason
+        for path in reversed(paths)
+        for fingerprint, reason in _read(path, DISK if named else files).items()
+    }
     return [change._replace(accepted=reasons.get(change.fingerprint)) for change in changes]
 
 
@@ -71,13 +75,13 @@ def _folders_above(changes: Iterable[Change]) -> list[Path]:
     return list(folders)
 
 
-def _read(path: Path) -> dict[str, str]:
-    return _reasons_in(_text_of(path), path)
+def _read(path: Path, files: Files) -> dict[str, str]:
+    return _reasons_in(_text_of(path, files), path)
 
 
-def _text_of(path: Path) -> str:
+def _text_of(path: Path, files: Files = DISK) -> str:
     try:
-        return DISK.read(os.fspath(path)).decode("utf-8-sig")
+        return files.read(os.fspath(path)).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("This is not UTF-8 text, as TOML must be. Save it as UTF-8.", path) from None
 

@@ -1,6 +1,6 @@
 """`wsap.diff`"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -8,10 +8,11 @@ from wsap.compatibility.changes import DiffReport, FailOn
 from wsap.compatibility.comparison import compare
 from wsap.compatibility.defects import unreadable_past
 from wsap.compatibility.folding import fold, worst_first
-from wsap.compatibility.sides import read_paths
+from wsap.compatibility.old_settings import OldSettings
+from wsap.compatibility.sides import Sides, read_paths
 from wsap.config.settings import Options, SettingsFinder
 from wsap.support.paths import PathLike, as_strings, given_access
-from wsap_metrics.errors import InputError
+from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import Access
 
 
@@ -38,29 +39,58 @@ def diff(
     if fail_on not in get_args(FailOn):
         raise InputError(f"fail_on cannot be '{fail_on}'. Choose from: {', '.join(get_args(FailOn))}.")
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
-    finder = SettingsFinder(Options(config=Path(config) if config else None, access=access))
+    options = Options(config=Path(config) if config else None, access=access)
     named = as_strings(paths)
     if against is not None:
-        from wsap.compatibility.revision import read_against
-        from wsap.scanning.changed import finder_for_commit
-
-        finder = finder_for_commit(finder) if tracked else finder
-        sides = read_against(against, named or ["."], finder, for_commit=tracked)
+        report, finder = _against(against, named or ["."], options, tracked, witnesses)
     elif len(named) == 2 and not tracked:
-        sides = read_paths(named[0], named[1], finder)
+        finder = SettingsFinder(options)
+        report = _compared(read_paths(named[0], named[1], finder, OldSettings(options)), witnesses)
     else:
         raise InputError(
             "Name an old and a new contract, as in: wsap diff old.wsdl new.wsdl. Or use --against REV."
         )
+    changes = list(report.changes)
+    if changes or accepted:
+        from wsap.compatibility.accepted import with_reasons
+
+        changes = with_reasons(changes, Path(accepted) if accepted else None, finder.options.access.files)
+    return report._replace(changes=tuple(changes), fail_on=fail_on)
+
+
+def _against(
+    revision: str, paths: Sequence[str], options: Options, for_commit: bool, witnesses: bool
+) -> tuple[DiffReport, SettingsFinder]:
+    """The report, and the settings of the new side."""
+    from wsap.compatibility.revision import Revisions
+    from wsap.compatibility.versions import versions_for
+
+    versions = versions_for(revision, paths, for_commit)
+    if versions is None:
+        return DiffReport(()), SettingsFinder(options)
+    revisions = Revisions(versions, options, for_commit)
+    report = _compared(revisions.read(paths), witnesses)
+    # What a merged branch had changed by itself is not this merge's doing.
+    for branch in versions.merged:
+        if report.changes or report.errors:
+            theirs = _compared(Revisions(branch, options, for_commit).read(paths), witnesses=False)
+            fingerprints = {change.fingerprint for change in theirs.changes}
+            malformed = {str(error) for error in theirs.errors if not isinstance(error, UnavailableError)}
+            report = report._replace(
+                changes=tuple(change for change in report.changes if change.fingerprint not in fingerprints),
+                errors=tuple(error for error in report.errors if str(error) not in malformed),
+            )
+    return report, revisions.finder
+
+
+def _compared(sides: Sides, witnesses: bool) -> DiffReport:
     changes, successors = compare(
         sides.old, sides.new, sides.places, witnesses=witnesses, strict=True, bystanders=sides.bystanders
     )
     mended = (unreadable_past(contract, error) for contract, error in sides.mended)
-    changes = worst_first(changes + fold(mended, with_witnesses=False))
-    if changes or accepted:
-        from wsap.compatibility.accepted import with_reasons
-
-        changes = with_reasons(changes, Path(accepted) if accepted else None, finder.access(".").files)
     return DiffReport(
-        tuple(changes), fail_on, sides.compared(successors), tuple(sides.missing_imports), tuple(sides.errors)
+        tuple(worst_first(changes + fold(mended, with_witnesses=False))),
+        contracts=sides.compared(successors),
+        missing_imports=tuple(sides.missing_imports),
+        errors=tuple(sides.errors),
     )

@@ -1,135 +1,165 @@
-"""The two sides of `wsap diff --against`: a git revision, and the working tree."""
+"""The two sides of `wsap diff --against`: a commit, and the working tree or a later commit."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from wsap.compatibility.defects import missing_imports
+from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.sides import Sides, read_side, related
-from wsap.config.settings import SettingsFinder
-from wsap.scanning.changed import RELEVANT_NAME, first_character, relevant_files_in
+from wsap.compatibility.versions import Versions
+from wsap.config.settings import Options, SettingsFinder
+from wsap.scanning.changed import (
+    RELEVANT_NAME,
+    XML_OR_SETTINGS,
+    find_built_folders,
+    relevant_files_in,
+    start_of,
+)
 from wsap.scanning.discovery import AccessFor, find_contracts
-from wsap.scanning.folders import is_wsdl
-from wsap.support.git_files import RevisionFiles
-from wsap.support.history import changed_paths, commit_of
-from wsap.support.repository import repository_root
-from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, is_url
+from wsap.scanning.folders import is_wsdl, language_of
+from wsap.support import history
+from wsap.support.git_files import GitFiles, RevisionFiles, SettingsFiles, TrackedFiles, WorkingFiles
+from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.errors import InputError, UnavailableError
+from wsap_metrics.reading import Access
 from wsap_metrics.reading.changes import Change
 from wsap_metrics.reading.locations import relative_path
+from wsap_metrics.reading.project import CATALOG_NAME
 
 # In the order in which they were found.
 _Paths = dict[str, None]
 
 
-def read_against(revision: str, paths: Sequence[str], finder: SettingsFinder, for_commit: bool) -> Sides:
-    """`finder` reads the new side. In a commit's check there need be no contracts, nor an earlier commit."""
-    root = _repository_of(paths)
-    if for_commit and revision == "HEAD" and not commit_of(root, revision):
-        return Sides()
-    past = RevisionFiles.at(root, revision)
-    changed = _changed_files(past)
-    if for_commit and changed is not None and not any(map(_may_matter, changed)):
-        return Sides()  # Most commits touch no contract, and should not wait for the search.
-    reader = _Reader(past, changed, finder)
-    old, new = reader.contracts_under(paths)
-    for path in () if for_commit else paths:
-        name = relative_path(path)
-        inside = (
-            [name] if name in old or name in new else [file for file in old | new if _is_within(file, path)]
-        )
-        # A schema, or a folder that has only schemas, stands for the contracts that import them.
-        if not any(map(reader.is_wsdl, inside)) and (importers := reader.importers_of(path)):
-            for side, whole_side in zip((old, new), reader.all_contracts, strict=True):
-                side.update((file, None) for file in importers if file in whole_side)
-                for file in inside:
-                    side.pop(file, None)
-        elif not inside:
-            message = f"There is no WSDL file here, now or at {revision}, that is not ignored or excluded."
-            raise InputError(message, name)
-    return reader.read(old, new, named={os.path.realpath(path) for path in paths})
+class Revisions:
+    """Reads two versions of a repository. A commit's check, `for_commit`, looks only at what the commit affects."""
 
-
-def _is_within(file: str, path: str) -> bool:
-    return Path(os.path.abspath(file)).is_relative_to(os.path.abspath(path))
-
-
-def _changed_files(past: RevisionFiles) -> list[str] | None:
-    """None if git cannot tell, as for what lies behind a submodule or a link."""
-    changed = [os.fspath(past.root / name) for name in changed_paths(past.root, past.commit)]
-    return None if (past.root / ".gitmodules").exists() or any(map(os.path.islink, changed)) else changed
-
-
-def _may_matter(file: str) -> bool:
-    """A schema can have any name, so other files count if they start like XML."""
-    if RELEVANT_NAME.search(os.path.basename(file)):
-        return True
-    try:
-        return first_character(file) == b"<"
-    except OSError:
-        return False
-
-
-def _repository_of(paths: Sequence[str]) -> Path:
-    if url := next(filter(is_url, paths), None):
-        raise InputError(
-            "--against compares files in a git repository. To compare two URLs, name them both.", url
-        )
-    roots = {repository_root(Path(path)) for path in paths}
-    root = roots.pop()
-    if root is None or roots:
-        raise InputError(
-            "--against needs paths that are all in one git repository. Or name an old and a new contract."
-        )
-    return root
-
-
-class _Reader:
-    def __init__(self, past: RevisionFiles, changed: list[str] | None, finder: SettingsFinder) -> None:
-        self._past, self._changed, self._finder = past, changed, finder
-        self._past_accesses: dict[Access, Access] = {}
+    def __init__(self, versions: Versions, options: Options, for_commit: bool) -> None:
+        root, online = versions.root, options.access.fetch
+        self._versions, self._for_commit = versions, for_commit
+        self._past = RevisionFiles(root, versions.old, online)
+        self._present: GitFiles
+        if versions.new:
+            self._present = RevisionFiles(root, versions.new, online)
+            changes = history.changes_between(root, versions.old, versions.new, online)
+        else:
+            self._present = (TrackedFiles if for_commit else WorkingFiles)(root, online)
+            changes = history.changes_on_disk(root, versions.old, tracked_only=for_commit, online=online)
+        self._changed = {os.fspath(root / name): change for name, change in changes.items()}
+        self._has_untold_changes = any(change.leads_to_others for change in changes.values())
+        today = options._replace(access=options.access._replace(files=self._present))
+        # The settings of the new side.
+        self.finder = SettingsFinder(today, SettingsFiles(self._present, options.config))
+        self._old_settings = OldSettings(options, self._past, SettingsFiles(self._past, options.config))
         self._sides = Sides()
 
-    def contracts_under(self, paths: Sequence[str]) -> tuple[_Paths, _Paths]:
-        """The old and the new. A path may well exist on one side only."""
-        return self._found(paths, self._past_access), self._found(paths, self._finder.access)
+    def read(self, paths: Sequence[str]) -> Sides:
+        sides = self._sides
+        if self._for_commit and not (self._has_untold_changes or any(map(self._may_matter, self._changed))):
+            return sides  # Most commits touch no contract, and should not wait for the search.
+        if self._for_commit:
+            self._present.built = find_built_folders(self.finder, self._present)
+        is_everything = os.fspath(self._past.root) in map(os.path.realpath, paths)
+        old, new = self._contracts_for(paths)
+        is_affected = self._affected_by(None if self._has_untold_changes else list(self._changed))
+        named = set(map(relative_path, paths))
+        for path in new | old:
+            # A file that is named is read even if it is unchanged, since it may be no contract.
+            if (
+                path not in old
+                or path not in new
+                or path in named
+                or self._has_new_settings(path)
+                or is_affected(path)
+            ):
+                self._add(path, path in old, path in new or self._is_now_imported(path))
+            elif not self._for_commit:
+                self._add_unchanged(path)
+        if sides.old or sides.new:
+            self._add_relatives(*((old, new) if is_everything else self._all_contracts))
+        errors = {error.path: error for error in (*self._unavailable_that_matter(paths), *sides.errors)}
+        sides.errors = list(errors.values())
+        return sides
+
+    def _may_matter(self, file: str) -> bool:
+        """A schema or a standard can have any name, so other files count if they look, or looked, like one."""
+        return bool(RELEVANT_NAME.search(os.path.basename(file))) or any(
+            XML_OR_SETTINGS.search(start_of(file, files)) for files in (self._present, self._past)
+        )
+
+    def _contracts_for(self, paths: Sequence[str]) -> tuple[_Paths, _Paths]:
+        """The old and the new: those that the paths hold, and those that import what the paths hold."""
+        old: _Paths = {}
+        new: _Paths = {}
+        for path in paths:
+            chosen = (
+                self._all_contracts
+                if os.path.realpath(path) == os.fspath(self._past.root)
+                else self._for_part(path)
+            )
+            if not (any(chosen) or self._for_commit or any(self._unavailable_that_matter([path]))):
+                message = (
+                    "There is no WSDL file here, now or in the old commit, that is not ignored or excluded."
+                )
+                raise InputError(message, relative_path(path))
+            old |= chosen[0]
+            new |= chosen[1]
+        return old, new
+
+    def _for_part(self, path: str) -> tuple[_Paths, _Paths]:
+        inside = self._found(path, schemas=False)
+        if not _is_folder(path, self._present, self._past) and self._is_wsdl(path):
+            return inside
+        files = [file for file in self._changed if _is_within(file, path)]
+        files += relevant_files_in(path, self._present) if _is_folder(path, self._present) else [path]
+        needs_them = self._affected_by(files)
+        all_old, all_new = self._all_contracts
+        chosen = [
+            file
+            for file in all_old | all_new
+            if _is_within(file, path) or (file in all_new and needs_them(file))
+        ]
+        # A schema that is imported is compared through its importers.
+        old, new = (
+            {file: None for file in own if not chosen or self._is_wsdl(file)}
+            | {file: None for file in chosen if file in whole}
+            for own, whole in zip(inside, self._all_contracts, strict=True)
+        )
+        return old, new
 
     @cached_property
-    def all_contracts(self) -> tuple[_Paths, _Paths]:
-        return self.contracts_under([relative_path(self._past.root)])
+    def _all_contracts(self) -> tuple[_Paths, _Paths]:
+        return self._found(relative_path(self._past.root), schemas=False)
 
-    def is_wsdl(self, path: str) -> bool:
-        accesses = self._finder.access(path), self._past_access(path)
-        return any(is_wsdl(Path(path), access.files) for access in accesses)
+    def _found(self, path: str, schemas: bool) -> tuple[_Paths, _Paths]:
+        """The old and the new. A path may well exist on one side only."""
 
-    def importers_of(self, path: str) -> list[str]:
-        """The repository's contracts that need a file, or one in a folder, even if it has been deleted."""
-        files = [file for file in self._changed or () if _is_within(file, path)]
-        if os.path.isdir(path):
-            files += relevant_files_in(path)
-        elif os.path.exists(path):
-            files.append(path)
-        return list(filter(self._affected_by(files), self.all_contracts[1]))
+        def on_side(excludes: Callable[[Path], bool], access_for: AccessFor) -> _Paths:
+            found = find_contracts([path], excludes, access_for, schemas=schemas)
+            # A subfolder that cannot be read is among those found, for the reader to report.
+            usable = (file for file in found if file != path or access_for(file).files.is_file(file))
+            return dict.fromkeys(map(relative_path, usable))
 
-    def _found(self, paths: Sequence[str], access_for: AccessFor) -> _Paths:
-        found = find_contracts(paths, self._finder.excludes, access_for)
-        # A subfolder that cannot be read is among those found, for the reader to report.
-        usable = (path for path in found if path not in paths or access_for(path).files.is_file(path))
-        return dict.fromkeys(map(relative_path, usable))
+        return on_side(self._was_excluded, self._old_settings.access), on_side(
+            self.finder.excludes, self.finder.access
+        )
 
-    def read(self, old: _Paths, new: _Paths, named: set[str]) -> Sides:
-        """A file that is `named` is read even if it is unchanged, since it may be no contract."""
-        sides = self._sides
-        is_affected = self._affected_by(self._changed)
-        for path in new | old:
-            if path in old and path in new and not (is_affected(path) or os.path.realpath(path) in named):
-                sides.paths.append(path)
-            else:
-                self._add(path, path in old, path in new)
-        if sides.old or sides.new:
-            is_everything = os.fspath(self._past.root) in named
-            self._add_relatives(*((old, new) if is_everything else self.all_contracts))
-        return sides
+    def _was_excluded(self, file: Path) -> bool:
+        """To exclude a contract is not to remove it, and one that is no longer excluded is compared."""
+        is_gone = not self._present.is_file(os.fspath(file))
+        return self.finder.excludes(file) or (is_gone and self._old_settings.excludes(file))
+
+    def _is_wsdl(self, path: str) -> bool:
+        return any(is_wsdl(Path(path), files) for files in (self._present, self._past))
+
+    def _is_now_imported(self, path: str) -> bool:
+        """A schema that was a contract of its own has not gone just because something imports it."""
+        return self._present.is_file(path) and language_of(Path(path), self._present) == "xsd"
+
+    def _has_new_settings(self, path: str) -> bool:
+        before, now = self._old_settings.access(path), self.finder.access(path)
+        return (before.catalogs, before.import_paths) != (now.catalogs, now.import_paths)
 
     def _affected_by(self, changed: list[str] | None) -> Callable[[str], bool]:
         """Whether a contract may be read differently now. This spares reading the many that cannot."""
@@ -138,7 +168,7 @@ class _Reader:
         changes: dict[Access, Change] = {}
 
         def is_affected(path: str) -> bool:
-            access = self._finder.access(path)
+            access = self.finder.access(path)
             if access not in changes:
                 changes[access] = Change(changed, access)
             return bool(changed) and changes[access].affects(path)
@@ -146,20 +176,44 @@ class _Reader:
         return is_affected
 
     def _add(self, path: str, was_there: bool, is_there: bool) -> None:
+        sides, access = self._sides, self.finder.access(path)
+        new = None
         try:
-            new = read_side(path, self._finder.access(path)) if is_there else None
+            new = _checked(read_side(path, access), access) if is_there else None
+            old = self._read_old(path) if was_there else None
         except InputError as error:
+            if isinstance(error, UnavailableError) or (is_there and not new):
+                self._add_error(path, error)
+            elif new:
+                # History cannot be mended, so this must not stop the commit that mends or deletes the file.
+                sides.paths.append(path)
+                sides.mended.append((new, error))
+            return
+        sides.add(old, new)
+
+    def _add_error(self, path: str, error: InputError) -> None:
+        """With a changed link or submodule every contract is read, and also those that were never readable."""
+        is_untouched = self._has_untold_changes and not self._affected_by(list(self._changed))(path)
+        if (
+            is_untouched
+            and not isinstance(error, UnavailableError)
+            and _content(path, self._past) == _content(path, self._present)
+        ):
+            self._sides.missing_imports[path] = None
+        else:
             self._sides.errors.append(error)
-            return
+
+    def _read_old(self, path: str) -> Contract:
+        contract = self._old_settings.read(path, path, self.finder.access(path))
+        return _checked(contract, self._old_settings.access(path))
+
+    def _add_unchanged(self, path: str) -> None:
+        """What git does not hold, such as a schema that it ignores, may have changed all the same."""
+        self._sides.paths.append(path)
         try:
-            old = read_side(path, self._past_access(path)) if was_there else None
+            self._sides.missing_imports |= dict.fromkeys(missing_imports(self._read_old(path)))
         except InputError as error:
-            # History cannot be mended, so this must not stop the commit that mends or deletes the file.
-            if new:
-                self._sides.paths.append(path)
-                self._sides.mended.append((new, error))
-            return
-        self._sides.add(old, new)
+            self._sides.missing_imports[error.path or path] = None
 
     def _add_relatives(self, old: _Paths, new: _Paths) -> None:
         """Contracts outside the named paths, or unchanged, still count where a file or an operation has moved."""
@@ -167,21 +221,75 @@ class _Reader:
         taken = {contract.path for contract in (*sides.old, *sides.new)}
         newcomers = [contract for contract in sides.new if contract.path not in old]
         gone = [path for path in old if path not in new and path not in taken]
-        origins = related(newcomers, sides.old, gone, self._past_access)
+        origins = related(newcomers, sides.old, gone, self._old_settings.access)
         taken.update(contract.path for contract in origins)
         sides.add_bystanders(
-            related(sides.old, sides.new, [path for path in old if path not in taken], self._past_access),
-            related(sides.old, sides.new, [path for path in new if path not in taken], self._finder.access),
+            related(
+                sides.old, sides.new, [path for path in old if path not in taken], self._old_settings.access
+            ),
+            related(sides.old, sides.new, [path for path in new if path not in taken], self.finder.access),
         )
         sides.old += origins
 
-    def _past_access(self, path: str) -> Access:
-        """Today's catalogs and import paths, as they were then. Some may not have existed yet."""
-        access = self._finder.access(path)
-        if access not in self._past_accesses:
-            self._past_accesses[access] = access._replace(
-                files=self._past,
-                catalogs=tuple(filter(self._past.is_file, access.catalogs)),
-                import_paths=tuple(filter(self._past.names, access.import_paths)),
+    def _unavailable_that_matter(self, paths: Sequence[str]) -> Iterator[UnavailableError]:
+        """The searches pass over a file whose content is not here. This gives those that could hide a change."""
+        unavailable = self._present.unavailable | self._past.unavailable
+        # A WSDL file that changed is compared itself, but a schema may be needed by any contract.
+        may_be_needed = unavailable and any(map(self._may_be_imported, self._changed))
+        for file, error in unavailable.items():
+            is_changed = file in self._changed or any(
+                change.leads_to_others and _is_within(file, path) for path, change in self._changed.items()
             )
-        return self._past_accesses[access]
+            is_asked_for = any(_is_within(file, path) or _is_within(path, file) for path in paths)
+            hides_a_change = (
+                is_changed and self._may_be_document(file) and (is_asked_for or _is_catalog(file))
+            )
+            hides_an_importer = may_be_needed and (
+                file.lower().endswith((".wsdl", ".xsd")) or _is_catalog(file)
+            )
+            # A pattern may name a submodule as a folder.
+            is_excluded = any(
+                patterns.matches(f"{file}/-") for patterns in self.finder.config_of(file).exclude
+            )
+            if (hides_a_change or hides_an_importer) and not (is_excluded or self._was_excluded(Path(file))):
+                yield error
+
+    def _may_be_imported(self, file: str) -> bool:
+        languages = {language_of(Path(file), files) for files in (self._present, self._past)}
+        return "xsd" in languages or _is_catalog(file)
+
+    def _may_be_document(self, file: str) -> bool:
+        """For a file that cannot be read on one side. Its name or its other version may show that it is none."""
+        if _is_catalog(file) or any(language_of(Path(file), files) for files in (self._present, self._past)):
+            return True
+        if self._changed.get(file, history.FileChange()).leads_to_others:
+            return True
+        sides = (self._present, self._past)
+        return file.lower().endswith(".xml") and all(_content(file, files) is None for files in sides)
+
+
+def _checked(contract: Contract, access: Access) -> Contract:
+    """An import that is missing may be in a submodule that is not here."""
+    if not contract.complete and isinstance(access.files, GitFiles):
+        for path in (*access.catalogs, *access.import_paths):
+            access.files.check_submodule(path)
+    return contract
+
+
+def _content(file: str, files: GitFiles) -> bytes | None:
+    try:
+        return files.read(file)
+    except InputError:
+        return None
+
+
+def _is_catalog(file: str) -> bool:
+    return bool(CATALOG_NAME.fullmatch(os.path.basename(file)))
+
+
+def _is_folder(path: str, *sides: GitFiles) -> bool:
+    return os.path.isdir(path) or any(files.names(path) for files in sides)
+
+
+def _is_within(file: str, path: str) -> bool:
+    return Path(os.path.abspath(file)).is_relative_to(os.path.abspath(path))

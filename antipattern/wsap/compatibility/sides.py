@@ -9,8 +9,9 @@ from pathlib import Path
 from wsap.compatibility.calls.endpoints import offer_of
 from wsap.compatibility.comparison import are_copies
 from wsap.compatibility.defects import missing_imports
+from wsap.compatibility.old_settings import OldSettings
 from wsap.config.settings import SettingsFinder
-from wsap.scanning.discovery import AccessFor, find_contracts
+from wsap.scanning.discovery import AccessFor, Filter, find_contracts
 from wsap.support.collector import collector_paused
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
@@ -95,23 +96,37 @@ def read_side(path: str, access: Access) -> Contract:
     return read_contract(path, access)
 
 
-def read_paths(old: str, new: str, finder: SettingsFinder) -> Sides:
+def read_paths(old: str, new: str, finder: SettingsFinder, old_settings: OldSettings) -> Sides:
     """Two files, URLs or folders. Raises `InputError` if one that is named cannot be used."""
     sides = Sides()
     if not (os.path.isdir(old) or os.path.isdir(new)):
-        sides.add(read_side(old, finder.access(old)), read_side(new, finder.access(new)))
+        sides.add(old_settings.read(old, new, finder.access(new)), read_side(new, finder.access(new)))
         return sides
-    old_files, new_files = _contracts_in(old, finder), _contracts_in(new, finder)
+
+    def successor(file: str | Path) -> str:
+        if not os.path.isdir(new):
+            return new
+        return os.path.join(new, os.path.relpath(file, old) if os.path.isdir(old) else os.path.basename(file))
+
+    def was_excluded(file: Path) -> bool:
+        # To exclude a contract is not to remove it, and one that is no longer excluded is compared.
+        now = Path(successor(file))
+        return finder.excludes(now) or (not now.exists() and old_settings.excludes(file))
+
+    old_files = _contracts_in(old, was_excluded, old_settings.access)
+    new_files = _contracts_in(new, finder.excludes, finder.access)
     if not (old_files or new_files):
         raise InputError(
             f"There is no WSDL file in this folder or in {old}, apart from any that are ignored or excluded.",
             new,
         )
     for place in new_files | old_files:
-        paths = old_files.get(place), new_files.get(place)
+        paths = old_path, new_path = old_files.get(place), new_files.get(place)
         sides.places |= {path: place for path in paths if path}
         try:
-            before, now = (read_side(path, finder.access(path)) if path else None for path in paths)
+            today = finder.access(counterpart := new_path or successor(old_files[place]))
+            before = old_settings.read(old_path, counterpart, today) if old_path else None
+            now = read_side(new_path, today) if new_path else None
         except InputError as error:
             if old in paths or new in paths:
                 raise
@@ -122,10 +137,10 @@ def read_paths(old: str, new: str, finder: SettingsFinder) -> Sides:
     return sides
 
 
-def _contracts_in(path: str, finder: SettingsFinder) -> dict[str, str]:
+def _contracts_in(path: str, excluded: Filter, access_for: AccessFor) -> dict[str, str]:
     """By their paths within the folder. A folder may be empty, as when its only contract was deleted."""
     if not os.path.isdir(path):
         return {os.path.basename(path): path}
     os.scandir(path).close()
-    found = find_contracts([path], finder.excludes, finder.access)
+    found = find_contracts([path], excluded, access_for)
     return {Path(file).relative_to(path).as_posix(): file for file in found if file != path}

@@ -71,7 +71,7 @@ class SettingsFinder:
     """A contract takes the nearest configuration above it or, if there is none, above the working folder."""
 
     def __init__(self, options: Options, config_files: Files = DISK) -> None:
-        self._options = options
+        self.options = options
         self._config_files = config_files
         self._named = read_config(options.config, config_files) if options.config else None
         self._nearest: dict[str, Config | None] = {}
@@ -83,8 +83,8 @@ class SettingsFinder:
 
     def reading(self, files: Files, config_files: Files = DISK) -> "SettingsFinder":
         """The same, for contracts that are read from elsewhere than the disk, such as git's index."""
-        access = self._options.access._replace(files=files)
-        return SettingsFinder(self._options._replace(access=access), config_files)
+        access = self.options.access._replace(files=files)
+        return SettingsFinder(self.options._replace(access=access), config_files)
 
     def excludes(self, path: Path) -> bool:
         return any(patterns.matches(path) for patterns in self.config_of(str(path)).exclude)
@@ -135,16 +135,16 @@ class SettingsFinder:
             ignored,
             severity,
             options,
-            fail_on=self._options.fail_on or config.fail_on or DEFAULT_FAIL_ON,
-            model=self._options.model or config.model,
-            baseline=self._options.baseline or config.baseline,
+            fail_on=self.options.fail_on or config.fail_on or DEFAULT_FAIL_ON,
+            model=self.options.model or config.model,
+            baseline=self.options.baseline or config.baseline,
             project=config.folder,
             third_party=config.third_party,
             vocabulary=config.vocabulary,
         )
 
     def _flags(self, rules: RuleSet) -> Layer:
-        flags = self._options
+        flags = self.options
         select = checks_named(flags.select, rules) if flags.select else None
         return Layer(
             select, checks_named(flags.extend_select, rules), checks_named(flags.ignore, rules), {}, {}

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from wsap.config.settings import SettingsFinder
 from wsap.scanning.discovery import STANDARD_INPUT, distinct
-from wsap.scanning.folders import is_wsdl, root_contracts, search_folder
-from wsap.support.git_files import TrackedFiles
-from wsap.support.history import changes_in_index, changes_on_branch, was_ever_tracked
+from wsap.scanning.folders import is_wsdl, language_of, root_contracts, search_folder
+from wsap.support import history
+from wsap.support.git_files import GitFiles, RevisionFiles, SettingsFiles, TrackedFiles, WorkingFiles
 from wsap.support.repository import is_ignored, list_files, repository_root
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access
@@ -18,8 +19,10 @@ from wsap_metrics.reading.files import DISK
 
 # The names that documents, catalogs and configurations have. The hook's manifest has the same pattern.
 RELEVANT_NAME = re.compile(r"(?i)(\.xml|\.x?cat|\.toml|(wsdl|xsd)[^/]*)$")
-# Enough of a file to see its first character, and the blanks and byte order marks that may come before that.
-_FIRST_BYTES = 256
+# How a document starts, or a line by which a file that a configuration extends leads to others.
+XML_OR_SETTINGS = re.compile(rb"(?im)\A<|^(?:import.paths?|catalogs?|extends?|exclude)[ \t]*=")
+# Enough of a file to tell that. Blanks and byte order marks may come before its content.
+_FIRST_BYTES = 16_384
 _BEFORE_CONTENT = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 
 
@@ -42,68 +45,106 @@ def affected_contracts(changed: Sequence[str], finder: SettingsFinder) -> list[s
     search = _Search(paths, finder)
     contracts = search.contracts(present=list(filter(os.path.lexists, paths)))
     for path in paths:
-        if not (os.path.lexists(path) or search.is_imported(path) or was_ever_tracked(path)):
+        if not (os.path.lexists(path) or search.is_imported(path) or history.was_ever_tracked(path)):
             unusable.append(path)
     return distinct([*contracts, *unusable], finder.access)
 
 
 def finder_for_commit(finder: SettingsFinder) -> SettingsFinder:
-    """The same settings, for reading only the files that the next commit will hold.
+    """The same settings, for reading only the files of the next commit, or of the one that is being pushed.
 
     pre-commit puts unstaged edits aside, but leaves untracked files in place.
     """
-    root = _current_root()
-    # An import path that git ignores is filled by the build, and is not meant to be committed.
-    import_paths = (Path(path).resolve() for path in finder.access(STANDARD_INPUT).import_paths)
-    built = tuple(path for path in import_paths if path.is_relative_to(root) and is_ignored(path, root))
-    return finder.reading(TrackedFiles(root, built))
+    root, online = _current_root(), finder.options.access.fetch
+    commits = history.range_from_pre_commit()
+    tip = commits and history.existing_commit(root, commits.tip)
+    if tip and history.changes_in_index(root, tip, online):
+        files = RevisionFiles(root, tip, online)
+        return finder.reading(files, SettingsFiles(files, finder.options.config))
+    # An untracked configuration is read, so that it can be refused by name.
+    return finder.reading(TrackedFiles(root, online), WorkingFiles(root, online))
+
+
+def find_built_folders(finder: SettingsFinder, files: GitFiles) -> tuple[Path, ...]:
+    """An import path that git ignores is filled by the build, and is not meant to be committed."""
+    import_paths = list(finder.options.access.import_paths)
+    configurations = files.list_files(files.root, ("wsap.toml", "pyproject.toml").__contains__).files
+    for file in (STANDARD_INPUT, *map(os.fspath, configurations)):
+        # One that is unusable is reported if a contract needs it.
+        with suppress(InputError):
+            import_paths += finder.config_of(file).import_paths
+    folders = dict.fromkeys(Path(path).resolve() for path in import_paths)
+    return tuple(path for path in folders if path.is_relative_to(files.root) and is_ignored(path, files.root))
 
 
 def contracts_in_commit(passed: Sequence[str], finder: SettingsFinder) -> list[str]:
     """The contracts to scan for a commit.
 
-    pre-commit passes no deleted file, link or submodule, and no file of an unusual name, so git is asked for those.
+    pre-commit passes no deleted file, link or submodule, no file that is not on the disk and none of an unusual
+    name, so git is asked for those.
     """
     root = _current_root()
+    files = finder.options.access.files
+    assert isinstance(files, GitFiles)
+    merged = [] if history.range_from_pre_commit() else history.commits_being_merged(root)
+    own_settings = set(map(os.path.abspath, finder.config_of(STANDARD_INPUT).files))
     present, deleted = list(passed), []
-    for path, status in changes_in_commit().items():
-        if status == "D":
+    for path, change in changes_in_commit().items():
+        if change.is_deletion:
             deleted.append(path)
-        elif os.path.isdir(path):
-            present += relevant_files_in(path)
+        elif change.leads_to_others and files.names(path):
+            present += relevant_files_in(path, files)
         elif RELEVANT_NAME.search(Path(path).as_posix()):
             # If any other file of such a name was not passed, the team's `files` or `exclude` left it out.
-            present += [path] if os.path.islink(path) else []
-        elif _may_be_xml_or_json(path):
+            # After a conflict, though, only the files that both branches changed are passed.
+            is_withheld = change.leads_to_others or not os.path.exists(path)
+            present += [path] if is_withheld or (merged and not is_wsdl(Path(path), files)) else []
+        # A schema, a baseline or a model can have any name. This spares a commit of source code the search.
+        elif (
+            (start := start_of(path, files))[:1] in (b"{", b"")
+            or XML_OR_SETTINGS.search(start)
+            or os.path.abspath(path) in own_settings
+        ):
             present.append(path)
     if not present and not deleted:
         return []
+    files.built = find_built_folders(finder, files)
     contracts = _Search([*present, *deleted], finder).contracts(present)
-    _refuse_untracked_settings([STANDARD_INPUT, *passed, *contracts], finder, root)
+    for parent in merged:
+        contracts = _that_differ_from(parent, contracts, finder, root)
+    if isinstance(files, TrackedFiles):
+        _refuse_untracked_settings([STANDARD_INPUT, *passed, *contracts], finder, root)
     return contracts
 
 
-def changes_in_commit() -> dict[str, str]:
-    """git's status letter for each changed path, from the working folder."""
+def _that_differ_from(parent: str, contracts: list[str], finder: SettingsFinder, root: Path) -> list[str]:
+    """A contract that a merge takes from the other branch, with all that it depends on, is that branch's own."""
+    changes = history.changes_in_index(root, parent)
+    if any(change.leads_to_others for change in changes.values()):
+        return contracts
+    return list(
+        filter(_Search([os.path.relpath(root / name) for name in changes], finder).affects, contracts)
+    )
+
+
+def changes_in_commit() -> history.Changes:
+    """By their paths from the working folder."""
     root = _current_root()
-    # These are set before a push, and by `pre-commit run --from-ref`.
-    base, tip = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    changes = changes_on_branch(root, base, tip) if base and tip else changes_in_index(root)
-    return {os.path.relpath(root / name): status for name, status in changes.items()}
+    if commits := history.range_from_pre_commit():
+        base = history.merge_base(root, commits.base, commits.tip) or commits.base
+        changes = history.changes_between(root, base, commits.tip)
+    else:
+        changes = history.changes_in_index(root)
+    return {os.path.relpath(root / name): change for name, change in changes.items()}
 
 
-def _may_be_xml_or_json(path: str) -> bool:
-    """A schema, a baseline or a model can have any name. This spares a commit of source code the search."""
+def start_of(path: str, files: GitFiles) -> bytes:
+    """After any blanks and byte order mark. It is empty if the file has nothing else, or cannot be read."""
     try:
-        return first_character(path) in (b"<", b"{", b"")
-    except OSError:
-        return True
-
-
-def first_character(path: str) -> bytes:
-    """After any blanks and byte order mark. It is empty if the file starts with nothing else."""
-    with open(path, "rb") as stream:
-        return stream.read(_FIRST_BYTES).lstrip(_BEFORE_CONTENT)[:1]
+        with files.open(path) as stream:
+            return stream.read(_FIRST_BYTES).lstrip(_BEFORE_CONTENT)
+    except (OSError, InputError):
+        return b""
 
 
 def _refuse_untracked_settings(paths: Sequence[str], finder: SettingsFinder, root: Path) -> None:
@@ -122,8 +163,10 @@ def _settings_files(contract: str, finder: SettingsFinder) -> list[str]:
     return [os.path.abspath(file) for file in files if file]
 
 
-def relevant_files_in(folder: str) -> list[str]:
-    listing = list_files(Path(folder), lambda name: bool(RELEVANT_NAME.search(name)))
+def relevant_files_in(folder: str, files: GitFiles | None = None) -> list[str]:
+    listing = (files.list_files if files else list_files)(
+        Path(folder), lambda name: bool(RELEVANT_NAME.search(name))
+    )
     return [file.as_posix() for file in listing.files]
 
 
@@ -153,21 +196,36 @@ class _Search:
         project = Path(os.path.relpath(repository_root(Path.cwd()) or Path.cwd()))
         found = search_folder(project, finder.excludes, files)
         named = [path for path in present if is_wsdl(Path(path), files) and not finder.excludes(Path(path))]
-        affected = [*filter(self._affects, found.wsdl_files), *named]
+        affected = [*filter(self.affects, found.wsdl_files), *named]
         # Whatever imports an affected file is affected too, so the roots among these are the project's roots.
         return [*root_contracts(distinct(affected, finder.access), finder.access), *found.unreadable_folders]
 
     def is_imported(self, path: str) -> bool:
         return any(change.is_imported(path) for change in self._changes.values())
 
-    def _affects(self, contract: str) -> bool:
+    def affects(self, contract: str) -> bool:
         # Nothing shows that a file which cannot be opened is unaffected, so the reader must report it.
-        if not os.access(contract, os.R_OK) and not os.path.islink(contract):
+        if (
+            not os.access(contract, os.R_OK)
+            and not os.path.islink(contract)
+            and not self._is_in_git(contract)
+        ):
             return True
         access = self._finder.access(contract)
         if access not in self._changes:
             self._changes[access] = Change(self._paths, access)
         return self._changes[access].affects(contract) or self._has_new_settings(contract)
+
+    def _is_in_git(self, contract: str) -> bool:
+        """Whether git gives a file that is not on the disk. Without its content, only a schema's change counts."""
+        files = self._finder.access(contract).files
+        if os.path.exists(contract) or not isinstance(files, GitFiles):
+            return False
+        try:
+            files.open(contract).close()
+        except InputError:
+            return not any(language_of(Path(path), files) == "xsd" for path in self._paths)
+        return True
 
     def _has_new_settings(self, contract: str) -> bool:
         if not self._other_files:

@@ -5,14 +5,13 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
-from wsap.support.git_files import GitFiles, RevisionFiles
+from wsap.support.git_files import GitFiles
 from wsap.support.repository import list_files
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access
@@ -110,9 +109,7 @@ def _chunks(stream: BinaryIO) -> Iterator[bytes | str]:
 
 
 def _opened(file: Path, files: Files) -> BinaryIO:
-    if isinstance(files, RevisionFiles):
-        return BytesIO(files.read(os.fspath(file)))
-    return file.open("rb", buffering=0)
+    return files.open(os.fspath(file)) if isinstance(files, GitFiles) else file.open("rb", buffering=0)
 
 
 def root_contracts(wsdl_files: Sequence[str], access_for: Callable[[str], Access]) -> list[str]:

@@ -1,34 +1,42 @@
-"""A repository's files as its index or one of its commits has them, for the reader to see in place of the disk.
+"""A repository's files as a whole checkout of a commit or of the index has them, for the reader to see.
 
 Paths stay those of the working tree. A file outside the repository is read from the disk.
 """
 
-import hashlib
 import os
-import posixpath
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, BinaryIO
 
-from wsap.support.history import commit_of
-from wsap.support.repository import SUBMODULE_MODE, Listing, list_files, repository_root, run_git
-from wsap_metrics.errors import InputError
-from wsap_metrics.reading.files import DISK, Files
+from wsap.support.git_objects import LFS_POINTER, ObjectStore
+from wsap.support.git_trees import Tree, names_by_folder
+from wsap.support.history import existing_commit
+from wsap.support.repository import Listing, is_ignored, list_files, repository_root
+from wsap_metrics.errors import InputError, UnavailableError
+from wsap_metrics.reading.files import Files
+from wsap_metrics.reading.locations import relative_path
 
-_LINK_MODE = "120000"
-_MOST_LINKS_FOLLOWED = 40
-_SHA1_DIGITS = 40
+# Enough of a file to tell whether it is a pointer to Git LFS.
+_POINTER_BYTES = 64
 
 
 class GitFiles(Files, ABC):
-    def __init__(self, root: Path, state: object) -> None:
-        self.root = root
-        # Each task brings its worker a copy of this object, and equal copies share their listings.
-        self._identity = (os.fspath(root), state)
+    """Each file comes from git's tree if that answers for it, and else from the disk."""
+
+    def __init__(self, root: Path, online: bool = False) -> None:
+        """Only if it is `online` does it download what the repository lacks."""
+        self.root, self.online = root, online
+        # Folders that a build fills. They are read from the disk, although git does not have them.
+        self.built: tuple[Path, ...] = ()
+        # What the repository holds may change between one of these objects and the next.
+        self._identity = (os.fspath(root), time.perf_counter_ns())
+        # The files and submodules that were looked for, and whose content is not here. By absolute path.
+        self.unavailable: dict[str, UnavailableError] = {}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, GitFiles) and self._identity == other._identity
@@ -36,189 +44,272 @@ class GitFiles(Files, ABC):
     def __hash__(self) -> int:
         return hash(self._identity)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker lists the files once for itself, which is cheaper than getting them with each task."""
+        listings = ("_tree", "_stores", "_index", "_tracked", "unavailable")
+        return _in_worker, (
+            type(self),
+            {key: value for key, value in vars(self).items() if key not in listings},
+        )
+
+    @property
+    @abstractmethod
+    def _tree(self) -> Tree: ...
+
+    @abstractmethod
+    def _name_in_tree(self, path: str) -> str | None:
+        """The path from the root, if the tree answers for it."""
+
     @abstractmethod
     def list_files(self, folder: Path, wanted: Callable[[str], bool]) -> Listing:
         """The files of a wanted name below a folder."""
 
-
-class TrackedFiles(GitFiles):
-    """The working tree without the files that the index lacks, and so the next commit too."""
-
-    def __init__(self, root: Path, exempt: tuple[Path, ...] = ()) -> None:
-        """The files in the `exempt` folders count although they are not tracked."""
-        # The index may change between one of these objects and the next.
-        super().__init__(root, time.perf_counter_ns())
-        self._exempt = exempt
-
     def is_file(self, path: str) -> bool:
-        if os.path.islink(path):
-            path = os.path.realpath(path)
-        return super().is_file(path) and bool(self._tracked_among(*os.path.split(path)))
+        name = self._name_in_tree(path)
+        if name is None:
+            return self._is_on_disk(path)
+        # Any file may be in a submodule that is not here. Reading it says what to fetch.
+        return name in self._tree.files or (name not in self._tree.submodules and bool(self._absence(name)))
 
-    def names(self, folder: str) -> list[str]:
-        return self._tracked_among(folder, *super().names(folder))
+    def _is_on_disk(self, path: str) -> bool:
+        return super().is_file(path)
 
-    def why_missing(self, path: str) -> str:
-        if super().is_file(path):
-            return "The file is not in this commit. Add it with git add."
-        return super().why_missing(path)
+    def _is_built(self, path: str) -> bool:
+        return bool(self.built) and any(map(Path(os.path.realpath(path)).is_relative_to, self.built))
 
-    def list_files(self, folder: Path, wanted: Callable[[str], bool]) -> Listing:
-        return list_files(folder, wanted, tracked_only=True)
+    def read(self, path: str) -> bytes:
+        name = self._name_in_tree(path)
+        with self._noting_unavailable(path):
+            if name is None:
+                return self._without_pointer(super().read(path), path)
+            if name in self._tree.files:
+                snapshot, own_name = self._tree.files[name]
+                return snapshot.read(own_name, path)
+        self.check_submodule(path)
+        raise InputError(self.why_missing(path), path)
 
-    def _tracked_among(self, folder: str, *names: str) -> list[str]:
-        index = _index_by_folder(self)
-        # git tracks no path through a link, so a folder that it has needs no resolving.
-        if names and (folder := os.path.abspath(folder)) not in index:
-            folder = os.path.realpath(folder)
-        tracked = index.get(folder, ())
-        return [name for name in names if name in tracked or self._needs_no_tracking(Path(folder, name))]
+    def open(self, path: str) -> BinaryIO:
+        """For reading just the start of a file."""
+        if self._name_in_tree(path) is None:
+            with open(path, "rb") as stream:
+                is_pointer = LFS_POINTER.match(stream.read(_POINTER_BYTES))
+            if not is_pointer:
+                return open(path, "rb", buffering=0)
+        return BytesIO(self.read(path))
 
-    def _needs_no_tracking(self, path: Path) -> bool:
-        # A file of another repository, such as a submodule, is not this index's to have.
-        is_foreign = repository_root(path.parent) != self.root
-        return is_foreign or os.path.isdir(path) or any(map(path.is_relative_to, self._exempt))
+    def check_submodule(self, path: str) -> None:
+        """Raise `UnavailableError` for a path in a submodule whose commit is not here."""
+        if (name := self._name_in_tree(path)) and (absence := self._absence(name)):
+            raise UnavailableError(absence, path)
+
+    def _absence(self, name: str) -> str | None:
+        submodule = self._tree.submodule_of(name)
+        return submodule and self._tree.submodules[submodule]
+
+    @contextmanager
+    def _noting_unavailable(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except UnavailableError as error:
+            self.unavailable[os.path.abspath(path)] = UnavailableError(error.message, relative_path(path))
+            raise
+
+    def _without_pointer(self, data: bytes, path: str) -> bytes:
+        """A checkout without git-lfs leaves a pointer in the place of a file."""
+        if LFS_POINTER.match(data) and (root := repository_root(Path(path))):
+            return self._store(root).lfs_content(data, path)
+        return data
+
+    def _store(self, root: Path) -> ObjectStore:
+        if root not in self._stores:
+            self._stores[root] = ObjectStore(root, self.online)
+        return self._stores[root]
+
+    @cached_property
+    def _stores(self) -> dict[Path, ObjectStore]:
+        return {}
+
+    def _files_in_tree(self, folder: Path, top: str, wanted: Callable[[str], bool]) -> list[Path]:
+        """`top` is the folder's path from the root."""
+        tree, prefix = self._tree, f"{top}/" if top else ""
+        for name, absence in tree.submodules.items():
+            if absence and (f"{name}/".startswith(prefix) or prefix.startswith(f"{name}/")):
+                path = os.fspath(self.root / name)
+                self.unavailable[path] = UnavailableError(absence, relative_path(path))
+        return [
+            folder / name.removeprefix(prefix)
+            for name in (*tree.files, *tree.links)
+            if name.startswith(prefix) and wanted(name.rpartition("/")[2])
+        ]
 
 
-@lru_cache(maxsize=1)
-def _index_by_folder(files: TrackedFiles) -> dict[str, set[str]]:
-    """Listed once in each process, which is cheaper than sending the names to a worker with each task."""
-    folders = _names_by_folder(run_git(files.root, "ls-files", "-z").records)
-    return {os.path.normpath(f"{files.root}/{folder}"): names for folder, names in folders.items()}
+_OF_THIS_WORKER: dict[object, GitFiles] = {}
 
 
-def _names_by_folder(paths: Iterable[str]) -> dict[str, set[str]]:
-    folders: dict[str, set[str]] = {}
-    for path in paths:
-        while path:
-            path, _, name = path.rpartition("/")
-            if path in folders:
-                folders[path].add(name)
-                break
-            folders[path] = {name}
-    return folders
+def _in_worker(kind: type[GitFiles], state: dict[str, Any]) -> GitFiles:
+    if state["_identity"] not in _OF_THIS_WORKER:
+        files = kind.__new__(kind)
+        vars(files).update(state, unavailable={})
+        _OF_THIS_WORKER.clear()
+        _OF_THIS_WORKER[state["_identity"]] = files
+    return _OF_THIS_WORKER[state["_identity"]]
 
 
 class RevisionFiles(GitFiles):
-    """The files of a commit, with those of its submodules that are checked out. Make one with `at`."""
+    """The files of a commit."""
 
-    def __init__(self, root: Path, commit: str) -> None:
-        super().__init__(root, commit)
+    def __init__(self, root: Path, commit: str, online: bool = False) -> None:
+        super().__init__(root, online)
         self.commit = commit
 
     @classmethod
     def at(cls, root: Path, revision: str) -> "RevisionFiles":
         """Raises InputError if the repository has no such revision."""
-        if commit := commit_of(root, revision):
-            return cls(root, commit)
-        raise InputError(
-            f"git knows no revision {revision}. Check the name; in CI, fetch the history that holds it."
-        )
+        return cls(root, existing_commit(root, revision))
 
-    def is_file(self, path: str) -> bool:
-        name = self._name_of(path)
-        return super().is_file(path) if name is None else name in self._tree.blobs
+    @cached_property
+    def _tree(self) -> Tree:
+        tree = Tree(self.root)
+        tree.add_commit(self._store(self.root), self.commit)
+        return tree
+
+    def _name_in_tree(self, path: str) -> str | None:
+        name = self._tree.name_of(path)
+        return None if name not in self._tree.files and self._is_built(path) else name
 
     def names(self, folder: str) -> list[str]:
-        name = self._name_of(folder)
+        name = self._name_in_tree(folder)
         return super().names(folder) if name is None else list(self._tree.folders.get(name, ()))
 
     def why_missing(self, path: str) -> str:
         return f"There is no such file in commit {self.commit[:10]}."
 
-    def read(self, path: str) -> bytes:
-        name = self._name_of(path)
-        if name is None:
-            return super().read(path)
-        if name not in self._tree.blobs:
-            raise InputError(self.why_missing(path), path)
-        return self._tree.blobs[name].read(path)
-
     def list_files(self, folder: Path, wanted: Callable[[str], bool]) -> Listing:
-        top = self._name_of(os.fspath(folder))
+        top = self._name_in_tree(os.fspath(folder))
         if top is None:
             return list_files(folder, wanted)
-        prefix = f"{top}/" if top else ""
-        files = [
-            folder / name.removeprefix(prefix)
-            for name in (*self._tree.blobs, *self._tree.links)
-            if name.startswith(prefix) and wanted(posixpath.basename(name))
-        ]
-        return Listing.in_order(files, [])
-
-    @property
-    def _tree(self) -> "_Tree":
-        return _tree_of(self.root, self.commit)
-
-    def _name_of(self, path: str) -> str | None:
-        """The path from the root, through the links that the commit has. None if it leads out of the root."""
-        absolute = Path(os.path.abspath(path))
-        if not absolute.is_relative_to(self.root):
-            absolute = Path(os.path.realpath(path))
-        for _ in range(_MOST_LINKS_FOLLOWED):
-            if not absolute.is_relative_to(self.root):
-                return None
-            parts = absolute.relative_to(self.root).parts
-            if not (followed := self._past_first_link(parts)):
-                break
-            absolute = followed
-        return "/".join(parts)
-
-    def _past_first_link(self, parts: tuple[str, ...]) -> Path | None:
-        for length in range(1, len(parts) + 1):
-            if target := self._tree.links.get("/".join(parts[:length])):
-                followed = self.root.joinpath(*parts[: length - 1], target, *parts[length:])
-                return Path(os.path.normpath(followed))
-        return None
+        return Listing.in_order(self._files_in_tree(folder, top, wanted), [])
 
 
-class _Blob(NamedTuple):
-    repository: Path
-    id: str
+class WorkingFiles(GitFiles):
+    """The working tree, with what a sparse checkout or a submodule that is not checked out leaves off the disk."""
 
-    def read(self, checked_out: str | None = None) -> bytes:
-        """Most files have not changed, and their hash shows that in less time than git takes to start."""
-        if checked_out and DISK.is_file(checked_out):
-            with suppress(InputError):
-                data = DISK.read(checked_out)
-                if self._has(data) or self._has(data := data.replace(b"\r\n", b"\n")):
-                    return data
-        return run_git(self.repository, "cat-file", "blob", self.id).stdout
-
-    def _has(self, data: bytes) -> bool:
-        algorithm = "sha1" if len(self.id) == _SHA1_DIGITS else "sha256"
-        as_git_stores_it = b"blob %d\0%b" % (len(data), data)
-        return hashlib.new(algorithm, as_git_stores_it, usedforsecurity=False).hexdigest() == self.id
-
-
-class _Tree:
-    """What a commit holds, by path from the root."""
-
-    def __init__(self) -> None:
-        self.blobs: dict[str, _Blob] = {}
-        self.links: dict[str, str] = {}
-
-    def add_commit(self, repository: Path, commit: str, prefix: str = "") -> None:
-        for record in run_git(repository, "ls-tree", "-r", "-z", "--full-tree", commit).records:
-            fields, _, name = record.partition("\t")
-            mode, _, object_id = fields.split()
-            if mode == SUBMODULE_MODE:
-                if os.path.exists(repository / name / ".git") and commit_of(repository / name, object_id):
-                    self.add_commit(repository / name, object_id, f"{prefix}{name}/")
-                continue
-            blob = _Blob(repository, object_id)
-            if mode == _LINK_MODE:
-                self.links[prefix + name] = os.fsdecode(blob.read())
-            else:
-                self.blobs[prefix + name] = blob
+    _is_only_tracked = False
 
     @cached_property
-    def folders(self) -> dict[str, set[str]]:
-        return _names_by_folder([*self.blobs, *self.links])
+    def _index(self) -> tuple[Tree, list[str]]:
+        tree = Tree(self.root)
+        return tree, tree.add_index(self._store(self.root), pins_submodules=self._is_only_tracked)
+
+    @property
+    def _tree(self) -> Tree:
+        return self._index[0]
+
+    def _name_in_tree(self, path: str) -> str | None:
+        tree = self._tree
+        if not tree.folders:
+            return None
+        name = tree.name_of(path)
+        if name is not None and name not in tree.files:
+            # A link on the disk may lead to a file that is not.
+            name = tree.name_of(os.path.realpath(self.root / name))
+        return name if name and (name in tree.files or tree.submodule_of(name)) else None
+
+    def _is_on_disk(self, path: str) -> bool:
+        return super()._is_on_disk(self._through_links(path))
+
+    def read(self, path: str) -> bytes:
+        return super().read(self._through_links(path))
+
+    def _through_links(self, path: str) -> str:
+        """A link that is not on the disk may lead to a file that is."""
+        name = self._tree.name_of(path) if self._tree.links and not os.path.lexists(path) else None
+        return path if name is None else relative_path(self.root / name)
+
+    def names(self, folder: str) -> list[str]:
+        tree = self._tree
+        name = tree.name_of(os.path.realpath(folder)) if tree.folders else None
+        if name is None:
+            return self._names_on_disk(folder)
+        on_disk = () if tree.submodule_of(name) else self._names_on_disk(self._through_links(folder))
+        return list({*on_disk, *tree.folders.get(name, ())})
+
+    def _names_on_disk(self, folder: str) -> list[str]:
+        return super().names(folder)
+
+    def list_files(self, folder: Path, wanted: Callable[[str], bool]) -> Listing:
+        on_disk = Listing([], [])
+        if os.path.isdir(folder):
+            on_disk = list_files(folder, wanted, tracked_only=self._is_only_tracked)
+        if not self._tree.folders or (top := self._tree.name_of(os.path.realpath(folder))) is None:
+            return on_disk
+        files = [
+            file for file in on_disk.files if file.is_symlink() or not self._name_in_tree(os.fspath(file))
+        ]
+        files = list({*files, *self._files_in_tree(folder, top, wanted)})
+        return Listing.in_order(files, on_disk.unreadable)
 
 
-@lru_cache(maxsize=4)
-def _tree_of(root: Path, commit: str) -> _Tree:
-    tree = _Tree()
-    tree.add_commit(root, commit)
-    return tree
+class TrackedFiles(WorkingFiles):
+    """The same without the files that the index lacks, and so the next commit. A submodule is as it is staged."""
+
+    _is_only_tracked = True
+
+    def why_missing(self, path: str) -> str:
+        if os.path.isfile(path):
+            return "The file is not in this commit. Add it with git add."
+        return super().why_missing(path)
+
+    def _is_on_disk(self, path: str) -> bool:
+        path = self._through_links(path)
+        if os.path.islink(path):
+            path = os.path.realpath(path)
+        return os.path.isfile(path) and bool(self._tracked_among(*os.path.split(path)))
+
+    def _names_on_disk(self, folder: str) -> list[str]:
+        return self._tracked_among(folder, *super()._names_on_disk(folder))
+
+    @cached_property
+    def _tracked(self) -> dict[str, set[str]]:
+        folders = names_by_folder(self._index[1])
+        return {os.path.normpath(f"{self.root}/{folder}"): names for folder, names in folders.items()}
+
+    def _tracked_among(self, folder: str, *names: str) -> list[str]:
+        # git tracks no path through a link, so a folder that it has needs no resolving.
+        if names and (folder := os.path.abspath(folder)) not in self._tracked:
+            folder = os.path.realpath(folder)
+        tracked = self._tracked.get(folder, ())
+        return [name for name in names if name in tracked or self._needs_no_tracking(Path(folder, name))]
+
+    def _needs_no_tracking(self, path: Path) -> bool:
+        # A file of another repository is not this index's to have.
+        is_foreign = repository_root(path.parent) != self.root
+        return is_foreign or os.path.isdir(path) or self._is_built(os.fspath(path))
+
+
+class SettingsFiles(Files):
+    """Where a commit's configuration is read: in the commit, but for what is not meant to be there.
+
+    That is a file that the user names, and a standard that a build fetches into a folder that git ignores.
+    """
+
+    def __init__(self, files: GitFiles, named: Path | None) -> None:
+        self._files, self._named = files, named and os.path.abspath(named)
+
+    def is_file(self, path: str) -> bool:
+        return self._files.is_file(path) or self._is_exempt(path)
+
+    def read(self, path: str) -> bytes:
+        return (
+            super().read(path)
+            if not self._files.is_file(path) and self._is_exempt(path)
+            else self._files.read(path)
+        )
+
+    def _is_exempt(self, path: str) -> bool:
+        if not os.path.isfile(path):
+            return False
+        folder, root = Path(os.path.realpath(path)).parent, self._files.root
+        return os.path.abspath(path) == self._named or (
+            folder.is_relative_to(root) and is_ignored(folder, root)
+        )

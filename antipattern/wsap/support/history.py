@@ -2,8 +2,10 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
-from wsap.support.repository import GitError, repository_root, run_git
+from wsap.support.repository import LINK_MODE, SUBMODULE_MODE, GitError, repository_root, run_git
+from wsap_metrics.errors import InputError
 
 
 def commit_of(root: Path, revision: str) -> str | None:
@@ -12,26 +14,100 @@ def commit_of(root: Path, revision: str) -> str | None:
     return run_git(root, *verify, may_say_no=True).stdout.decode().strip() or None
 
 
-def changed_paths(root: Path, commit: str) -> list[str]:
-    """The tracked files that the working tree adds, edits or deletes since a commit."""
-    return list(_changes(root, "--end-of-options", commit))
+def existing_commit(root: Path, revision: str) -> str:
+    if commit := commit_of(root, revision):
+        return commit
+    raise InputError(
+        f"git knows no revision {revision}. Check the name; in CI, fetch the history that holds it."
+    )
 
 
-def changes_in_index(root: Path) -> dict[str, str]:
-    """Each path that the next commit changes, with git's letter for how: A, M, D and so on."""
-    return _changes(root, "--cached")
+def is_branch(root: Path, revision: str) -> bool:
+    name = run_git(root, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", revision).stdout
+    return name.startswith((b"refs/heads/", b"refs/remotes/"))
 
 
-def changes_on_branch(root: Path, base: str, tip: str) -> dict[str, str]:
-    """The same since `tip` forked from `base`, or since `base` if the two have no history in common."""
-    fork = run_git(root, "merge-base", "--end-of-options", base, tip, may_say_no=True).stdout.decode().strip()
-    return _changes(root, "--end-of-options", fork or base, tip)
+def merge_base(root: Path, commit: str, *tips: str) -> str | None:
+    """Where the tips, as if they were merged, forked from a commit."""
+    output = run_git(root, "merge-base", "--end-of-options", commit, *tips, may_say_no=True)
+    return output.stdout.decode().strip() or None
 
 
-def _changes(root: Path, *arguments: str) -> dict[str, str]:
-    """A file that was moved counts as deleted at its old path, and added at its new one."""
-    records = run_git(root, "diff", "-z", "--name-status", "--no-renames", *arguments, "--").records
-    return dict(zip(records[1::2], records[::2], strict=True))
+def commits_being_merged(root: Path) -> list[str]:
+    """The other parents of the next commit."""
+    # A merge with no conflict runs its hook before it writes MERGE_HEAD, and names them in the environment.
+    named = [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]
+    file = root / os.fsdecode(run_git(root, "rev-parse", "--git-path", "MERGE_HEAD").stdout).rstrip("\n")
+    heads = file.read_text("ascii", "replace").split() if file.is_file() else named
+    return [commit for head in heads if (commit := commit_of(root, head))]
+
+
+def published_merges(root: Path, base: str, tip: str) -> list[str]:
+    """The commits that were merged into a branch since `base`, and that a remote has already."""
+    merges = run_git(root, "rev-list", "--first-parent", "--merges", "--parents", tip, f"^{base}")
+    parents = [parent for line in merges.stdout.decode().splitlines() for parent in line.split()[2:]]
+    return [
+        parent
+        for parent in parents
+        if not run_git(root, "rev-list", "-1", parent, "--not", "--remotes").stdout
+    ]
+
+
+class Range(NamedTuple):
+    base: str
+    tip: str
+    is_push: bool
+
+
+def range_from_pre_commit() -> Range | None:
+    """pre-commit gives one before a push, and in `pre-commit run --from-ref`."""
+    base, tip = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    return Range(base, tip, "PRE_COMMIT_REMOTE_NAME" in os.environ) if base and tip else None
+
+
+class FileChange(NamedTuple):
+    is_deletion: bool = False
+    # Whether it is, or was, a link or a submodule. git does not tell which files that changes.
+    leads_to_others: bool = False
+
+
+# A file that was moved counts as deleted at its old path, and added at its new one.
+Changes = dict[str, FileChange]
+
+
+def changes_between(root: Path, base: str, tip: str, online: bool = False) -> Changes:
+    return _changes(root, "--end-of-options", base, tip, online=online)
+
+
+def changes_in_index(root: Path, commit: str | None = None, online: bool = False) -> Changes:
+    """What the next commit changes, since HEAD or another commit."""
+    return _changes(root, "--cached", *filter(None, [commit]), online=online)
+
+
+def changes_on_disk(root: Path, commit: str, *, tracked_only: bool, online: bool = False) -> Changes:
+    """What the working tree may change since a commit."""
+    # To compare the disk with the commit itself, git would need contents that a partial clone lacks.
+    unstaged = _changes(root, f"--ignore-submodules={'all' if tracked_only else 'none'}", online=online)
+    changes = unstaged | changes_in_index(root, commit, online)
+    others = () if tracked_only else ("--others", "--exclude-standard")
+    for record in run_git(root, "ls-files", "-z", "-v", "--cached", *others).records:
+        tag, name = record[0], record[2:]
+        # git does not look at a file that is marked assume-unchanged or skip-worktree.
+        if tag == "?" or (tag in "hsS" and not tracked_only and os.path.lexists(root / name)):
+            changes.setdefault(name, FileChange(leads_to_others=os.path.islink(root / name)))
+    return changes
+
+
+def _changes(root: Path, *arguments: str, online: bool) -> Changes:
+    options = ("-z", "--raw", "--no-renames", "--ignore-submodules=none")
+    records = run_git(root, "diff", *options, *arguments, "--", online=online).records
+    changes = {}
+    for fields, name in zip(records[::2], records[1::2], strict=True):
+        old_mode, new_mode, *_, status = fields.removeprefix(":").split()
+        changes[name] = FileChange(
+            status == "D", not {old_mode, new_mode}.isdisjoint((LINK_MODE, SUBMODULE_MODE))
+        )
+    return changes
 
 
 def was_ever_tracked(path: str) -> bool:

@@ -2,14 +2,19 @@
 
 import os
 import re
+import shlex
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wsap.support.ignore_files import IgnoreFiles
 from wsap_metrics.errors import InputError
 
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 _UNREADABLE_FOLDER = re.compile(r"^warning: could not open directory '(.*)': (.*)$", re.MULTILINE)
 
@@ -28,28 +33,50 @@ class GitOutput(NamedTuple):
         return os.fsdecode(self.stdout).split("\0")[:-1]
 
 
-def run_git(folder: Path, *arguments: str, may_say_no: bool = False) -> GitOutput:
-    """Run a git command that only reads. Raises `GitError` if it fails.
+def run_git(
+    folder: Path,
+    *arguments: str,
+    may_say_no: bool = False,
+    stdin: bytes = b"",
+    online: bool = False,
+    variables: Mapping[str, str] | None = None,
+) -> GitOutput:
+    """Run a git command that leaves the working tree alone. Raises `GitError` if it fails.
 
-    `may_say_no` is for a command whose exit status 1 is an answer.
+    `may_say_no` is for a command whose exit status 1 is an answer. Only one that is `online` can download.
     """
-    import subprocess
+    with git_process(folder, arguments, online, variables or {}, keeps_errors=True) as process:
+        stdout, errors = process.communicate(stdin)
+    stderr = os.fsdecode(errors)
+    if process.returncode and not (may_say_no and process.returncode == 1):
+        if "promisor remote" in stderr and not online:
+            message = "This partial clone lacks a part of the history. Pass --fetch, or download it with: git"
+            raise GitError(f"{message} {shlex.join(arguments)}", folder)
+        raise GitError(f"git {arguments[0]} failed: {' '.join(stderr.split())}", folder)
+    return GitOutput(stdout, stderr)
+
+
+def git_process(
+    folder: Path,
+    arguments: Sequence[str],
+    online: bool,
+    variables: Mapping[str, str],
+    keeps_errors: bool = False,
+) -> "Popen[bytes]":
+    from subprocess import DEVNULL, PIPE, Popen
 
     # A repository's own configuration can name a program as its file monitor.
     command = ["git", "-C", os.fspath(folder), "-c", "core.fsmonitor=", *arguments]
+    environment = {**_environment(folder, online), **variables}
     try:
-        result = subprocess.run(
-            command, input=b"", capture_output=True, env=_environment(folder), check=False
+        return Popen(
+            command, stdin=PIPE, stdout=PIPE, stderr=PIPE if keeps_errors else DEVNULL, env=environment
         )
     except OSError as error:
         raise GitError(f"This needs git, which cannot be run: {error.strerror}.") from None
-    stderr = os.fsdecode(result.stderr)
-    if result.returncode and not (may_say_no and result.returncode == 1):
-        raise GitError(f"git {arguments[0]} failed: {' '.join(stderr.split())}", folder)
-    return GitOutput(result.stdout, stderr)
 
 
-def _environment(folder: Path) -> dict[str, str]:
+def _environment(folder: Path, online: bool) -> dict[str, str]:
     # git gives a hook these variables, which would misdirect it in a subfolder or another repository.
     environment = dict(os.environ)
     for name in ("GIT_DIR", "GIT_WORK_TREE"):
@@ -57,8 +84,9 @@ def _environment(folder: Path) -> dict[str, str]:
     index = environment.pop("GIT_INDEX_FILE", None)
     if index and repository_root(folder) == repository_root(Path.cwd()):
         environment["GIT_INDEX_FILE"] = index
-    # Messages come in English, and a partial clone downloads nothing.
-    return environment | {"LC_ALL": "C", "GIT_ALLOW_PROTOCOL": ""}
+    offline = {"GIT_ALLOW_PROTOCOL": "", "GIT_LFS_SKIP_SMUDGE": "1"}
+    # Messages come in English.
+    return environment | {"LC_ALL": "C"} | ({"GIT_LFS_SKIP_SMUDGE": "0"} if online else offline)
 
 
 def repository_root(path: Path) -> Path | None:

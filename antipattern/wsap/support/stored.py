@@ -24,7 +24,9 @@ class StoredFormat(NamedTuple):
     # A sentence on how to make such a file.
     remedy: str
 
-    def read(self, path: Path, parse: Callable[[dict[str, Any]], Parsed]) -> Parsed:
+    def read(
+        self, path: Path, parse: Callable[[dict[str, Any]], Parsed], data: bytes | None = None
+    ) -> Parsed:
         """What `parse` makes of the file. It may assume the right shape, and `require` what else must hold."""
         noun = self.name.removeprefix("wsap-").replace("-", " ")
 
@@ -37,7 +39,7 @@ class StoredFormat(NamedTuple):
                 raise InputError(f"{message} Upgrade wsap.", path, 1)
             return parse(content)
 
-        return read_json(path, parse_if_known, noun, self.remedy)
+        return read_json(path, parse_if_known, noun, self.remedy, data)
 
     def dumps(self, content: Mapping[str, Any], *, one_a_line: str | None = None) -> str:
         """Compact JSON. With `one_a_line`, each item of that list has a line, for git to compare and merge."""
@@ -58,16 +60,18 @@ def require(condition: object) -> None:
         raise ValueError
 
 
-def read_json(path: Path, parse: Callable[[Any], Parsed], noun: str, remedy: str) -> Parsed:
-    """What `parse` makes of a JSON file. Whatever is wrong with the file becomes an InputError."""
+def read_json(
+    path: Path, parse: Callable[[Any], Parsed], noun: str, remedy: str, data: bytes | None = None
+) -> Parsed:
+    """What `parse` makes of a JSON file, or of `data` in its place. Whatever is wrong becomes an InputError."""
     advice = f"Restore it, or name another file. {remedy}"
     try:
-        data = path.read_bytes()
+        data = path.read_bytes() if data is None else data
         content = json.loads(data)
     except OSError as error:
         raise InputError(f"The {noun} cannot be read: {error.strerror}. {remedy}", path) from None
     except (ValueError, RecursionError) as error:
-        if conflict := re.search(_CONFLICT_MARKER, data):
+        if conflict := re.search(_CONFLICT_MARKER, data := data or b""):
             message = (
                 f"This {noun} has a merge conflict. First keep one side, with `git checkout --ours FILE` "
                 f"or `--theirs`, or delete the file. {remedy}"

@@ -176,9 +176,13 @@ def test_a_changed_or_deleted_catalog_rescans_its_users(project):
     assert "error[missing-import]" in project.commit({}).stderr
 
 
-def test_an_import_path_that_the_build_fills_need_not_be_committed(project):
-    write(project.folder, {"target/xsd/t.xsd": TYPES})
-    settings = {".gitignore": "target/", "wsap.toml": "import-paths = ['target/xsd']"}
+@pytest.mark.parametrize("module", ["", "api/"])
+def test_an_import_path_that_the_build_fills_need_not_be_committed(project, module):
+    write(
+        project.folder, {f"{module}target/xsd/t.xsd": TYPES, f"{module}target/xsd/map.cat": catalog("t.xsd")}
+    )
+    locations = "import-paths = ['target/xsd']\ncatalogs = ['target/xsd/map.cat']"
+    settings = {".gitignore": "target/", f"{module}wsap.toml": locations}
     passed = project.commit({"api/a.wsdl": importer_of("t.xsd"), **settings})
     assert passed.returncode == 0 and "Scanned 1 contract" in passed.stderr
 

@@ -8,7 +8,7 @@ from tests.contracts import SOUND, declarations, definitions, schema, service, t
 from tests.repositories import Repository
 from wsap.scanning.discovery import find_contracts
 from wsap.support.git_files import RevisionFiles
-from wsap.support.history import changed_paths, commit_of
+from wsap.support.history import changes_on_disk, commit_of
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access, read_contract
 
@@ -95,4 +95,4 @@ def test_a_moved_file_is_changed_at_both_its_paths(repository):
     repository.git("rm", "gone.xsd")
     write(repository.folder, {"edited.txt": "b"})
     expected = {"old.wsdl", "new.wsdl", "gone.xsd", "edited.txt"}
-    assert set(changed_paths(repository.folder, repository.head())) == expected
+    assert set(changes_on_disk(repository.folder, repository.head(), tracked_only=False)) == expected

@@ -17,7 +17,7 @@ def with_baselines(jobs: Sequence[Job[Measures]]) -> list[Job[Measures]]:
             for job in jobs
             if job.settings.baseline == baseline
         }
-        accepted |= _accepted_by_path(read_entries(baseline), addresses)
+        accepted |= _accepted_by_path(read_entries(baseline, jobs[0].access.files), addresses)
     return [job._replace(accepted=accepted.get(job.path)) for job in jobs]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wsap.support.stored import StoredFormat, require
+from wsap_metrics.reading.files import DISK, Files
 
 # Version 2 adds `size`. An entry without one is accepted at any size, as all are in version 1.
 FORMAT = StoredFormat("wsap-baseline", 2, "`wsap scan --write-baseline FILE` makes a new one.")
@@ -18,8 +19,10 @@ class Entry(NamedTuple):
     size: int | None = None
 
 
-def read_entries(path: Path) -> list[Entry]:
-    return FORMAT.read(path, _entries)
+def read_entries(path: Path, files: Files = DISK) -> list[Entry]:
+    """A hook's `files` give the baseline of the commit that it checks, which need not be on the disk."""
+    is_in_commit = files != DISK and files.is_file(str(path))
+    return FORMAT.read(path, _entries, files.read(str(path)) if is_in_commit else None)
 
 
 def _entries(content: dict[str, Any]) -> list[Entry]:
