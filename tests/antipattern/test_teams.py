@@ -70,7 +70,9 @@ def run_ci_checks(team):
     workflow = yaml.safe_load((team.folder / ".github/workflows/wsap.yml").read_text())
     commands = [step.get("run", "") for step in workflow["jobs"]["contracts"]["steps"]]
     return [
-        shell(team, f"GITHUB_BASE_REF=main; {command}") for command in commands if command.startswith("wsap")
+        shell(team, f"GITHUB_BASE_REF=main BEFORE=HEAD~; {command}")
+        for command in commands
+        if command.startswith("wsap")
     ]
 
 
@@ -99,7 +101,7 @@ def test_a_team_adopts_wsap(tmp_path):
     for step in later_steps:
         assert step.returncode == 0, step.stdout + step.stderr
     assert team.commit({}).returncode == 0
-    assert [check.returncode for check in run_ci_checks(team)] == [0, 0]
+    assert [check.returncode for check in run_ci_checks(team)] == [0, 0, 0]
 
     # The standard, the plug-in and the comparison each stop what is new.
     wider = service([*SOUND, WIDE_OPERATION], "Billing", "urn:billing:v1").replace("example.org", "localhost")
@@ -118,6 +120,7 @@ def test_a_team_adopts_wsap(tmp_path):
 
     # CI catches what was committed past the hooks.
     team.commit({"api/billing.wsdl": wider.replace("CancelInvoice", "VoidInvoice")}, "--no-verify")
-    scan, diff = run_ci_checks(team)
+    scan, diff, push = run_ci_checks(team)
     assert scan.returncode == 1 and "title=wsap%3A too-many-parameters::" in scan.stdout
-    assert diff.returncode == 1 and re.search(r"::error file=api/billing.wsdl.*CancelInvoice", diff.stdout)
+    assert diff.returncode == push.returncode == 1
+    assert re.search(r"::error file=api/billing.wsdl.*CancelInvoice", diff.stdout)

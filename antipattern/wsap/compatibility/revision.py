@@ -62,6 +62,7 @@ class Revisions:
             self._present.built = find_built_folders(self.finder, self._present)
         is_everything = os.fspath(self._past.root) in map(os.path.realpath, paths)
         old, new = self._contracts_for(paths)
+        self._has_untold_changes |= any(map(self._present.is_behind_unseen_link, self._changed))
         is_affected = self._affected_by(None if self._has_untold_changes else list(self._changed))
         named = set(map(relative_path, paths))
         for path in new | old:

@@ -74,11 +74,14 @@ class GitFiles(Files, ABC):
     def _is_on_disk(self, path: str) -> bool:
         return super().is_file(path)
 
+    def _through_links(self, path: str) -> str:
+        return path
+
     def _is_built(self, path: str) -> bool:
         return bool(self.built) and any(map(Path(os.path.realpath(path)).is_relative_to, self.built))
 
     def read(self, path: str) -> bytes:
-        name = self._name_in_tree(path)
+        name = self._name_in_tree(path := self._through_links(path))
         with self._noting_unavailable(path):
             if name is None:
                 return self._without_pointer(super().read(path), path)
@@ -90,7 +93,7 @@ class GitFiles(Files, ABC):
 
     def open(self, path: str) -> BinaryIO:
         """For reading just the start of a file."""
-        if self._name_in_tree(path) is None:
+        if self._name_in_tree(path := self._through_links(path)) is None:
             with open(path, "rb") as stream:
                 is_pointer = LFS_POINTER.match(stream.read(_POINTER_BYTES))
             if not is_pointer:
@@ -101,6 +104,12 @@ class GitFiles(Files, ABC):
         """Raise `UnavailableError` for a path in a submodule whose commit is not here."""
         if (name := self._name_in_tree(path)) and (absence := self._absence(name)):
             raise UnavailableError(absence, path)
+
+    def is_behind_unseen_link(self, path: str) -> bool:
+        """Whether a link that the disk lacks leads to a file, so that its real path does not tell who uses it."""
+        links = (self.root / name for name in self._tree.links)
+        targets = (self._tree.name_of(os.fspath(link)) for link in links if not os.path.islink(link))
+        return any(target is not None and Path(path).is_relative_to(self.root / target) for target in targets)
 
     def _absence(self, name: str) -> str | None:
         submodule = self._tree.submodule_of(name)
@@ -199,7 +208,7 @@ class WorkingFiles(GitFiles):
     @cached_property
     def _index(self) -> tuple[Tree, list[str]]:
         tree = Tree(self.root)
-        return tree, tree.add_index(self._store(self.root), pins_submodules=self._is_only_tracked)
+        return tree, tree.add_index(self._store(self.root), as_staged=self._is_only_tracked)
 
     @property
     def _tree(self) -> Tree:
@@ -218,13 +227,12 @@ class WorkingFiles(GitFiles):
     def _is_on_disk(self, path: str) -> bool:
         return super()._is_on_disk(self._through_links(path))
 
-    def read(self, path: str) -> bytes:
-        return super().read(self._through_links(path))
-
     def _through_links(self, path: str) -> str:
         """A link that is not on the disk may lead to a file that is."""
-        name = self._tree.name_of(path) if self._tree.links and not os.path.lexists(path) else None
-        return path if name is None else relative_path(self.root / name)
+        name = self._tree.name_of(path) if self._tree.links else None
+        if name is None or os.path.abspath(path) == os.fspath(self.root / name):
+            return path
+        return relative_path(self.root / name)
 
     def names(self, folder: str) -> list[str]:
         tree = self._tree

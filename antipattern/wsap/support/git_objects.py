@@ -107,6 +107,15 @@ class ObjectStore:
         storage = os.fsdecode(self.run("config", "lfs.storage", may_say_no=True).stdout).strip()
         return self.git_path("--git-common-dir") / (storage or "lfs")
 
+    def is_link_as_text(self, name: str) -> bool:
+        """Where links are turned off, as they often are on Windows, each is checked out as a file of text."""
+        path = self.folder / name
+        return not os.path.islink(path) and os.path.isfile(path) and self._lacks_links
+
+    @cached_property
+    def _lacks_links(self) -> bool:
+        return self.run("config", "--bool", "core.symlinks", may_say_no=True).stdout.strip() == b"false"
+
     @cached_property
     def remote(self) -> str:
         remotes = os.fsdecode(self.run("remote").stdout).split()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsap.support.git_objects import ObjectStore, Snapshot
-from wsap.support.repository import LINK_MODE, SUBMODULE_MODE, GitError
+from wsap.support.repository import LINK_MODE, SUBMODULE_MODE, UNWATCHED_TAGS, GitError
 from wsap_metrics.errors import UnavailableError
 
 _MOST_LINKS_FOLLOWED = 40
@@ -39,24 +39,27 @@ class Tree:
             entries.append(_Entry(mode, object_id, name))
         self._add(store, commit, entries, entries, prefix)
 
-    def add_index(self, store: ObjectStore, pins_submodules: bool, prefix: str = "") -> list[str]:
+    def add_index(self, store: ObjectStore, as_staged: bool, prefix: str = "") -> list[str]:
         """Add what the index has and the disk does not show. Gives the paths of all the entries.
 
-        A submodule that is checked out is left to the disk, unless `pins_submodules` asks for its staged commit.
+        With `as_staged`, that includes the submodules, and the edits that a commit would leave behind.
         """
         entries, hidden = [], []
-        for record in store.run("ls-files", "-z", "-t", "--stage").records:
+        unstaged = _unstaged_in_own_hook(store) if as_staged else set()
+        for record in store.run("ls-files", "-z", "-v", "--stage").records:
             fields, _, name = record.partition("\t")
             tag, mode, object_id, _ = fields.split()
             entries.append(entry := _Entry(mode, object_id, name))
-            if mode != SUBMODULE_MODE:
-                # S marks a file outside a sparse checkout.
-                if tag == "S" and not os.path.lexists(store.folder / name):
+            if mode == SUBMODULE_MODE:
+                if as_staged or not os.path.exists(store.folder / name / ".git"):
                     hidden.append(entry)
-            elif pins_submodules or not os.path.exists(store.folder / name / ".git"):
+                else:
+                    self.add_index(ObjectStore(store.folder / name, store.online), False, f"{prefix}{name}/")
+            elif tag in UNWATCHED_TAGS:
+                if as_staged or (tag != "h" and not os.path.lexists(store.folder / name)):
+                    hidden.append(entry)
+            elif name in unstaged or (mode == LINK_MODE and store.is_link_as_text(name)):
                 hidden.append(entry)
-            else:
-                self.add_index(ObjectStore(store.folder / name, store.online), False, f"{prefix}{name}/")
         if hidden:
             self._add(store, None, entries, hidden, prefix)
         return [entry.name for entry in entries]
@@ -142,6 +145,12 @@ class Tree:
                 followed = self._root.joinpath(*parts[: length - 1], target, *parts[length:])
                 return Path(os.path.normpath(followed))
         return None
+
+
+def _unstaged_in_own_hook(store: ObjectStore) -> set[str]:
+    """pre-commit puts unstaged edits aside, but a hook that git runs directly still sees them."""
+    is_own_hook = "GIT_INDEX_FILE" in os.environ and "PRE_COMMIT" not in os.environ
+    return set(store.run("diff", "-z", "--name-only", "--no-renames").records) if is_own_hook else set()
 
 
 def _has_commit(store: ObjectStore, commit: str) -> bool:

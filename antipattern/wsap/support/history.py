@@ -4,7 +4,14 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from wsap.support.repository import LINK_MODE, SUBMODULE_MODE, GitError, repository_root, run_git
+from wsap.support.repository import (
+    LINK_MODE,
+    SUBMODULE_MODE,
+    UNWATCHED_TAGS,
+    GitError,
+    repository_root,
+    run_git,
+)
 from wsap_metrics.errors import InputError
 
 
@@ -89,11 +96,11 @@ def changes_on_disk(root: Path, commit: str, *, tracked_only: bool, online: bool
     # To compare the disk with the commit itself, git would need contents that a partial clone lacks.
     unstaged = _changes(root, f"--ignore-submodules={'all' if tracked_only else 'none'}", online=online)
     changes = unstaged | changes_in_index(root, commit, online)
-    others = () if tracked_only else ("--others", "--exclude-standard")
-    for record in run_git(root, "ls-files", "-z", "-v", "--cached", *others).records:
+    if tracked_only:
+        return changes
+    for record in run_git(root, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard").records:
         tag, name = record[0], record[2:]
-        # git does not look at a file that is marked assume-unchanged or skip-worktree.
-        if tag == "?" or (tag in "hsS" and not tracked_only and os.path.lexists(root / name)):
+        if tag == "?" or (tag in UNWATCHED_TAGS and os.path.lexists(root / name)):
             changes.setdefault(name, FileChange(leads_to_others=os.path.islink(root / name)))
     return changes
 

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
+# How `ls-files -v` marks a file that git does not look at: h for assume-unchanged, and else for skip-worktree,
+# which those outside a sparse checkout have.
+UNWATCHED_TAGS = "hsS"
 _UNREADABLE_FOLDER = re.compile(r"^warning: could not open directory '(.*)': (.*)$", re.MULTILINE)
 
 

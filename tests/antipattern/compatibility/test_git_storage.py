@@ -276,3 +276,33 @@ def test_a_link_that_gives_way_to_a_folder_is_a_change(project):
     project.commit({"api/desk.wsdl": PROJECT["api/desk.wsdl"], "v1/t.xsd": OPTIONAL, "bad.wsdl": "<broken"})
     project.git("rm", "xsd")
     assert diff(project, "HEAD", "--tracked") == (1, {"unresolved"}, "")
+
+
+def test_a_commit_is_judged_without_the_edits_that_it_leaves_behind(project):
+    project.commit(PROJECT)
+    hook = write(project.folder, {".git/hooks/pre-commit": "#!/bin/sh\nwsap diff --against HEAD --tracked"})
+    hook.chmod(0o755)
+    write(project.folder, {"xsd/t.xsd": REQUIRED})
+    assert project.commit({"api/desk.wsdl": PROJECT["api/desk.wsdl"] + "\n"}).returncode == 0
+    project.git("add", "xsd")
+    write(project.folder, {"xsd/t.xsd": OPTIONAL})
+    assert "field-made-required" in project.commit({}).stderr
+    project.git("update-index", "--assume-unchanged", "xsd/t.xsd")
+    assert diff(project, "HEAD", "--tracked") == NARROWED
+
+
+@pytest.mark.parametrize("link", ["xsd", "xsd/t.xsd"])
+@pytest.mark.parametrize("hiding", ["no links", "sparse"])
+def test_a_link_that_is_not_on_the_disk_is_followed(project, link, hiding):
+    (project.folder / link).parent.mkdir(exist_ok=True)
+    os.symlink("v1" if link == "xsd" else "../v1/t.xsd", project.folder / link)
+    project.git("add", link)
+    project.commit({"api/desk.wsdl": PROJECT["api/desk.wsdl"], "v1/t.xsd": OPTIONAL})
+    copy = clone(project, "copy", f"--config=core.symlinks={hiding == 'sparse'}")
+    if hiding == "sparse":
+        copy.git("sparse-checkout", "set", "--no-cone", "/api", "/v1")
+    write(copy.folder, {"api/desk.wsdl": PROJECT["api/desk.wsdl"] + "\n"})
+    assert diff(copy, "HEAD") == diff(copy, "HEAD", "--tracked") == PASSES
+    copy.git("reset", "--hard")
+    write(copy.folder, {"v1/t.xsd": REQUIRED})
+    assert diff(copy, "HEAD", "api") == diff(copy, "HEAD", "api", "--tracked") == NARROWED
