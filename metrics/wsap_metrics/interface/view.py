@@ -58,14 +58,16 @@ class Interface:
     @cached_property
     def split(self) -> "Split":
         """The parts that the contract could be split into, whether or not it should be."""
-        from wsap_metrics.interface.grouping.split import Split, with_unique_names
+        from wsap_metrics.interface.grouping.split import Split, groups_across
 
         groups = [group for port_type in self.port_types for group in port_type.groups]
+        if len(self.port_types) > 1:
+            groups = groups_across(groups, self.tasks, self.unwrapper)
         housekeeping = tuple(
             call.signature for port_type in self.port_types for call in port_type.housekeeping
         )
         if len(groups) > 1:
-            return Split(tuple(with_unique_names(groups)), housekeeping)
+            return Split(tuple(groups), housekeeping)
         if any(port_type.is_generic for port_type in self.port_types):
             return Split(
                 (), housekeeping, "It is a generic API: the same operations serve records of every kind."

@@ -79,7 +79,10 @@ def proposed_plan(interface: Interface, labels: Labels) -> Plan:
 
 def file_stem(name: str) -> str:
     """A name with a hyphen for whatever a file name or a URI cannot hold."""
-    stem = re.sub(r"[\x00-,./:-@\[-^`{-\x9f\s]+", "-", name).strip("-")[:_LONGEST_FILE_NAME]
+    stem = re.sub(r"[\x00-,./:-@\[-^`{-\x9f\s]+", "-", name).strip("-")
+    if len(stem) > _LONGEST_FILE_NAME:
+        # It ends with a whole word, if it has one that fits.
+        stem = stem[: _LONGEST_FILE_NAME + 1].rsplit("-", 1)[0][:_LONGEST_FILE_NAME]
     # Windows takes these for devices, whatever their extension.
     return f"{stem}-service" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem) else stem
 

@@ -9,9 +9,13 @@ from typing import NamedTuple
 from wsap_metrics.interface.calls import Call, data_names
 from wsap_metrics.names.families import is_syllabic, roots
 from wsap_metrics.names.verbs import is_business_name, is_telling
-from wsap_metrics.names.words import Words, split_words
+from wsap_metrics.names.words import BOILERPLATE, STOP_WORDS, Words, split_words, stem
 
 _MOST_WORDS = 3
+_MOST_WORDS_OF_TWO_PHRASES = 4
+_LONGEST_SCRAP = 2
+_LONGEST_HALF = 5
+_NO_HALVES = (STOP_WORDS | BOILERPLATE | {"id", "info"}) - {"up"}
 _SHORTEST_WORD = 4
 _HABIT_SHARE = 0.8
 # A phrase in the names of an operation's data counts for this much of one in its own name.
@@ -20,6 +24,8 @@ _DATA_WEIGHT = 0.2
 _FRAGMENT_FACTOR = 0.4
 _SHORT_FACTOR = 0.6
 _COMPOUND_FACTOR = 1.2
+# And if it has a scrap, such as the `re` of `ReAuthorize` or a product's initials.
+_SCRAP_FACTOR = 0.2
 # A second phrase joins the name when the first covers at most half of the group, and it covers this share.
 _SECOND_PHRASE_SHARE = 0.2
 
@@ -32,6 +38,7 @@ class _Member(NamedTuple):
 
 
 def group_names(groups: Sequence[Sequence[Call]]) -> list[str]:
+    """A group whose operations have no word of their own gets an empty name."""
     data = {call.name: _data_phrases(call) for group in groups for call in group}
     phrases = chain((call.nouns for group in groups for call in group), *data.values())
     root_of = roots(chain.from_iterable(phrases))
@@ -49,7 +56,9 @@ def group_names(groups: Sequence[Sequence[Call]]) -> list[str]:
     operations = sum(map(len, groups))
     habits = {phrase[0] for phrase, weight in everywhere.items() if weight > _HABIT_SHARE * operations}
     names: list[str] = []
-    taken: set[str] = set()
+    taken: set[Words] = set()
+    spread = Counter(word for group in groups for word in {word for call in group for word in call.words})
+    widespread = {word for word, count in spread.items() if count > max(1, len(groups) / 2)}
     for group, own_members in zip(groups, members, strict=True):
         wholes = [phrase for call in group for phrase in (call.nouns, *data[call.name])]
         uses = Counter(chain.from_iterable(map(_runs, wholes)))
@@ -60,11 +69,14 @@ def group_names(groups: Sequence[Sequence[Call]]) -> list[str]:
         fitness = {
             phrase: _fitness(spelling, phrase in things)
             for phrase, spelling in spellings.items()
-            if " ".join(spelling) not in taken and habits.isdisjoint(phrase)
+            if phrase not in taken and habits.isdisjoint(phrase) and len(set(phrase)) == len(phrase)
         }
         chosen = _best_phrases(own_members, fitness, everywhere)
-        names.append(" and ".join(" ".join(spellings[phrase]) for phrase in chosen) or group[0].name.lower())
-        taken.add(names[-1])
+        names.append(
+            " and ".join(" ".join(_whole(spellings[phrase], group, widespread)) for phrase in chosen)
+        )
+        if len(chosen) == 1:
+            taken.update(chosen)
     return names
 
 
@@ -86,9 +98,30 @@ def _best_phrases(
     rest = [member for member in members if first not in member.named]
     second = best(rest) if len(rest) >= len(members) / 2 else ()
     covered = sum(second in member.named for member in rest)
-    if covered >= max(2, _SECOND_PHRASE_SHARE * len(members)) and set(first).isdisjoint(second):
+    fits = len(first + second) <= _MOST_WORDS_OF_TWO_PHRASES and set(first).isdisjoint(second)
+    if fits and covered >= max(2, _SECOND_PHRASE_SHARE * len(members)):
         return [first, second]
     return [first] if first else []
+
+
+def _whole(phrase: Words, group: Sequence[Call], widespread: set[str]) -> Words:
+    """A short word that always has the same neighbour is half of a term, as in `KeyPair` and `WakeUp`."""
+    word = phrase[0]
+    users = [call for call in group if word in call.words]
+    if len(phrase) > 1 or len(word) > _LONGEST_HALF or is_syllabic(word) or len(users) < 2:
+        return phrase
+    for step in (-1, 1):
+        other, *others = (_beside(word, step, call) for call in users)
+        is_fixed = other and {stem(other)} == set(map(stem, others))
+        if is_fixed and other not in widespread and other not in _NO_HALVES:
+            return (other, word) if step < 0 else (word, other)
+    return phrase
+
+
+def _beside(word: str, step: int, call: Call) -> str:
+    position = call.words.index(word) + step
+    is_there = 0 <= position < len(call.words) and call.words[position] != call.verb
+    return call.words[position] if is_there else ""
 
 
 def _weights(members: Sequence[_Member]) -> dict[Words, float]:
@@ -102,6 +135,8 @@ def _weights(members: Sequence[_Member]) -> dict[Words, float]:
 def _fitness(phrase: Words, is_thing: bool) -> float:
     """A thing is what some operation works on or exchanges as a whole. `sub` in `GetSubAccount` is none."""
     fitness = 1.0 if is_thing else _FRAGMENT_FACTOR
+    if any(len(word) <= _LONGEST_SCRAP and word.isascii() for word in phrase):
+        return fitness * _SCRAP_FACTOR
     if len(phrase) > 1:
         return fitness * _COMPOUND_FACTOR
     if len(phrase[0]) < _SHORTEST_WORD and not is_syllabic(phrase[0]):

@@ -1,12 +1,18 @@
 """A proposed split: every operation in one group, and each group with a name that could be a service's."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.grouping.naming import group_names
-from wsap_metrics.interface.grouping.subjects import Subjects
-from wsap_metrics.interface.signatures import Signature
+from wsap_metrics.interface.grouping.parts import MOST_PARTS, Parts, find_parts, joined_parts
+from wsap_metrics.interface.grouping.subjects import Subjects, find_subjects
+from wsap_metrics.interface.signatures import Signature, Unwrapper
+
+_FEW_PARTS = 8
+_GENERAL = "general"
 
 
 class Group(NamedTuple):
@@ -24,13 +30,30 @@ class Split(NamedTuple):
 
 
 def named_groups(subjects: Subjects, home: str) -> list[Group]:
-    """The operations that share nothing with any other stay at `home`, the name of the present service."""
-    groups = [list(group) for group in subjects.groups]
-    if len(subjects.loners) == 1 and groups:
-        groups[0] += subjects.loners  # One operation is no service.
-    named = sorted(zip(group_names(groups), groups, strict=True), key=lambda pair: (-len(pair[1]), pair[0]))
-    if len(subjects.loners) > 1:
-        named.append(("general" if home in dict(named) else home, subjects.loners))
+    """One port type's parts. The operations that are like no other stay at `home`, the name of the service."""
+    if len(subjects.groups) + (len(subjects.loners) > 1) < 2:
+        return [Group(home, tuple(call.signature for call in subjects.calls))]
+    return _named(find_parts(subjects), home)
+
+
+def groups_across(groups: Sequence[Group], tasks: Sequence[Call], unwrapper: Unwrapper) -> list[Group]:
+    """The groups of several port types. If they are more than a person would make, those that are alike join."""
+    if len(groups) > min(MOST_PARTS, max(_FEW_PARTS, math.sqrt(len(tasks)))):
+        index_of = {id(call.signature): index for index, call in enumerate(tasks)}
+        members = [[index_of[id(operation)] for operation in group.operations] for group in groups]
+        joined = _named(joined_parts(find_subjects(tasks, unwrapper), members), _GENERAL)
+        if len(joined) > 1 or len(groups) > MOST_PARTS:
+            return joined
+    return with_unique_names(groups)
+
+
+def _named(parts: Parts, home: str) -> list[Group]:
+    pairs = zip(group_names(parts.groups), parts.groups, strict=True)
+    named = sorted(
+        ((name or home, calls) for name, calls in pairs), key=lambda pair: (-len(pair[1]), pair[0])
+    )
+    if parts.rest:
+        named.append((_GENERAL if home in dict(named) else home, parts.rest))
     return with_unique_names([Group(name, tuple(call.signature for call in calls)) for name, calls in named])
 
 

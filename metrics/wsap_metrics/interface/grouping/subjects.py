@@ -1,4 +1,4 @@
-"""Grouping operations by what they are about. Every rule that speaks of groups, and `wsap split`, uses this."""
+"""Grouping operations by what they are about. The rules judge by these, and a split starts from them."""
 
 import math
 from collections import Counter
@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wsap_metrics.interface.calls import Call
-from wsap_metrics.interface.cohesion import Vector, dot, summed, unit
+from wsap_metrics.interface.cohesion import Vector, dot, summed
 from wsap_metrics.interface.grouping import SMALLEST_SUBJECT
-from wsap_metrics.interface.grouping.communities import communities
-from wsap_metrics.interface.grouping.terms import term_vectors
+from wsap_metrics.interface.grouping.communities import communities, nearest_hosts
+from wsap_metrics.interface.grouping.terms import Terms, term_vectors, terms_of
 from wsap_metrics.interface.signatures import Unwrapper
 from wsap_metrics.names.families import roots
 
@@ -28,6 +28,9 @@ class Subjects(NamedTuple):
     loners: list[Call]
     # Of all that the operations have in common, the share that stays within their groups.
     separation: float
+    # All the operations, and the terms of each.
+    calls: Sequence[Call]
+    terms: list[Terms]
 
     @property
     def outside_largest(self) -> int:
@@ -35,18 +38,21 @@ class Subjects(NamedTuple):
 
 
 def find_subjects(calls: Sequence[Call], unwrapper: Unwrapper) -> Subjects:
-    vectors = term_vectors(calls, unwrapper)
+    terms = terms_of(calls, unwrapper)
+    vectors = term_vectors(terms)
     resolution = math.sqrt(max(1.0, len(calls) / _PLAIN_RESOLUTION_UP_TO))
-    groups = _absorb_small(communities(vectors, _entities(calls), resolution), vectors)
+    groups = _absorb_small(communities(vectors, entities(calls), resolution), vectors)
     groups.sort(key=lambda group: (-len(group), min(group)))
     return Subjects(
         [[calls[index] for index in sorted(group)] for group in groups if len(group) > 1],
         [calls[group[0]] for group in groups if len(group) == 1],
         _separation(groups, vectors),
+        calls,
+        terms,
     )
 
 
-def _entities(calls: Sequence[Call]) -> list[list[int]]:
+def entities(calls: Sequence[Call]) -> list[list[int]]:
     """The operations that no split may part: `addX` and `getX`, or `search` and `searchMore`."""
     root_of = roots(noun for call in calls for noun in call.nouns)
     names = [call.words for call in calls]
@@ -72,35 +78,23 @@ def _entities(calls: Sequence[Call]) -> list[list[int]]:
     def nouns_of(index: int) -> frozenset[str]:
         return frozenset(root_of[noun] for noun in calls[index].nouns)
 
-    entities: dict[object, list[int]] = {}
+    found: dict[object, list[int]] = {}
     for index in range(len(calls)):
-        entities.setdefault(entity(index), []).append(index)
-    return list(entities.values())
+        found.setdefault(entity(index), []).append(index)
+    return list(found.values())
 
 
 def _absorb_small(groups: list[list[int]], vectors: Sequence[Vector]) -> list[list[int]]:
     """Each group that is too small for a service joins the one that it is most like, if there is one."""
     subjects = [group for group in groups if len(group) >= SMALLEST_SUBJECT]
-    directions: dict[str, list[tuple[int, float]]] = {}
-    for number, subject in enumerate(subjects):
-        for term, weight in _direction(subject, vectors).items():
-            directions.setdefault(term, []).append((number, weight))
+    small = [group for group in groups if len(group) < SMALLEST_SUBJECT]
     apart = []
-    for group in (group for group in groups if len(group) < SMALLEST_SUBJECT):
-        likeness: dict[int, float] = {}
-        for term, weight in _direction(group, vectors).items():
-            for number, subject_weight in directions.get(term, ()):
-                likeness[number] = likeness.get(number, 0.0) + weight * subject_weight
-        nearest = max(likeness, key=likeness.__getitem__, default=None)
-        if nearest is not None and (len(group) == 1 or likeness[nearest] >= _LIKENESS_TO_JOIN):
-            subjects[nearest] = subjects[nearest] + group
+    for group, nearest in zip(small, nearest_hosts(small, subjects, vectors), strict=True):
+        if nearest and (len(group) == 1 or nearest.likeness >= _LIKENESS_TO_JOIN):
+            subjects[nearest.host] = subjects[nearest.host] + group
         else:
             apart.append(group)
     return subjects + apart
-
-
-def _direction(group: list[int], vectors: Sequence[Vector]) -> Vector:
-    return unit(summed(vectors[index] for index in group))
 
 
 def _separation(groups: list[list[int]], vectors: Sequence[Vector]) -> float:

@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.cohesion import Vector, unit
@@ -28,24 +30,41 @@ _UBIQUITOUS_SHARE = 0.7
 _TOOLKIT_NAMES = word_set("return result out item parameters")
 
 
-def term_vectors(calls: Sequence[Call], unwrapper: Unwrapper) -> list[Vector]:
-    """Unit vectors in which rare terms weigh most. An operation that shares no term has an empty one."""
-    named = [{piece: 1.0 for noun in call.nouns for piece in _pieces(noun)} for call in calls]
+class Terms(NamedTuple):
+    # The roots of its nouns.
+    named: Vector
+    # The names of its fields and types, and the roots of their words.
+    exchanged: Vector
+
+
+def terms_of(calls: Sequence[Call], unwrapper: Unwrapper) -> list[Terms]:
+    named = [{piece: 1.0 for noun in call.nouns for piece in pieces(noun)} for call in calls]
     exchanged = [_exchanged_terms(call, unwrapper) for call in calls]
     root_of = roots(term for term in set().union(*named, *exchanged) if ":" not in term)
-    named = [_by_root(terms, root_of) for terms in named]
-    exchanged = [_by_root(terms, root_of) for terms in exchanged]
-    users = Counter(term for name, data in zip(named, exchanged, strict=True) for term in name | data)
-    most = max(2, _UBIQUITOUS_SHARE * len(calls))
-    rarity = {term: math.log((len(calls) + 1) / count) for term, count in users.items() if 1 < count <= most}
+    return [
+        Terms(_by_root(name, root_of), _by_root(data, root_of))
+        for name, data in zip(named, exchanged, strict=True)
+    ]
 
-    def weighted(terms: Vector) -> Vector:
-        return unit({term: weight * rarity[term] for term, weight in terms.items() if term in rarity})
 
+def rarities(bags: Sequence[Vector]) -> Vector:
+    """Rare terms weigh most. One that nearly all the bags have is left out."""
+    users = Counter(chain.from_iterable(bags))
+    most = max(2, _UBIQUITOUS_SHARE * len(bags))
+    return {term: math.log((len(bags) + 1) / count) for term, count in users.items() if 1 < count <= most}
+
+
+def weighted(bag: Vector, rarity: Vector) -> Vector:
+    return unit({term: weight * rarity[term] for term, weight in bag.items() if term in rarity})
+
+
+def term_vectors(operations: Sequence[Terms]) -> list[Vector]:
+    """Unit vectors. An operation that shares no term has an empty one."""
+    rarity = rarities([terms.named | terms.exchanged for terms in operations])
     vectors = []
-    for name, data in zip(named, exchanged, strict=True):
-        vector = weighted(data)
-        for term, weight in weighted(name).items():
+    for terms in operations:
+        vector = weighted(terms.exchanged, rarity)
+        for term, weight in weighted(terms.named, rarity).items():
             vector[term] = vector.get(term, 0.0) + _NAME_WEIGHT * weight
         vectors.append(unit(vector))
     return vectors
@@ -61,7 +80,7 @@ def _exchanged_terms(call: Call, unwrapper: Unwrapper) -> Vector:
 
     def add(kind: str, name: str, depth: int) -> None:
         if depth or not repeats(name, call.name):
-            for term, weight in _terms_of(kind, name, depth):
+            for term, weight in _name_terms(kind, name, depth):
                 terms.setdefault(term, weight)
 
     opened: set[object] = set()
@@ -86,16 +105,16 @@ def _exchanged_terms(call: Call, unwrapper: Unwrapper) -> Vector:
 
 
 @lru_cache(maxsize=1 << 16)
-def _terms_of(kind: str, name: str, depth: int) -> tuple[tuple[str, float], ...]:
+def _name_terms(kind: str, name: str, depth: int) -> tuple[tuple[str, float], ...]:
     """The whole name of a field or a type, and its words."""
     if not name or name.lower() in _TOOLKIT_NAMES or is_placeholder(name):
         return ()
-    pieces = (piece for word in split_words(name) if is_telling(word) for piece in _pieces(word))
+    found = (piece for word in split_words(name) if is_telling(word) for piece in pieces(word))
     weight = _DEPTH_DECAY**depth
-    return ((f"{kind}:{name.lower()}", weight), *((piece, _WORD_WEIGHT * weight) for piece in pieces))
+    return ((f"{kind}:{name.lower()}", weight), *((piece, _WORD_WEIGHT * weight) for piece in found))
 
 
-def _pieces(word: str) -> list[str]:
+def pieces(word: str) -> list[str]:
     """A word or, in a script that marks no word's end, each two characters in a row."""
     if is_syllabic(word) and len(word) > 2:
         return [word[start : start + 2] for start in range(len(word) - 1)]
