@@ -21,6 +21,7 @@ from wsap.scanning.discovery import AccessFor, find_contracts
 from wsap.scanning.folders import is_wsdl, language_of
 from wsap.support import history
 from wsap.support.git_files import GitFiles, RevisionFiles, SettingsFiles, TrackedFiles, WorkingFiles
+from wsap.support.repository import is_ignored
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import Access
@@ -58,9 +59,11 @@ class Revisions:
         sides = self._sides
         if self._for_commit and not (self._has_untold_changes or any(map(self._may_matter, self._changed))):
             return sides  # Most commits touch no contract, and should not wait for the search.
-        if self._for_commit:
-            self._present.built = find_built_folders(self.finder, self._present)
-        is_everything = os.fspath(self._past.root) in map(os.path.realpath, paths)
+        self._past.built = self._present.built = find_built_folders(self.finder, self._present)
+        # git gives real paths, and the repository itself may have been named through a link.
+        root = os.fspath(self._past.root)
+        paths = [path if _is_within(path, root) else relative_path(os.path.realpath(path)) for path in paths]
+        is_everything = root in map(os.path.realpath, paths)
         old, new = self._contracts_for(paths)
         self._has_untold_changes |= any(map(self._present.is_behind_unseen_link, self._changed))
         is_affected = self._affected_by(None if self._has_untold_changes else list(self._changed))
@@ -103,6 +106,13 @@ class Revisions:
                 message = (
                     "There is no WSDL file here, now or in the old commit, that is not ignored or excluded."
                 )
+                raise InputError(message, relative_path(path))
+            if (
+                not chosen[0]
+                and is_ignored(Path(path), self._past.root)
+                and not any(_is_within(file, path) for file in self._changed)
+            ):
+                message = "git ignores this, so it has no old version. Name an old and a new contract."
                 raise InputError(message, relative_path(path))
             old |= chosen[0]
             new |= chosen[1]
@@ -206,6 +216,10 @@ class Revisions:
 
     def _read_old(self, path: str) -> Contract:
         contract = self._old_settings.read(path, path, self.finder.access(path))
+        # What a build fetches is read from the disk for both sides, so a change to it cannot be seen.
+        for xml_import in contract.imports:
+            if xml_import.source and self._past.is_built(xml_import.source.path):
+                self._sides.missing_imports[relative_path(xml_import.source.path)] = None
         return _checked(contract, self._old_settings.access(path))
 
     def _add_unchanged(self, path: str) -> None:

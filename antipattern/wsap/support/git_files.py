@@ -77,7 +77,7 @@ class GitFiles(Files, ABC):
     def _through_links(self, path: str) -> str:
         return path
 
-    def _is_built(self, path: str) -> bool:
+    def is_built(self, path: str) -> bool:
         return bool(self.built) and any(map(Path(os.path.realpath(path)).is_relative_to, self.built))
 
     def read(self, path: str) -> bytes:
@@ -184,7 +184,7 @@ class RevisionFiles(GitFiles):
 
     def _name_in_tree(self, path: str) -> str | None:
         name = self._tree.name_of(path)
-        return None if name not in self._tree.files and self._is_built(path) else name
+        return None if name not in self._tree.files and self.is_built(path) else name
 
     def names(self, folder: str) -> list[str]:
         name = self._name_in_tree(folder)
@@ -292,7 +292,7 @@ class TrackedFiles(WorkingFiles):
     def _needs_no_tracking(self, path: Path) -> bool:
         # A file of another repository is not this index's to have.
         is_foreign = repository_root(path.parent) != self.root
-        return is_foreign or os.path.isdir(path) or self._is_built(os.fspath(path))
+        return is_foreign or os.path.isdir(path) or self.is_built(os.fspath(path))
 
 
 class SettingsFiles(Files):

@@ -24,6 +24,7 @@ LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n")
 _LFS_OBJECT = re.compile(rb"^oid sha256:([0-9a-f]{64})\r?\nsize (\d+)", re.MULTILINE)
 # Line endings are left as they are stored, since XML and TOML take either kind.
 _CONVERSIONS = ("filter", "working-tree-encoding", "ident")
+_XML_START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*<")
 _ATTRIBUTES = ".gitattributes"
 
 
@@ -117,6 +118,11 @@ class ObjectStore:
         return self.run("config", "--bool", "core.symlinks", may_say_no=True).stdout.strip() == b"false"
 
     @cached_property
+    def settings(self) -> list[str]:
+        """The keys of git's configuration."""
+        return self.run("config", "-z", "--list", "--name-only").records
+
+    @cached_property
     def remote(self) -> str:
         remotes = os.fsdecode(self.run("remote").stdout).split()
         return "origin" if "origin" in remotes or not remotes else remotes[0]
@@ -163,13 +169,25 @@ class Snapshot:
         data = self.stored(name, path)
         if LFS_POINTER.match(data):
             return self._store.lfs_content(data, path, *filter(None, [self._commit]))
-        if name not in self._names_to_convert:
+        if name not in self._conversions:
             return data
+        self._check_filter(name, data, path)
         if self._store.checked_out.get(name) == self._object_ids[name]:
             return DISK.read(os.fspath(self._store.folder / name))
         if name not in self._converted:
             self._converted[name] = self._convert(name, path)
         return self._converted[name]
+
+    def _check_filter(self, name: str, data: bytes, path: str) -> None:
+        """git passes over a filter that is not set up, and would give a document in its encrypted form."""
+        driver = self._conversions[name].get("filter", "lfs")
+        if driver == "lfs" or _XML_START.match(data) or not name.lower().endswith((".wsdl", ".xsd", ".xml")):
+            return
+        if not any(key.startswith(f"filter.{driver}.") for key in self._store.settings):
+            message = (
+                f"git stores this file through the filter {driver}, which this clone lacks. Set that up."
+            )
+            raise UnavailableError(message, path)
 
     def _convert(self, name: str, path: str) -> bytes:
         arguments = ("cat-file", "--filters", f"--path={name}", self._object_ids[name])
@@ -199,11 +217,15 @@ class Snapshot:
         return files
 
     @cached_property
-    def _names_to_convert(self) -> set[str]:
+    def _conversions(self) -> dict[str, dict[str, str]]:
+        """The attributes of each file that a checkout converts."""
         names = b"".join(os.fsencode(name) + b"\0" for name in self._object_ids)
         records = self._run_aside("check-attr", "-z", "--stdin", *_CONVERSIONS, stdin=names).records
-        values = zip(records[::3], records[2::3], strict=True)
-        return {name for name, value in values if value not in ("unspecified", "unset")}
+        conversions: dict[str, dict[str, str]] = {}
+        for name, attribute, value in zip(records[::3], records[1::3], records[2::3], strict=True):
+            if value not in ("unspecified", "unset"):
+                conversions.setdefault(name, {})[attribute] = value
+        return conversions
 
     def _has_todays_attributes(self, name: str) -> bool:
         while name:

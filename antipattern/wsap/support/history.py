@@ -18,7 +18,9 @@ from wsap_metrics.errors import InputError
 def commit_of(root: Path, revision: str) -> str | None:
     """The commit that a revision names, if any: HEAD names none in a new repository."""
     verify = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-    return run_git(root, *verify, may_say_no=True).stdout.decode().strip() or None
+    commit = run_git(root, *verify, may_say_no=True).stdout.decode().strip()
+    # git answers for a range too, such as A..B.
+    return commit if commit.isalnum() else None
 
 
 def existing_commit(root: Path, revision: str) -> str:

@@ -94,6 +94,11 @@ def test_a_filter_that_fails_is_an_error(project):
     project.git("config", "filter.rot13.smudge", "false")
     status, _, errors = diff(project, "HEAD")
     assert status == 2 and "shop/orders.wsdl: git cannot check this file out" in errors
+    project.git("config", "--remove-section", "filter.rot13")
+    project.commit({"shop/orders.wsdl": b"\0ENCRYPTED\0"})
+    project.git("rm", "shop/orders.wsdl")
+    status, _, errors = diff(project, "HEAD")
+    assert status == 2 and "shop/orders.wsdl: git stores this file through the filter rot13" in errors
 
 
 def with_history(origin):

@@ -122,3 +122,30 @@ def test_the_hook_sees_the_loss_of_a_schema_of_any_name(project, new):
     else:
         write(project.folder, {"api/types": new})
     assert breaks(wsap.diff(against="HEAD", tracked=True)) == {"unresolved"}
+
+
+@pytest.mark.parametrize("tracked", [False, True])
+def test_a_schema_that_the_build_fetches_serves_both_sides_and_is_owned_up_to(project, tracked):
+    contract = importing("t.xsd")
+    project.commit(
+        {"api/desk.wsdl": contract, ".gitignore": "target", "wsap.toml": "import-paths = ['target']"}
+    )
+    invalid = OPTIONAL.replace("minOccurs", 'typ="a" minOccurs')
+    write(project.folder, {"target/t.xsd": invalid, "api/desk.wsdl": contract + "\n"})
+    report = wsap.diff(against="HEAD", tracked=tracked)
+    assert (report.changes, report.missing_imports) == ((), ("target/t.xsd",))
+
+
+def test_a_contract_that_git_ignores_cannot_be_compared(project):
+    project.commit({".gitignore": "build"})
+    write(project.folder, {"build/orders.wsdl": orders()})
+    with pytest.raises(wsap.InputError, match="git ignores this"):
+        wsap.diff("build", against="HEAD")
+
+
+def test_a_repository_may_be_named_through_a_link(project, tmp_path):
+    project.commit(PROJECT)
+    (tmp_path / "link").symlink_to(project.folder)
+    write(project.folder, {"shop/orders.wsdl": orders("Ping")})
+    report = wsap.diff(tmp_path / "link/shop", against="HEAD")
+    assert (breaks(report), report.contracts) == ({"operation-removed"}, ("shop/orders.wsdl",))

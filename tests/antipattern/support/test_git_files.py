@@ -81,7 +81,7 @@ def test_a_submodule_is_read_at_the_commit_that_was_recorded(repository):
     assert RevisionFiles.at(repository.folder, "HEAD").read("xsd/types.xsd") == TYPES.encode()
 
 
-@pytest.mark.parametrize("revision", ["mian", "--all", "HEAD:a.wsdl"])
+@pytest.mark.parametrize("revision", ["mian", "--all", "HEAD:a.wsdl", "main..HEAD"])
 def test_what_names_no_commit_is_refused(repository, revision):
     assert commit_of(repository.folder, "HEAD") is None
     repository.commit({"a.wsdl": IMPORTER})
