@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from wsap_metrics.errors import InputError
 
+_INTERRUPTIONS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+
 
 class OutputKind(NamedTuple):
     """How a command recognises a file that it wrote, in this release or an earlier one."""
@@ -81,50 +83,31 @@ def write_text(path: Path, text: str) -> None:
 def write_files(files: Mapping[Path, str | bytes]) -> None:
     """Write all the files, or leave them all as they were. Text is written as UTF-8.
 
-    A replaced file keeps its permissions, and a link keeps pointing at it.
+    A replaced file keeps its owner, permissions and links. If the process is killed, each path holds its old
+    file or its new one.
     """
-    drafts: dict[Path, Path] = {}
-    with ExitStack() as cleanup:
-        for number, (path, content) in enumerate(files.items()):
-            data = content.encode(errors="replace") if isinstance(content, str) else content
-            with naming_failures(path):
-                if _is_stream(path):
-                    path.write_bytes(data)
-                    continue
-                target = path.resolve()
-                target.parent.mkdir(parents=True, exist_ok=True)
-                draft = drafts[path] = target.with_name(f".wsap-{os.urandom(4).hex()}-{number}.new")
-                cleanup.callback(_remove, draft)
-                draft.write_bytes(data)
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
-        with _interruptions_postponed():
-            _put_in_place(drafts)
+    from wsap.support.drafts import Drafts  # Most scans write nothing.
 
-
-def _put_in_place(drafts: Mapping[Path, Path]) -> None:
-    """Rename each draft to its file. If one fails, as on Windows for a file open in Excel, undo the rest."""
-    backups = []
-    with ExitStack() as undo:
-        for number, (path, draft) in enumerate(drafts.items(), 1):
+    contents = {}
+    for path, content in files.items():
+        data = content.encode(errors="replace") if isinstance(content, str) else content
+        with naming_failures(path):
+            if _is_stream(path):
+                path.write_bytes(data)
+            else:
+                contents[path] = data
+    with _interruptions_postponed() as interruptions, ExitStack() as cleanup, ExitStack() as undo:
+        drafts, ready = Drafts(cleanup), {}
+        for path, data in contents.items():
             with naming_failures(path):
-                target = path.resolve()
-                if not target.exists():
-                    undo.callback(_remove, target)
-                elif number < len(drafts):  # Nothing can fail after the last, so it needs no backup.
-                    backup = target.replace(draft.with_suffix(".old"))
-                    undo.callback(backup.replace, target)
-                    backups.append(backup)
-                draft.replace(target)
+                ready[path] = drafts.write(path.resolve(), data)
+            if interruptions:
+                raise KeyboardInterrupt
+        # If one fails, as on Windows for a file that is open in Excel, the others are undone.
+        for path, draft in ready.items():
+            with naming_failures(path):
+                draft.put_in_place(undo)
         undo.pop_all()
-    for backup in backups:
-        _remove(backup)
-
-
-def _remove(path: Path) -> None:
-    # On a read-only disk, unlinking fails even for a file that is not there.
-    if path.exists():
-        path.unlink()
 
 
 @contextmanager
@@ -140,16 +123,17 @@ def naming_failures(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _interruptions_postponed() -> Iterator[None]:
-    """Ctrl-C and `kill` take effect after the block. Only the main thread can handle signals."""
+def _interruptions_postponed() -> Iterator[list[int]]:
+    """Ctrl-C, `kill` and a closed terminal take effect after the block. Only the main thread can handle signals."""
     received: list[int] = []
     try:
         with ExitStack() as handlers:
             if threading.current_thread() is threading.main_thread():
-                for number in (signal.SIGINT, signal.SIGTERM):
-                    previous = signal.signal(number, lambda caught, frame: received.append(caught))
-                    handlers.callback(signal.signal, number, previous)
-            yield
+                for number in signal.Signals:
+                    if number.name in _INTERRUPTIONS and signal.getsignal(number) != signal.SIG_IGN:
+                        previous = signal.signal(number, lambda caught, frame: received.append(caught))
+                        handlers.callback(signal.signal, number, previous)
+            yield received
     finally:
         for caught in received:
             signal.raise_signal(caught)

@@ -57,7 +57,7 @@ def test_a_file_that_is_open_on_windows_leaves_every_file_as_it_was(folder, monk
 
 
 def test_an_interruption_while_writing_leaves_every_file_as_it_was(folder, monkeypatch):
-    monkeypatch.setattr(Path, "chmod", lambda path, mode: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr("shutil.copystat", lambda source, draft: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         write_new(folder)
     assert texts(folder) == OLD
