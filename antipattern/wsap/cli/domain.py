@@ -176,17 +176,19 @@ def evaluate(
     scores = summarise(outcomes)
     if output_format == ScoreFormat.table:
         _print_evaluation(scores, len(estate.services), len(left_out))
-        return
-    print_json(
-        scores._asdict()
-        | {
-            "domains": {name: domain._asdict() for name, domain in scores.domains.items()},
-            "macro": scores.macro._asdict(),
-            "weighted": scores.weighted._asdict(),
-            "services": len(estate.services),
-            "left_out": left_out,
-        }
-    )
+    else:
+        print_json(
+            scores._asdict()
+            | {
+                "domains": {name: domain._asdict() for name, domain in scores.domains.items()},
+                "macro": scores.macro._asdict(),
+                "weighted": scores.weighted._asdict(),
+                "services": len(estate.services),
+                "left_out": left_out,
+            }
+        )
+    if left_out:
+        raise typer.Exit(UNUSABLE_INPUT)
 
 
 def _print_assignments(ids: list[str], assignments: "list[Assignment]", output_format: ListFormat) -> None:

@@ -49,6 +49,8 @@ def metrics(
     the metrics that look inside methods are estimates: cbo, ca, ce, rfc, lcom, lcom3, ic, cbm, loc,
     amc, max_cc and avg_cc.
 
+    The exit status is 2 if a file cannot be read, or if a contract lacks an import.
+
     Example: wsap metrics shop.wsdl src/main/java --level service --format csv
     """
     from wsap.measuring.paths import measure_paths
@@ -64,6 +66,7 @@ def metrics(
         measured.append(outcome)
         for note in outcome.notes:
             print_note(note)
+        failed |= not outcome.complete
         if not outcome.classes:
             print_note(f"{outcome.path}: there are no classes to measure.")
     if measured:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from wsap.cli import UNUSABLE_INPUT
 from wsap.cli.output import print_note
 from wsap.cli.scan_options import Catalogs, ImportPaths
 
@@ -24,6 +25,8 @@ def stubs(
 ) -> None:
     """Write a contract's Java stubs, as wsimport would.
 
+    If an import is missing or a name is undefined, the rest is written and the exit status is 2.
+
     Example: wsap stubs shop.wsdl --output src/generated/java
     """
     from wsap.config.settings import Options, SettingsFinder
@@ -37,6 +40,9 @@ def stubs(
     contract = read_contract(wsdl, SettingsFinder(Options(access=access)).access(wsdl))
     files = stub_files(contract, output, jakarta=jakarta)
     write_files(files)
-    for note in describe_gaps(contract):
-        print_note(note)
+    gaps = describe_gaps(contract)
+    for gap in gaps:
+        print_note(gap)
     print_note(f"Wrote {len(files)} Java {'file' if len(files) == 1 else 'files'} to {output}")
+    if gaps:
+        raise typer.Exit(UNUSABLE_INPUT)

@@ -30,6 +30,7 @@ class Measured(NamedTuple):
     interface: dict[str, float] | None = None
     # What a contract's stubs lack.
     notes: Sequence[str] = ()
+    complete: bool = True
 
 
 def measure_paths(
@@ -100,4 +101,6 @@ def _measure_contracts(
 def _measure_contract(with_interface: bool, task: tuple[str, Access]) -> Measured:
     contract = read_contract(*task)
     interface = measure_features(Interface(contract), INTERFACE_METRICS) if with_interface else None
-    return Measured(contract.path, measure_stubs(contract), interface, describe_gaps(contract))
+    return Measured(
+        contract.path, measure_stubs(contract), interface, describe_gaps(contract), contract.complete
+    )

@@ -76,7 +76,8 @@ def test_a_contracts_text_stays_inside_the_folder_and_inside_its_strings(tmp_pat
     path = tmp_path / "odd.wsdl"
     path.write_text(contract_text(schema, port_type).replace("urn:tangle", "../../up"))
     output = tmp_path / "a" / "b" / "stubs"
-    assert "taken as Object: Undefined" in run_wsap("stubs", path, "--output", output).stderr
+    result = run_wsap("stubs", path, "--output", output)
+    assert result.returncode == 2 and "taken as Object: Undefined" in result.stderr
     assert all(file.is_relative_to(output) for file in tmp_path.rglob("*.java"))
     result = run_wsap("metrics", output, "--format", "csv")
     assert (result.returncode, len(rows_of(result))) == (0, 4)
@@ -173,5 +174,7 @@ def test_imports_are_found_on_the_import_path(tmp_path, command):
     )
     (tmp_path / "service" / "a.wsdl").write_text(contract)
     arguments = [*command, "service/a.wsdl"]
-    assert "cannot be read" in run_wsap(*arguments, cwd=tmp_path).stderr
-    assert "cannot be read" not in run_wsap(*arguments, "--import-path", "library", cwd=tmp_path).stderr
+    result = run_wsap(*arguments, cwd=tmp_path)
+    assert result.returncode == 2 and "cannot be read" in result.stderr
+    result = run_wsap(*arguments, "--import-path", "library", cwd=tmp_path)
+    assert result.returncode == 0 and "cannot be read" not in result.stderr

@@ -319,6 +319,16 @@ def test_train_does_not_pass_when_a_contract_is_left_out(tmp_path):
     assert load_model(tmp_path / "model.json").domains == ["a", "b"]
 
 
+@pytest.mark.parametrize("output_format", ["table", "json"])
+@pytest.mark.parametrize("tables", [["gaps.csv", "whole.csv"], ["whole.csv", "gaps.csv"]])
+def test_evaluate_does_not_pass_when_a_contract_is_left_out(tmp_path, tables, output_format):
+    rows = [(EXAMPLES / "shop.wsdl", "a"), (EXAMPLES / "postcode.wsdl", "b")]
+    write_csv(tmp_path / "whole.csv", ["path", "domain"], rows)
+    write_csv(tmp_path / "gaps.csv", ["path", "domain"], [*rows, ("gone.wsdl", "b")])
+    result = run_wsap("domain", "evaluate", tables[0], "--test", tables[1], "-f", output_format, cwd=tmp_path)
+    assert result.returncode == 2 and "gone.wsdl" in result.stderr and "accuracy" in result.stdout.lower()
+
+
 def test_word_order_counts_in_a_trained_model():
     texts = {"finance": "river account bank loan", "nature": "loan account river bank"}
     services = [description_words("", text) for text in texts.values()] * 4
