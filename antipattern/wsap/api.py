@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wsap.config.levels import FailOn
 from wsap.config.settings import Options, SettingsFinder
-from wsap.scanning.discovery import find_contracts
+from wsap.scanning.discovery import contracts_to_check
 from wsap.scanning.engine import execute, plan
 from wsap.scanning.jobs import Job
 from wsap.scanning.results import Report
@@ -47,11 +47,11 @@ def scan(
     options = Options(select, extend_select, ignore, fail_on, model_file, baseline_file, config_file, access)
     finder = SettingsFinder(options)
     paths = as_strings(path)
-    contracts = find_contracts(paths, finder.excludes, finder.access)
+    contracts = contracts_to_check(paths, finder.excludes, finder.access)
     planned: list[Job[None]] = plan(contracts, finder)
     run = execute(planned, jobs)
     if fix or diff:
         from wsap.rewriting.fixes.run import fix_run
 
-        run, _ = fix_run(run, paths, finder.excludes, write=not diff, processes=jobs)
+        run, _ = fix_run(run, paths, finder, write=not diff, processes=jobs)
     return run.report

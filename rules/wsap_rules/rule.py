@@ -136,6 +136,8 @@ class Rule(NamedTuple):
     unfolded: int = 0
     # Whether its silence vouches for every file. A missing import is then reported, even if not selected.
     needs_every_import: bool = False
+    # False if it can also judge a schema that is a contract of its own.
+    needs_wsdl: bool = True
 
     @property
     def summary(self) -> str:

@@ -1,6 +1,7 @@
 """The rules that a scan can run, and the names by which users choose them."""
 
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from wsap_rules.rule import Rule
 
@@ -44,6 +45,11 @@ class RuleSet(Mapping[str, Rule]):
     def rules_with(self, checks: frozenset[str]) -> list[Rule]:
         """The rules that must run to make these checks."""
         return [rule for name, rule in self._rules.items() if not checks.isdisjoint(self.selectors[name])]
+
+    @cached_property
+    def schema_checks(self) -> frozenset[str]:
+        """The checks that need no WSDL."""
+        return _checks_of(rule for rule in self._rules.values() if not rule.needs_wsdl)
 
     def with_family(self, family: str, rules: Sequence[Rule]) -> "RuleSet":
         """With a team's own rules, which `conventions` then stands for too."""

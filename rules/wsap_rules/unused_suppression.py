@@ -73,4 +73,5 @@ RULE = Rule(
     __doc__ or "",
     "Remove the comment, or move it to just before the element that the finding points at.",
     RunCheck(_summarise, _check),
+    needs_wsdl=False,
 )

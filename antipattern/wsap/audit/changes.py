@@ -30,6 +30,7 @@ class ServiceChange(NamedTuple):
     was_readable: bool
     is_readable: bool
     moved_from: str | None
+    is_schema: bool
 
 
 class Changes(NamedTuple):
@@ -43,7 +44,7 @@ class Changes(NamedTuple):
     contracts_in_common: int
 
     def counts(self) -> Counter[str]:
-        """The findings by outcome, and the services by trend."""
+        """The findings by outcome, and the services by trend. Of a schema, only the findings count."""
         return sum(self.by_folder().values(), Counter())
 
     def by_folder(self) -> dict[str, Counter[str]]:
@@ -51,9 +52,9 @@ class Changes(NamedTuple):
         folders: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for service in self.services:
             if service.trend != "same":
-                folders[service.folder].update(
-                    [service.trend, *(change.outcome for change in service.findings)]
-                )
+                trends = [] if service.is_schema else [service.trend]
+                for key in (*trends, *(change.outcome for change in service.findings)):
+                    folders[service.folder][key] += 1
         return dict(sorted(folders.items(), key=lambda item: (-item[1]["worse"], -item[1]["new"], item[0])))
 
 
@@ -79,13 +80,14 @@ def compare_reports(previous: Snapshot, current: Snapshot, root: Path, folder_de
             was_readable=bool(old and old.is_readable),
             is_readable=bool(new and new.is_readable),
             moved_from=moves.get(path),
+            is_schema=any(state.is_schema for state in (old, new) if state),
         )
         if change.trend != "same" or findings or change.moved_from:
             services.append(change)
     return Changes(
         services,
-        services_before=sum(state.is_readable for state in before.values()),
-        needed_work_before=sum(state.needs_work for state in before.values()),
+        services_before=sum(state.is_readable and not state.is_schema for state in before.values()),
+        needed_work_before=sum(state.needs_work and not state.is_schema for state in before.values()),
         not_compared=sorted(rules_before ^ rules_now),
         is_across_releases=previous.is_of_another_release,
         contracts_in_common=len(before.keys() & now.keys()) + len(moves),

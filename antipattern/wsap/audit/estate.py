@@ -18,6 +18,7 @@ from wsap.domain import DomainList, ServiceWords, assign_domains
 from wsap.domain.assignment import named_after_clusters
 from wsap.scanning.engine import Run
 from wsap.scanning.results import ContractReport, Report
+from wsap_rules.rule_set import RuleSet
 
 if TYPE_CHECKING:
     from wsap.clustering import Cluster, Clustering
@@ -46,13 +47,17 @@ class Audit:
     report: Report
     # The rules that were selected for any contract.
     checked_rules: list[str]
-    # The contracts that could be read, by rank.
+    # The WSDLs that could be read, by rank.
     services: list[Service]
     duplicates: list[list[Twin]]
     clusters: "list[Cluster]"
     qos: Qos | None
     unmatched: list[Unmatched]
     changes: Changes | None
+
+    @cached_property
+    def rule_set(self) -> RuleSet:
+        return self.report.rule_set
 
     @cached_property
     def by_path(self) -> dict[str, Service]:
@@ -68,8 +73,28 @@ class Audit:
         return [contract for contract in self.report.contracts if contract.error]
 
     @property
-    def partly_checked(self) -> list[Service]:
-        return [service for service in self.services if service.report.rule_errors]
+    def partly_checked(self) -> list[ContractReport]:
+        contracts = (*(service.report for service in self.services), *self.schemas)
+        return [contract for contract in contracts if contract.rule_errors]
+
+    @cached_property
+    def schemas(self) -> list[ContractReport]:
+        """Those that no WSDL imports and that could be read. The one with the most errors comes first."""
+
+        def faults(contract: ContractReport) -> tuple[int, int]:
+            severities = [finding.severity for finding in contract.findings]
+            return -severities.count("error"), -severities.count("warning")
+
+        contracts = self.report.contracts
+        return sorted((each for each in contracts if each.is_schema and not each.error), key=faults)
+
+    @property
+    def faulty_schemas(self) -> list[ContractReport]:
+        return [
+            schema
+            for schema in self.schemas
+            if any(finding.severity != "info" for finding in schema.findings)
+        ]
 
     @cached_property
     def fix_first(self) -> list[Place]:
@@ -102,7 +127,9 @@ def gather(
     """The audit of a run over `root`."""
     report = run.report
     rules = report.rule_set
-    reports = {contract.path: contract for contract in report.contracts if not contract.error}
+    reports = {
+        contract.path: contract for contract in report.contracts if not (contract.error or contract.is_schema)
+    }
     measures = {analysis.report.path: analysis.measures for analysis in run.analyses if analysis.measures}
     trust, unmatched = _matched_scores(qos, measures, duplicates, root) if qos else ({}, [])
     priorities = {path: priority_of(contract, trust.get(path), rules) for path, contract in reports.items()}

@@ -1,14 +1,16 @@
 """report.json for programs, and services.csv for spreadsheets. Neither holds a time or a machine's name."""
 
 import json
+from collections import Counter
 from typing import Any, get_args
 
 from wsap import __version__
 from wsap.audit.changes import Changes, Outcome
 from wsap.audit.estate import Audit
 from wsap.audit.measures import METRICS
-from wsap.audit.service import Service
+from wsap.audit.service import Service, flags_of
 from wsap.audit.tallies import Spread, tally, tally_antipatterns, tally_by, tally_flags, tally_rules
+from wsap.scanning.results import ContractReport
 from wsap.support.csv_output import csv_text
 from wsap.support.files import OutputKind, csv_kind
 from wsap_rules.antipatterns import ANTIPATTERNS
@@ -21,7 +23,7 @@ _COLUMNS = (
 )  # fmt: skip
 _TRUST_COLUMNS = ("trust", "trust_class", "trust_model")
 # After the optional columns, so that those of the first release keep their positions.
-_LAST_COLUMNS = ("duplicate", "invalid", "fixable", "held_back", "rule_errors", "change")
+_LAST_COLUMNS = ("duplicate", "invalid", "fixable", "held_back", "rule_errors", "change", "kind")
 _OUTCOMES = get_args(Outcome)
 _TRENDS = ("worse", "better", "added", "removed")
 
@@ -83,6 +85,8 @@ def _estate(audit: Audit) -> dict[str, Any]:
             "invalid": flags["invalid"],
             "house_rules": flags["house-rules"],
             "fixable": flags["fixable"],
+            "schemas": len(audit.schemas),
+            "faulty_schemas": len(audit.faulty_schemas),
             "unreadable": len(audit.unreadable),
             "partly_checked": len(audit.partly_checked),
             "antipatterns": {
@@ -131,11 +135,14 @@ def _change(changes: Changes) -> dict[str, Any]:
 
 def render_csv(audit: Audit) -> str:
     rows = {service.report.path: _row(service, audit) for service in audit.services}
+    for contract in audit.schemas:
+        rows[contract.path] = _findings_row(contract, audit)
     for contract in audit.unreadable:
         rows[contract.path] = {
             "path": contract.path,
             "status": contract.status,
             "reason": contract.to_dict()["error"],
+            "kind": contract.kind,
         }
     for group in audit.duplicates:
         for twin in group:
@@ -147,34 +154,42 @@ def render_csv(audit: Audit) -> str:
     return csv_text(columns, ([row.get(column) for column in columns] for row in rows.values()))
 
 
-def _row(service: Service, audit: Audit) -> dict[str, object]:
-    report, rules, severities = service.report, service.rules, service.severities
-    row: dict[str, object] = {
+def _findings_row(report: ContractReport, audit: Audit) -> dict[str, object]:
+    """What a schema has in common with a service."""
+    severities = Counter(finding.severity for finding in report.findings)
+    return {
         "path": report.path,
-        "service": service.name,
+        "kind": report.kind,
         "status": report.status,
-        "rank": service.rank,
-        "points": service.priority.points,
-        "reason": service.priority.reason,
         "errors": severities["error"],
         "warnings": severities["warning"],
         "infos": severities["info"],
+        "rules": " ".join(dict.fromkeys(finding.rule for finding in report.findings)),
+        "complete": str(report.complete).lower(),
+        "invalid": str("invalid" in flags_of(report, audit.rule_set)).lower(),
+        "fixable": sum(bool(finding.fixes) for finding in report.findings),
+        "rule_errors": " ".join(error.rule for error in report.rule_errors),
+    }
+
+
+def _row(service: Service, audit: Audit) -> dict[str, object]:
+    report, rules = service.report, service.rules
+    row = _findings_row(report, audit) | {
+        "service": service.name,
+        "rank": service.rank,
+        "points": service.priority.points,
+        "reason": service.priority.reason,
         "antipatterns": " ".join(
             label for label, antipattern in ANTIPATTERNS.items() if antipattern.rule.name in rules
         ),
-        "rules": " ".join(rules),
         **{f"{label}_probability": probability for label, probability in service.probabilities.items()},
         **service.metrics,
         "operations": report.operations,
-        "complete": str(report.complete).lower(),
         "folder": service.folder,
         "domain": service.domain.domain,
         "cluster": service.placement and service.placement.cluster,
         "duplicate_group": audit.group_numbers.get(report.path),
-        "invalid": str("invalid" in service.flags).lower(),
-        "fixable": sum(bool(finding.fixes) for finding in report.findings),
         "held_back": " ".join(report.held_back),
-        "rule_errors": " ".join(error.rule for error in report.rule_errors),
     }
     if audit.qos and (trust := service.trust):
         model = "fitted" if audit.qos.is_fitted else "stated rules"

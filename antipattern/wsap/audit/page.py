@@ -43,7 +43,7 @@ def render_html(audit: Audit) -> str:
         cluster_map=cluster_map,
         data=_script_data(audit, size_plot, cluster_map),
         plots=plots,
-        rule_set=audit.report.rule_set,
+        rule_set=audit.rule_set,
         unknown=UNKNOWN,
         trust_words=TRUST_WORDS,
         below_root=partial(below, audit.root),

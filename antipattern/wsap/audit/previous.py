@@ -53,6 +53,7 @@ class State(NamedTuple):
     unanswered: frozenset[str]
     # Its `_STEADY_METRICS`. A scan's report has none.
     shape: tuple[float | None, ...] = ()
+    is_schema: bool = False
 
     @property
     def needs_work(self) -> bool:
@@ -100,9 +101,16 @@ def _snapshot(content: Mapping[str, Any]) -> Snapshot:
 
 
 def _state(entry: Mapping[str, Any]) -> State:
+    is_schema = entry.get("kind") == "schema"
     if entry["status"] != "analysed":
         return State(
-            "", is_readable=False, is_complete=False, findings=[], silenced=0, unanswered=frozenset()
+            "",
+            is_readable=False,
+            is_complete=False,
+            findings=[],
+            silenced=0,
+            unanswered=frozenset(),
+            is_schema=is_schema,
         )
     findings = [
         Found(
@@ -129,6 +137,7 @@ def _state(entry: Mapping[str, Any]) -> State:
         silenced=int(entry["baselined"]) + int(entry["suppressed"]),
         unanswered=frozenset(failed | held_back),
         shape=tuple(map(entry["metrics"].get, _STEADY_METRICS)) if "metrics" in entry else (),
+        is_schema=is_schema,
     )
 
 

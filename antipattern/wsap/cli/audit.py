@@ -81,7 +81,7 @@ def audit(
     from wsap.audit.previous import read_previous
     from wsap.config.settings import Options, SettingsFinder
     from wsap.domain import read_domain_list
-    from wsap.scanning.discovery import find_contracts
+    from wsap.scanning.discovery import contracts_to_check
     from wsap.scanning.engine import execute, plan
     from wsap.support.paths import given_access
 
@@ -96,10 +96,12 @@ def audit(
     access = given_access(catalog or (), import_path or (), fetch, ca_bundle, timeout)
     options = Options(select, extend_select or (), ignore or (), None, model, baseline, config, access)
     finder = SettingsFinder(options)
-    contracts = find_contracts([str(folder)], finder.excludes, finder.access)
+    contracts = contracts_to_check([str(folder)], finder.excludes, finder.access)
     if contracts == [str(folder)]:
         os.listdir(folder)  # A folder that cannot be read is not empty.
-        raise InputError("There is no .wsdl file in this folder, or all are ignored or excluded.", folder)
+        raise InputError(
+            "There is no .wsdl file or schema in this folder, or all are ignored or excluded.", folder
+        )
     planned = plan(contracts, finder, measure=measure)
     stored = {file for job in planned for file in (job.settings.model, job.settings.baseline)}
     check_folder(output, [file for file in (qos, trust_model, domains, *stored) if file])

@@ -18,7 +18,7 @@ app = typer.Typer()
 def scan(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="PATH|URL...", help="WSDL files, folders, URLs, or - for standard input."),
+        typer.Argument(metavar="PATH|URL...", help="WSDLs, schemas, folders, URLs, or - for standard input."),
     ] = None,
     output_format: Annotated[Format, typer.Option("--format", "-f", help="The report's format.")] = "text",
     output: Annotated[
@@ -73,7 +73,7 @@ def scan(
     timeout: shared.Timeout = 60,
     jobs: shared.Jobs = None,
 ) -> None:
-    """Check that WSDL contracts are valid and well designed.
+    """Check that WSDLs and schemas are valid and well designed.
 
     The exit status is 0 for a pass, 1 for findings, and 2 if a file or an option could not be used.
 

@@ -18,7 +18,7 @@ def fixed(
     if any(job.data is not None for job in run.jobs):
         raise InputError("--fix and --diff work on files, not on standard input. Save the contract first.")
     # A hook is given no paths when a commit only deletes.
-    run, notes = fix_run(run, paths or ["."], finder.excludes, write=write, processes=processes)
+    run, notes = fix_run(run, paths or ["."], finder, write=write, processes=processes)
     if not write:
         _print_patch(b"".join(file.patch() for file in run.fixed_files))
     violations = sum(file.violations for file in run.fixed_files)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from wsap.config.settings import SettingsFinder
-from wsap.scanning.discovery import STANDARD_INPUT, find_contracts
+from wsap.scanning.discovery import STANDARD_INPUT, contracts_to_check
 from wsap.scanning.engine import plan
 from wsap.scanning.jobs import Job
 from wsap_metrics.errors import InputError
@@ -25,13 +25,13 @@ def planned_jobs(
 
         found = contracts_in_commit(paths, finder)
     elif not paths:
-        raise InputError("Name a WSDL file, a folder or a URL, as in: wsap scan service.wsdl")
+        raise InputError("Name a WSDL or schema file, a folder or a URL, as in: wsap scan service.wsdl")
     elif changed:
         from wsap.scanning.changed import affected_contracts
 
         found = affected_contracts(paths, finder)
     else:
-        found = find_contracts(paths, finder.excludes, finder.access)
+        found = contracts_to_check(paths, finder.excludes, finder.access)
     named = [stdin_filename if path == STANDARD_INPUT else path for path in found]
     jobs: list[Job[None]] = plan(named, finder, record=record)
     if STANDARD_INPUT in found:

@@ -49,7 +49,8 @@ def _stale_entries(report: Report, style: Style) -> Iterator[str]:
 
 def _heading(contract: ContractReport, style: Style) -> Iterator[str]:
     partly = "" if contract.complete else ", incomplete"
-    yield f"{paint(contract.path, 'strong', style)}: {counted(contract.operations, 'operation')}{partly}"
+    content = "a schema" if contract.is_schema else counted(contract.operations, "operation")
+    yield f"{paint(contract.path, 'strong', style)}: {content}{partly}"
     if not (contract.operations and contract.selected_labels):
         return
     cells = []

@@ -17,6 +17,7 @@ from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.reading import read_contract
+from wsap_metrics.reading.locations import SCHEMA_SUFFIXES
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.correctness import missing_import
 from wsap_rules.rule import RuleContext, RunCheck
@@ -38,31 +39,36 @@ class Judgement(NamedTuple):
 def analyse(job: Job[Measures]) -> Analysis[Measures]:
     path = job.opened(job.path)
     try:
-        judgement = judge(job, read_contract(path, job.access, job.data))
+        judgement = judge(job, read_contract(path, job.access, job.data, schemas=True))
     except InputError as error:
         failure = InputError(error.message, job.shown(error.path or path), error.line)
-        return Analysis(ContractReport(job.shown(path), failure, is_folder=os.path.isdir(path)))
+        is_folder, is_schema = os.path.isdir(path), path.lower().endswith(SCHEMA_SUFFIXES)
+        return Analysis(ContractReport(job.shown(path), failure, is_folder=is_folder, is_schema=is_schema))
     interface, triage = judgement.interface, judgement.triage
     contract, settings = interface.contract, triage.job.settings
     comments = triage.suppressions.with_use(completed_checks(settings, contract.complete, triage.errors))
     summaries = {}
     for name, rule in settings.rule_set.items():
-        if name in job.summarised_for and isinstance(rule.check, RunCheck):
+        applies = not (contract.is_schema and rule.needs_wsdl)
+        if name in job.summarised_for and isinstance(rule.check, RunCheck) and applies:
             context = RuleContext(contract, interface, settings.options_of(rule), comments=comments)
             try:
                 summaries[name] = rule.check.summarise(context)
             except Exception as error:
                 triage.fail(rule, error)
-    measures = job.measure(interface) if job.measure else None
+    measures = job.measure(interface) if job.measure and not contract.is_schema else None
     return with_findings(Analysis(_report(job, judgement), (), comments, summaries, measures), triage)
 
 
 def judge(job: Job[Any], contract: Contract) -> Judgement:
     """Run the selected rules that need only this contract."""
+    if contract.is_schema:
+        checks = job.settings.checks & job.settings.rule_set.schema_checks
+        job = job._replace(settings=job.settings._replace(checks=checks))
     interface = Interface(contract, job.settings.vocabulary, job.access)
     model = load_model(job.settings.model)
     triage = Triage(job, contract.name, comments_in(contract, job.settings.rule_set))
-    verdicts = _verdicts(interface, model, triage)
+    verdicts = {} if contract.is_schema else _verdicts(interface, model, triage)
     by_rule = {
         ANTIPATTERNS[label].rule.name: verdict
         for label, verdict in verdicts.items()
@@ -131,6 +137,7 @@ def _report(job: Job[Any], judgement: Judgement) -> ContractReport:
     return ContractReport(
         path=job.shown(job.opened(job.path)),
         name=contract.name,
+        is_schema=contract.is_schema,
         complete=contract.complete,
         operations=len(judgement.interface.operations),
         declared_operations=sum(len(port_type.operations) for port_type in contract.port_types.values()),
@@ -141,6 +148,6 @@ def _report(job: Job[Any], judgement: Judgement) -> ContractReport:
         selected_labels=tuple(
             label
             for label, antipattern in ANTIPATTERNS.items()
-            if antipattern.rule.name in job.settings.checks
+            if antipattern.rule.name in job.settings.checks and not contract.is_schema
         ),
     )

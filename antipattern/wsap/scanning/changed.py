@@ -2,19 +2,22 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from wsap.config.settings import SettingsFinder
 from wsap.scanning.discovery import STANDARD_INPUT, distinct
-from wsap.scanning.folders import is_wsdl, language_of, root_contracts, search_folder
+from wsap.scanning.folders import Found, is_wsdl, language_of, root_contracts, search_folder
+from wsap.scanning.schemas import lone_schemas
+from wsap.scanning.surroundings import documents_using, scopes_around
 from wsap.support import history
 from wsap.support.git_files import GitFiles, RevisionFiles, SettingsFiles, TrackedFiles, WorkingFiles
 from wsap.support.repository import is_ignored, list_files, repository_root
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access
 from wsap_metrics.reading.changes import Change
+from wsap_metrics.reading.documents import Language
 from wsap_metrics.reading.files import DISK
 
 # The names that documents, catalogs and configurations have. The hook's manifest has the same pattern.
@@ -195,26 +198,62 @@ class _Search:
         files = finder.access(STANDARD_INPUT).files
         project = Path(os.path.relpath(repository_root(Path.cwd()) or Path.cwd()))
         found = search_folder(project, finder.excludes, files)
-        named = [path for path in present if is_wsdl(Path(path), files) and not finder.excludes(Path(path))]
-        affected = [*filter(self.affects, found.wsdl_files), *named]
+        named: dict[Language | None, list[str]] = {"wsdl": [], "xsd": [], None: []}
+        for path in (*present, *self._users_elsewhere(present)):
+            if not finder.excludes(Path(path)):
+                named[language_of(Path(path), files)].append(path)
+        affected = [*filter(self.affects, found.wsdl_files), *named["wsdl"]]
         # Whatever imports an affected file is affected too, so the roots among these are the project's roots.
-        return [*root_contracts(distinct(affected, finder.access), finder.access), *found.unreadable_folders]
+        roots = root_contracts(distinct(affected, finder.access), finder.access)
+        return [*roots, *self._lone_schemas(found, roots, named["xsd"]), *found.unreadable_folders]
+
+    def _lone_schemas(self, found: Found, roots: list[str], named: list[str]) -> list[str]:
+        # Most schemas are part of a WSDL, and then need not be read to tell whether they are affected.
+        possible = dict.fromkeys([*filter(self._may_affect, found.schema_files), *named])
+        others = [*roots, *found.wsdl_files, *(path for path in found.schema_files if path not in possible)]
+        lone = lone_schemas(list(possible), others, self._finder.access)
+        return list(filter(self.affects, lone))
+
+    def _users_elsewhere(self, present: Sequence[str]) -> Iterator[str]:
+        """The documents that use a changed file which is not in the working folder's repository."""
+        here = repository_root(Path.cwd())
+        files = self._finder.access(STANDARD_INPUT).files
+        folders = dict.fromkeys(Path(os.path.abspath(path)).parent for path in present)
+        searched: dict[Path, list[str]] = {}
+        for folder in folders:
+            if here and (folder.is_relative_to(here) or folder.resolve().is_relative_to(here)):
+                continue
+            for scope in scopes_around(folder):
+                if scope not in searched:
+                    searched[scope] = documents_using(present, scope, self._finder)
+                    yield from searched[scope]
+                if any(is_wsdl(Path(path), files) for path in searched[scope]):
+                    break
 
     def is_imported(self, path: str) -> bool:
         return any(change.is_imported(path) for change in self._changes.values())
 
     def affects(self, contract: str) -> bool:
-        # Nothing shows that a file which cannot be opened is unaffected, so the reader must report it.
-        if (
-            not os.access(contract, os.R_OK)
-            and not os.path.islink(contract)
-            and not self._is_in_git(contract)
-        ):
+        if self._cannot_be_opened(contract):
             return True
+        return self._change_for(contract).affects(contract) or self._has_new_settings(contract)
+
+    def _may_affect(self, contract: str) -> bool:
+        return (
+            self._cannot_be_opened(contract)
+            or self._change_for(contract).may_affect(contract)
+            or self._has_new_settings(contract)
+        )
+
+    def _cannot_be_opened(self, path: str) -> bool:
+        """Nothing shows that such a file is unaffected, so the reader must report it."""
+        return not (os.access(path, os.R_OK) or os.path.islink(path) or self._is_in_git(path))
+
+    def _change_for(self, contract: str) -> Change:
         access = self._finder.access(contract)
         if access not in self._changes:
             self._changes[access] = Change(self._paths, access)
-        return self._changes[access].affects(contract) or self._has_new_settings(contract)
+        return self._changes[access]
 
     def _is_in_git(self, contract: str) -> bool:
         """Whether git gives a file that is not on the disk. Without its content, only a schema's change counts."""
@@ -231,6 +270,11 @@ class _Search:
         if not self._other_files:
             return False
         in_use = _settings_files(contract, self._finder)
-        # A wsap.toml that was deleted is no longer in use, but it was.
-        above = (os.fspath(folder / "wsap.toml") for folder in Path(os.path.abspath(contract)).parents)
+        # A configuration that was deleted is no longer in use, but it was.
+        above = (
+            os.fspath(folder / name)
+            for folder in Path(os.path.abspath(contract)).parents
+            for name in ("wsap.toml", "pyproject.toml")
+            if name == "wsap.toml" or not os.path.exists(folder / name)
+        )
         return not self._other_files.isdisjoint([*in_use, *above])

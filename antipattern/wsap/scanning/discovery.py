@@ -39,6 +39,17 @@ def find_contracts(
     return distinct((found for path in paths for found in inside.get(path, [path])), access_for)
 
 
+def contracts_to_check(paths: Sequence[str], excluded: Filter, access_for: AccessFor) -> list[str]:
+    """What a scan takes: `find_contracts` with schemas, and in place of a fragment, what includes it."""
+    found = find_contracts(paths, excluded, access_for, schemas=True)
+    if all(path.lower().endswith(".wsdl") or path == STANDARD_INPUT or is_url(path) for path in found):
+        return found
+    from wsap.scanning.fragments import Includers
+
+    includers = Includers(paths, excluded, access_for)
+    return distinct((whole for path in found for whole in includers.wholes(path)), access_for)
+
+
 def _is_folder(path: str, access_for: AccessFor) -> bool:
     if path == STANDARD_INPUT or is_url(path):
         return False

@@ -13,14 +13,21 @@ from lxml import etree
 
 from wsap.support.git_files import GitFiles
 from wsap.support.repository import list_files
+from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access
 from wsap_metrics.reading.changes import imported_wsdl_files
 from wsap_metrics.reading.documents import LANGUAGES, Language
 from wsap_metrics.reading.files import Files
-from wsap_metrics.reading.locations import real_path
+from wsap_metrics.reading.locations import SCHEMA_SUFFIXES, real_path
 
 _SERVICE_TAG = re.compile(rb"[<:]service\s")
+# A download is also saved under its query, as in `Orders.svc@singleWsdl` or `Orders.svc?xsd=xsd0`.
+_DOCUMENT_NAME = re.compile(r"(?i)(\.xml|wsdl2?|xsd|(wsdl|xsd)=\w+)$")
+# A root's start tag, at the start of a line. It tells what a file is whose first lines are broken.
+_ROOT_TAG = re.compile(rb"(?m)^(?:<\?[^>]*>)?<(?:[\w.-]+:)?(definitions|description|schema)\s[^<>]*")
+_ROOT_NAMESPACES = {b"definitions": ns.WSDL11, b"description": ns.WSDL20, b"schema": ns.XSD}
+_HEAD_BYTES = 16_384
 # How much of an .xml file is read at a time, and in all, to find its root element.
 _CHUNK_BYTES = 256
 _MOST_CHUNKS = 4096
@@ -70,18 +77,18 @@ def is_wsdl(file: Path, files: Files) -> bool:
 
 
 def language_of(file: Path, files: Files) -> Language | None:
-    """By its name or, for an .xml file, by its root element."""
+    """By its name or, where that is not plain, by its root element."""
     name = file.name.lower()
     if not _may_be_document(name):
         return None
     if name.endswith((".wsdl", ".wsdl.xml")):
         return "wsdl"
-    return "xsd" if name.endswith((".xsd", ".xsd.xml")) else _language_of_root(file, files)
+    return "xsd" if name.endswith(SCHEMA_SUFFIXES) else _language_of_root(file, files)
 
 
 def _may_be_document(name: str) -> bool:
     # macOS keeps the attributes of a file `a.wsdl` in `._a.wsdl`.
-    return name.lower().endswith((".wsdl", ".xsd", ".xml")) and not name.startswith("._")
+    return _DOCUMENT_NAME.search(name) is not None and not name.startswith("._")
 
 
 def _language_of_root(file: Path, files: Files) -> Language | None:
@@ -91,12 +98,24 @@ def _language_of_root(file: Path, files: Files) -> Language | None:
             for chunk in islice(_chunks(stream), _MOST_CHUNKS):
                 parser.feed(chunk)
                 for _, root in parser.read_events():
-                    return LANGUAGES.get(root.tag)
+                    if root.tag in LANGUAGES or not parser.feed_error_log:
+                        return LANGUAGES.get(root.tag)
+                    return _language_of_broken(file, files)
+        return _language_of_broken(file, files)
     except PermissionError:
         # It may be a contract, so the reader is left to report it.
         return "wsdl"
     except (OSError, InputError, etree.XMLSyntaxError):
         pass
+    return None
+
+
+def _language_of_broken(file: Path, files: Files) -> Language | None:
+    """A merge conflict or a slip above the root must not hide a contract from the scan."""
+    with _opened(file, files) as stream:
+        root = _ROOT_TAG.search(stream.read(_HEAD_BYTES))
+    if root and _ROOT_NAMESPACES[root[1]].encode() in root[0]:
+        return "xsd" if root[1] == b"schema" else "wsdl"
     return None
 
 
@@ -120,7 +139,7 @@ def root_contracts(wsdl_files: Sequence[str], access_for: Callable[[str], Access
         paths.setdefault(real_path(path, access_for(path)), path)
     imports = {real: _imported(path, access_for(path)) for real, path in paths.items()}
     with_service = {
-        real for real, path in paths.items() if imports[real] and _has_service(path, access_for(path))
+        real for real, path in paths.items() if imports[real] and has_service(path, access_for(path))
     }
     roots: set[str] = set()
     reached: set[str] = set()
@@ -147,6 +166,6 @@ def _imported(path: str, access: Access) -> set[str]:
         return set()
 
 
-def _has_service(path: str, access: Access) -> bool:
+def has_service(path: str, access: Access) -> bool:
     # Without its zero bytes, the tag can be found in UTF-16 too.
     return _SERVICE_TAG.search(access.files.read(path).replace(b"\0", b"")) is not None

@@ -93,6 +93,12 @@ class ContractReport(NamedTuple):
     is_folder: bool = False
     # The keys of `antipatterns` whose rules were selected.
     selected_labels: tuple[str, ...] = ()
+    # A schema has no operations, and no verdicts.
+    is_schema: bool = False
+
+    @property
+    def kind(self) -> Literal["wsdl", "schema"]:
+        return "schema" if self.is_schema else "wsdl"
 
     @property
     def status(self) -> Literal["analysed", "error"]:
@@ -110,7 +116,7 @@ class ContractReport(NamedTuple):
         return [finding for finding in self.findings if reaches(finding.severity, self.fail_on)]
 
     def to_dict(self) -> dict[str, Any]:
-        entry: dict[str, Any] = {"path": self.path, "status": self.status, "error": None}
+        entry: dict[str, Any] = {"path": self.path, "kind": self.kind, "status": self.status, "error": None}
         if error := self.error:
             where = f"{error.path or self.path}{f', line {error.line}' if error.line else ''}"
             return entry | {"error": f"{error.message} ({where})", "line": error.line, "findings": []}

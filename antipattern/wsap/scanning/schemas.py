@@ -17,9 +17,11 @@ def lone_schemas(
     left: dict[str, str] = {}
     for path in sorted(schema_files, key=os.path.islink):
         left.setdefault(real_path(path, access_for(path)), path)
-    reaches = [Reach(contract, access_for(contract)) for contract in contracts]
-    for reach in reaches:
-        _drop(left, reach)
+    reaches = []
+    for contract in contracts:
+        if left:
+            reaches.append(Reach(contract, access_for(contract)))
+            _drop(left, reaches[-1])
     for reach in reaches:
         if left:
             reach.settle(left)

@@ -46,13 +46,13 @@ class Change:
         """Whether a contract is among the files, or may now be read differently because of them."""
         if real_path(contract, self._access) in self._real_paths:
             return True
-        return self._may_affect(contract) and self._does_affect(contract)
+        return self.may_affect(contract) and self._does_affect(contract)
 
     def is_imported(self, path: str) -> bool:
         """Whether a contract that the change affects looked in vain for a file of this name."""
         return os.path.basename(path).casefold() in self._missed_names
 
-    def _may_affect(self, contract: str) -> bool:
+    def may_affect(self, contract: str) -> bool:
         """Follow every way that the imports could go, without parsing anything."""
         locator = Locator(contract, self._access)
         pending, seen = [contract], {contract}

@@ -55,7 +55,7 @@ def parse_document(data: bytes, path: str, charset: str | None = None) -> Docume
     source = Source(path, data, root, _codec(root, data, charset), _entities(root))
     language = LANGUAGES.get(root.tag)
     if language is None:
-        raise InputError(refusals.wrong_root(str(root.tag)), path, source.place(root).line)
+        raise InputError(refusals.wrong_root(str(root.tag), path), path, source.place(root).line)
     # In a large file, libxml2's own limit on nesting is lifted along with that on texts.
     if len(data) > limits.LIBXML2_TEXT_BYTES:
         too_deep = root.find("/".join("*" * limits.NESTING))

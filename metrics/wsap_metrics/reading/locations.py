@@ -10,6 +10,7 @@ from wsap_metrics.contract.source import Node
 from wsap_metrics.contract.wsdl import AllowanceKind
 from wsap_metrics.reading.access import Access, once_per_run
 
+SCHEMA_SUFFIXES = (".xsd", ".xsd.xml")
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 # A scheme has two letters or more, which tells it from a Windows drive.
 _HOST_OR_SCHEME = r"//|[A-Za-z][\w+.-]+:"

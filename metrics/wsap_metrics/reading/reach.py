@@ -32,11 +32,8 @@ class Reach:
 
     def settle(self, sought: Container[str]) -> None:
         """Read the contract, if only that can tell whether it reaches more of the `sought` files."""
-        if not self._needs_parser and not any(
-            real_path(file, self._access) in sought
-            for unlocated in self._unlocated
-            for file in self._stand_ins(unlocated)
-        ):
+        stand_ins = (file for unlocated in self._unlocated for file in self._stand_ins(unlocated))
+        if not self._needs_parser and not any(self._may_lead_to(sought, file) for file in stand_ins):
             return
         self._unlocated, self._needs_parser = [], False
         # One that cannot be read is reported by itself.
@@ -44,6 +41,11 @@ class Reach:
             for xml_import in Loader(self._root, self._access).load().imports:
                 if file := xml_import.source.path if xml_import.source else xml_import.tried:
                     self._add(file, is_include=xml_import.kind != "import")
+
+    def _may_lead_to(self, sought: Container[str], file: str) -> bool:
+        real = real_path(file, self._access)
+        is_followed = real in self.imported or real in self.included
+        return real in sought or (not is_followed and glance_at_imports(file, self._access) != [])
 
     def _follow_locations(self) -> None:
         pending, seen = [self._root], {real_path(self._root, self._access)}

@@ -8,6 +8,7 @@ from lxml import etree
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.limits import NESTING, LimitError
+from wsap_metrics.reading.locations import SCHEMA_SUFFIXES
 
 BARE_SCHEMA = "This is an XML Schema, not a WSDL. Name the WSDL that imports it."
 TOO_DEEP = f"Elements are nested past the limit of {NESTING} levels. Give the inner types names of their own."
@@ -22,7 +23,7 @@ _HTML = (
     "This is an HTML page, not a WSDL. It may be a sign-in, help or error page: "
     "download the contract itself, usually from the service's address with ?wsdl."
 )
-_SAVE_THE_SOURCE = "Download the WSDL again, or copy it from the browser's View Source."
+_SAVE_THE_SOURCE = "Download the file again, or copy it from the browser's View Source."
 _CUT_OFF = "The file is cut off: it ends before its elements are closed. Download or export it again."
 _ARCHIVES = {
     b"PK\x03\x04": "a zip archive",
@@ -33,8 +34,11 @@ _ARCHIVES = {
 }
 
 
-def wrong_root(tag: str) -> str:
+def wrong_root(tag: str, path: str) -> str:
     namespace, _, local = tag.lstrip("{").rpartition("}")
+    if _noun(path) == "schema" and local not in ("definitions", "description"):
+        found = "an HTML page" if local.lower() == "html" else "XML"
+        return f"This is {found} but not a schema: its root must be <schema>, in the namespace {ns.XSD}."
     if local.lower() == "html":
         return _HTML
     if local in ("definitions", "description"):
@@ -51,6 +55,10 @@ def wrong_root(tag: str) -> str:
         "This is XML but not a WSDL: its root is neither <definitions> (WSDL 1.1) nor <description> "
         "(WSDL 2.0). Scan the service's WSDL instead."
     )
+
+
+def _noun(path: str) -> str:
+    return "schema" if path.lower().endswith(SCHEMA_SUFFIXES) else "WSDL"
 
 
 def is_limit(error: etree._LogEntry) -> bool:
@@ -70,15 +78,16 @@ def past_limit(error: etree._LogEntry, path: str) -> LimitError:
 
 
 def not_well_formed(data: bytes, error: etree._LogEntry | None, path: str) -> InputError:
+    noun = _noun(path)
     for signature, archive in _ARCHIVES.items():
         if data.startswith(signature):
-            return InputError(f"This is {archive}, not a WSDL. Unpack it, and scan what it holds.", path, 1)
+            return InputError(f"This is {archive}, not a {noun}. Unpack it, and scan what it holds.", path, 1)
     text = data.decode(json.detect_encoding(data), "replace")
     head = text[:4096].lstrip()
     if error is None or not text.strip():
-        return InputError("The file is empty. Download or export the WSDL again.", path, 1)
+        return InputError(f"The file is empty. Download or export the {noun} again.", path, 1)
     if re.match(r"(?is)(<[?!][^>]*>\s*)*<(!doctype\s+html|html|head|body)\b", head):
-        return InputError(_HTML, path, 1)
+        return InputError(wrong_root("html", path), path, 1)
     root = re.search(r"<((?:[\w.-]+:)?(?:definitions|description|schema))\s", text)
     claims_contract = bool(root) and any(
         namespace in text for namespace in (ns.WSDL11, ns.WSDL20, ns.XSD, *ns.XSD_DRAFTS)
@@ -87,7 +96,7 @@ def not_well_formed(data: bytes, error: etree._LogEntry | None, path: str) -> In
         cause = (
             "Text comes before the XML, as when a browser's view of a file is saved. " + _SAVE_THE_SOURCE
             if claims_contract
-            else "This is not XML, so it is not a WSDL. Scan the service's WSDL instead."
+            else f"This is not XML, so it is not a {noun}. Scan the service's {noun} instead."
         )
         return InputError(cause, path, 1)
     cut_off = root is not None and f"</{root[1]}" not in text
@@ -121,7 +130,7 @@ def _cause(text: str, error: etree._LogEntry, claims_contract: bool, cut_off: bo
     if kind == "ERR_DOCUMENT_EMPTY":
         if re.search(r"(?m)^\s*[-+] ?<", text):
             return f"Fold markers come before the elements, as in a browser's view of XML. {_SAVE_THE_SOURCE}"
-        return "The file is empty but for its prologue, or text comes before the root. Export the WSDL again."
+        return "The file is empty but for its prologue, or text comes before the root. Export it again."
     if kind == "ERR_DOCUMENT_END":
         return "The XML is not well-formed: something follows the end of the root element. Remove it."
     if re.search(r"(?m)^<{7} ", text):

@@ -46,9 +46,7 @@ def own_offences(
 
 
 def _is_own(context: RuleContext, source: Source, namespace: str) -> bool:
-    is_standard = (
-        namespace.startswith(_STANDARDS_BODIES) and namespace != context.contract.definitions[0].namespace
-    )
+    is_standard = namespace.startswith(_STANDARDS_BODIES) and namespace != context.contract.root.namespace
     return not (is_standard or context.is_third_party(source.path, namespace))
 
 

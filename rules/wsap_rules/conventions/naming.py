@@ -127,4 +127,5 @@ RULE = Rule(
     _check,
     {kind: options.Option(None, _convention) for kind in _DECLARATIONS},
     unfolded=10,
+    needs_wsdl=False,
 )

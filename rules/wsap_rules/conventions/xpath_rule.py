@@ -36,6 +36,7 @@ def as_rule(house_rule: HouseRule) -> Rule:
         check,
         unfolded=_UNFOLDED,
         needs_every_import=True,
+        needs_wsdl=False,
     )
 
 

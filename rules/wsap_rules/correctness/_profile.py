@@ -20,6 +20,7 @@ def profile_rule(
     advice: str,
     *checks: Callable[[Contract], Iterable[Violation]],
     requirements: str,
+    needs_wsdl: bool = True,
 ) -> Rule:
     """A rule for a group of requirements. It skips WSDL 2.0, which the profile does not cover."""
 
@@ -30,7 +31,8 @@ def profile_rule(
         violations = (violation for check_contract in checks for violation in check_contract(contract))
         return [violation for violation in violations if not in_wsdl20(violation.place)]
 
-    return Rule(name, severity, manual or "", advice, check, requirements=tuple(requirements.split()))
+    numbers = tuple(requirements.split())
+    return Rule(name, severity, manual or "", advice, check, requirements=numbers, needs_wsdl=needs_wsdl)
 
 
 def breach(

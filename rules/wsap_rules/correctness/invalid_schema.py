@@ -74,4 +74,5 @@ RULE = Rule(
     check,
     requirements=(_DRAFTS_REQUIREMENT,),
     needs_every_import=True,
+    needs_wsdl=False,
 )

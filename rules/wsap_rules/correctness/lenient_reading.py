@@ -200,4 +200,5 @@ RULE = Rule(
     __doc__ or "",
     "Write what the finding says was read, so that every tool reads the same contract.",
     check,
+    needs_wsdl=False,
 )

@@ -135,4 +135,5 @@ RULE = Rule(
     "Correct the location. If the file is in another module or checkout, name that with `--import-path`, or "
     "map the location in an XML catalog (`--catalog`).",
     check,
+    needs_wsdl=False,
 )

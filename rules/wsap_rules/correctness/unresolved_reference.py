@@ -130,4 +130,5 @@ RULE = Rule(
     "Correct the name or its prefix, or add the definition.",
     check,
     requirements=("R2206",),
+    needs_wsdl=False,
 )

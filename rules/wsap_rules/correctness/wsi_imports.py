@@ -136,4 +136,5 @@ RULE = profile_rule(
     "under its own target namespace.",
     _imports,
     requirements="R2001 R2002 R2003 R2004 R2005 R2007 R2803",
+    needs_wsdl=False,
 )

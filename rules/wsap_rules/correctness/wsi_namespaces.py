@@ -179,4 +179,5 @@ RULE = profile_rule(
     _from_schemas,
     _schemas_without_namespace,
     requirements="R2101 R2102 R2105",
+    needs_wsdl=False,
 )

@@ -90,4 +90,5 @@ RULE = Rule(
     "Keep one type, and let the names of the elements that use it tell its roles apart.",
     check,
     {"fields": options.number(2)},
+    needs_wsdl=False,
 )

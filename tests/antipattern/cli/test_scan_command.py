@@ -47,7 +47,8 @@ def test_python_gets_what_the_command_prints_whatever_the_processes():
         ("shop.wsdl --ignore god-object --fail-on info", 1),
         ("shop.wsdl --select chatty,ambiguous", 0),
         ("shop.wsdl --select chaty", 2),
-        ("shipment.xsd --fail-on never", 2),
+        ("shipment.xsd", 0),
+        ("qos.csv --fail-on never", 2),
     ],
 )
 def test_exit_status(arguments, status):

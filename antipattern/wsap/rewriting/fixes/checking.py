@@ -56,7 +56,7 @@ class UnsafeFixError(Exception):
 def read(job: Job[Any], contents: Mapping[str, bytes]) -> Contract:
     """A contract as it is with some files' contents replaced."""
     access = job.access._replace(files=EditedFiles(contents, job.access.files))
-    return read_contract(job.path, access)
+    return read_contract(job.path, access, schemas=True)
 
 
 @collector_paused()

@@ -1,15 +1,16 @@
 """Fixing what a scan found."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from wsap.config.settings import SettingsFinder
 from wsap.parallel import Crashed, run_tasks
 from wsap.rewriting.fixes.checking import real_path
-from wsap.rewriting.fixes.project import Project
+from wsap.rewriting.fixes.project import Project, other_users
 from wsap.rewriting.fixes.search import Group, Outcome, search
-from wsap.scanning.engine import Run, rescanned, worth_workers
+from wsap.scanning.engine import Run, execute, plan, rescanned, worth_workers
 from wsap.scanning.jobs import Analysis
 from wsap.scanning.results import FixedFile
 from wsap.support.files import write_files
@@ -17,8 +18,8 @@ from wsap.support.files import write_files
 
 def fix_run(
     run: Run[None],
-    paths: Iterable[str],
-    excludes: Callable[[Path], bool],
+    paths: Sequence[str],
+    finder: SettingsFinder,
     *,
     write: bool,
     processes: int | None = None,
@@ -30,13 +31,16 @@ def fix_run(
     fixable = {
         finding.file for analysis in run.analyses for finding in analysis.report.findings if finding.fixes
     }
-    project = Project(paths, excludes)
+    project = Project(paths, finder.excludes)
     reasons = {file: project.why_left_alone(file) for file in sorted(fixable)}
     notes = [_left_alone(file, reason) for file, reason in reasons.items() if reason]
     shown = {real_path(file): file for file, reason in reasons.items() if not reason}
+    users = other_users(list(shown.values()), [job.path for job in run.jobs], paths, finder)
+    others: Run[None] = execute(plan(users, finder), processes)
+    everyone = Run([*run.jobs, *others.jobs], [*run.analyses, *others.analyses])
     files: list[FixedFile] = []
     # Every search ends before any file is compared with the disk, so that the comparison is fresh.
-    for group, outcome in list(_outcomes(run, shown, processes)):
+    for group, outcome in list(_outcomes(everyone, shown, processes)):
         if isinstance(outcome, Crashed):
             reason = f"wsap failed on it. {outcome.reason.rstrip('.')}"
             notes += (_left_alone(shown[file], reason) for file in sorted(group.files))

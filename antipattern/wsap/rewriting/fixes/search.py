@@ -17,7 +17,7 @@ _MOST_ROUNDS = 20
 
 
 class Group(NamedTuple):
-    """Files to fix, with links resolved, and every contract of the run that uses one."""
+    """Files to fix, with links resolved, and every contract that uses one."""
 
     files: frozenset[str]
     jobs: list[Job[Any]]

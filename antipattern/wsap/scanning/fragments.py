@@ -1,0 +1,103 @@
+"""A schema that is only included is a fragment. By itself it may lack names, so its includers are checked."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from wsap.scanning.folders import language_of
+from wsap.scanning.surroundings import (
+    documents_directly_in,
+    documents_in,
+    folders_up_from,
+    project_around,
+    scopes_around,
+)
+from wsap_metrics.contract.references import undefined_schema_references
+from wsap_metrics.errors import InputError
+from wsap_metrics.reading import Access, is_url, read_contract
+from wsap_metrics.reading.glance import glance_at_imports
+from wsap_metrics.reading.locations import file_name, real_path
+from wsap_metrics.reading.reach import Reach
+
+# A schema's own folder and the two above it.
+_NEARBY_FOLDERS = 3
+# In an index, the documents whose imports only a parser can tell stand under this.
+_ANY_NAME = "/"
+# Documents, by the case-folded file names that their imports and includes give.
+_Index = dict[str, list[str]]
+
+
+class Includers:
+    def __init__(
+        self, scanned: Sequence[str], excluded: Callable[[Path], bool], access_for: Callable[[str], Access]
+    ) -> None:
+        self._named = set(scanned)
+        self._scanned_folders = [Path(os.path.abspath(path)) for path in scanned if os.path.isdir(path)]
+        self._excluded, self._access_for = excluded, access_for
+        self._indexes: dict[tuple[Path, bool], _Index] = {}
+
+    def wholes(self, path: str) -> list[str]:
+        """The path itself or, for a fragment, the nearest documents that include it and are no fragments."""
+        files = self._access_for(path).files
+        if is_url(path) or language_of(Path(path), files) != "xsd" or not files.is_file(path):
+            return [path]
+        wholes, pending, seen = [], [path], {os.path.realpath(path)}
+        for document in pending:
+            includers = self._includers_of(document, is_named=path in self._named)
+            if not includers:
+                wholes.append(document)
+            pending += [includer for includer in includers if os.path.realpath(includer) not in seen]
+            seen.update(map(os.path.realpath, includers))
+        # Schemas that include each other make one whole, wherever it is entered.
+        return wholes or [path]
+
+    def _includers_of(self, document: str, is_named: bool) -> list[str]:
+        """There are none if it is also imported, since it must then stand by itself."""
+        access = self._access_for(document)
+        real, name = real_path(document, access), os.path.basename(document).casefold()
+        includers = []
+        for index in self._indexes_for(document, is_named):
+            for user in dict.fromkeys((*index.get(name, ()), *index.get(_ANY_NAME, ()))):
+                # It may belong to another project, whose configuration is no concern of this scan.
+                with suppress(InputError):
+                    if real_path(user, access) == real or self._excluded(Path(user)):
+                        continue
+                    reach = Reach(user, self._access_for(user))
+                    reach.settle({real})
+                    if real in reach.imported:
+                        return []
+                    if real in reach.included:
+                        includers.append(user)
+        return includers
+
+    def _indexes_for(self, document: str, is_named: bool) -> list[_Index]:
+        """A whole project takes long to search, so that is kept for a schema which cannot stand by itself."""
+        folder, access = Path(os.path.abspath(document)).parent, self._access_for(document)
+        scope = scopes_around(folder)[0] if is_named else project_around(folder)
+        # Nothing in the scanned folders reaches a schema that was found there.
+        if scope and not is_named and any(map(scope.is_relative_to, self._scanned_folders)):
+            return []
+        if scope and _lacks_names(document, access):
+            return [self._index(scope, access, with_subfolders=True)]
+        nearby = folders_up_from(folder)[:_NEARBY_FOLDERS]
+        return [self._index(above, access, with_subfolders=False) for above in nearby]
+
+    def _index(self, folder: Path, access: Access, *, with_subfolders: bool) -> _Index:
+        if (key := (folder, with_subfolders)) not in self._indexes:
+            index = self._indexes[key] = {}
+            for path in (documents_in if with_subfolders else documents_directly_in)(folder, access.files):
+                imports = glance_at_imports(path, access)
+                names = [file_name(sought.location).casefold() for sought in imports or ()]
+                for name in [_ANY_NAME] if imports is None else names:
+                    index.setdefault(name, []).append(path)
+        return self._indexes[key]
+
+
+def _lacks_names(schema: str, access: Access) -> bool:
+    """Or it lacks a namespace, and so takes that of what includes it."""
+    try:
+        contract = read_contract(schema, access.offline(), schemas=True)
+    except InputError:
+        return False
+    return not contract.root.namespace or any(undefined_schema_references(contract))
