@@ -239,9 +239,10 @@ class _Search:
         return self._change_for(contract).affects(contract) or self._has_new_settings(contract)
 
     def _may_affect(self, contract: str) -> bool:
+        change = self._change_for(contract)
         return (
             self._cannot_be_opened(contract)
-            or self._change_for(contract).may_affect(contract)
+            or (not change.is_cleared(contract) and change.may_affect(contract))
             or self._has_new_settings(contract)
         )
 

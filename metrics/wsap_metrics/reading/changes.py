@@ -41,6 +41,8 @@ class Change:
             if project.CATALOG_NAME.fullmatch(os.path.basename(path))
         }
         self._missed_names: set[str] = set()
+        # The files that were looked at for contracts which a glance showed to be unaffected.
+        self._cleared: set[str] = set()
 
     def affects(self, contract: str) -> bool:
         """Whether a contract is among the files, or may now be read differently because of them."""
@@ -66,7 +68,14 @@ class Change:
                     return True
                 pending += [file for file in files if file not in seen]
                 seen.update(files)
-        return self._touches_search(locator)
+        if self._touches_search(locator):
+            return True
+        self._cleared |= seen
+        return False
+
+    def is_cleared(self, path: str) -> bool:
+        """Whether neither a file nor its imports have changed, as is known from a contract that uses it."""
+        return path in self._cleared
 
     def _possible_files(self, sought: Sought, locator: Locator) -> list[str] | None:
         """Each file that an import could lead to. None if the contract must be read to tell."""
