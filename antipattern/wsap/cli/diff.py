@@ -112,7 +112,7 @@ def diff(
 
 
 def _accept_failures(report: "DiffReport", reason: str, file: Path | None) -> "DiffReport":
-    from wsap.compatibility.accepted import accept
+    from wsap.compatibility.accepted.files import accept
     from wsap_metrics.reading.locations import relative_path
     from wsap_rules.phrases import counted
 

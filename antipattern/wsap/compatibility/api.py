@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import get_args
 
+from wsap.compatibility.accepted.coverage import with_acceptances
 from wsap.compatibility.changes import DiffReport, FailOn
-from wsap.compatibility.comparison import compare
+from wsap.compatibility.comparison import Project, compare
 from wsap.compatibility.defects import unreadable_past
 from wsap.compatibility.folding import fold, worst_first
 from wsap.compatibility.old_settings import OldSettings
@@ -45,17 +46,15 @@ def diff(
         report, finder = _against(against, named or ["."], options, tracked, witnesses)
     elif len(named) == 2 and not tracked:
         finder = SettingsFinder(options)
-        report = _compared(read_paths(named[0], named[1], finder, OldSettings(options)), witnesses)
+        report = _compared(read_paths(named[0], named[1], finder, OldSettings(options)), finder, witnesses)
     else:
         raise InputError(
             "Name an old and a new contract, as in: wsap diff old.wsdl new.wsdl. Or use --against REV."
         )
-    changes = list(report.changes)
-    if changes or accepted:
-        from wsap.compatibility.accepted import with_reasons
-
-        changes = with_reasons(changes, Path(accepted) if accepted else None, finder.options.access.files)
-    return report._replace(changes=tuple(changes), fail_on=fail_on)
+    if report.contracts or accepted:
+        file = Path(accepted) if accepted else None
+        report = with_acceptances(report, named or ["."], file, finder.options.access.files)
+    return report._replace(fail_on=fail_on)
 
 
 def _against(
@@ -69,27 +68,30 @@ def _against(
     if versions is None:
         return DiffReport(()), SettingsFinder(options)
     revisions = Revisions(versions, options, for_commit)
-    report = _compared(revisions.read(paths), witnesses)
+    report = _compared(revisions.read(paths), revisions.finder, witnesses)
     # What a merged branch had changed by itself is not this merge's doing.
     for branch in versions.merged:
         if report.changes or report.errors:
-            theirs = _compared(Revisions(branch, options, for_commit).read(paths), witnesses=False)
-            fingerprints = {change.fingerprint for change in theirs.changes}
+            theirs = _compared(
+                Revisions(branch, options, for_commit).read(paths), revisions.finder, witnesses=False
+            )
+            known = {(change.fingerprint, change.scopes) for change in theirs.changes}
             malformed = {str(error) for error in theirs.errors if not isinstance(error, UnavailableError)}
             report = report._replace(
-                changes=tuple(change for change in report.changes if change.fingerprint not in fingerprints),
+                changes=tuple(
+                    change for change in report.changes if (change.fingerprint, change.scopes) not in known
+                ),
                 errors=tuple(error for error in report.errors if str(error) not in malformed),
             )
     return report, revisions.finder
 
 
-def _compared(sides: Sides, witnesses: bool) -> DiffReport:
-    changes, successors = compare(
-        sides.old, sides.new, sides.places, witnesses=witnesses, strict=True, bystanders=sides.bystanders
-    )
+def _compared(sides: Sides, finder: SettingsFinder, witnesses: bool) -> DiffReport:
+    project = Project(sides.places, sides.bystanders, sides.file_remains, finder.diff_settings)
+    changes, successors = compare(sides.old, sides.new, project, witnesses=witnesses, strict=True)
     mended = (unreadable_past(contract, error) for contract, error in sides.mended)
     return DiffReport(
-        tuple(worst_first(changes + fold(mended, with_witnesses=False))),
+        tuple(worst_first(changes + fold(mended, with_witnesses=False, successors={}, places={}))),
         contracts=sides.compared(successors),
         missing_imports=tuple(sides.missing_imports),
         errors=tuple(sides.errors),

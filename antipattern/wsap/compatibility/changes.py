@@ -12,6 +12,28 @@ Direction = Literal["request", "response", "fault"] | None
 REPORT_VERSION = 1
 
 
+class Scope(NamedTuple):
+    """How far a change goes in one contract. To accept it there accepts it for no more than this."""
+
+    # The contract's new path, unless it is gone, and its old one.
+    paths: tuple[str, ...]
+    # Its path within the folder that was compared.
+    place: str
+    ports: frozenset[str]
+    operations: frozenset[str]
+    # Empty if the change's fingerprint tells which field it is.
+    fields: frozenset[str]
+
+
+class StaleEntry(NamedTuple):
+    """An entry of wsap-accepted.toml whose change the comparison did not find."""
+
+    file: str
+    contract: str | None
+    fingerprint: str
+    change: str
+
+
 class Change(NamedTuple):
     kind: str
     level: Level
@@ -31,9 +53,15 @@ class Change(NamedTuple):
     regenerates: bool = False
     # The reason for which the team accepts it.
     accepted: str | None = None
+    scopes: tuple[Scope, ...] = ()
+
+    @property
+    def contracts(self) -> tuple[str, ...]:
+        return tuple(scope.paths[0] for scope in self.scopes)
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"operations": list(self.operations)}
+        values = {key: value for key, value in self._asdict().items() if key != "scopes"}
+        return values | {"operations": list(self.operations), "contracts": list(self.contracts)}
 
 
 class DiffReport(NamedTuple):
@@ -45,6 +73,7 @@ class DiffReport(NamedTuple):
     missing_imports: tuple[str, ...] = ()
     # The files that could not be used.
     errors: tuple[InputError, ...] = ()
+    stale: tuple[StaleEntry, ...] = ()
 
     def fails(self, change: Change) -> bool:
         if self.fail_on == "never" or change.accepted is not None:
@@ -74,4 +103,5 @@ class DiffReport(NamedTuple):
             "complete": self.complete,
             "missing_imports": list(self.missing_imports),
             "errors": [str(error) for error in self.errors],
+            "stale": [entry._asdict() for entry in self.stale],
         }

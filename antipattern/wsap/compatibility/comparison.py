@@ -1,24 +1,29 @@
 """From two sets of contracts to the changes between them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from wsap.compatibility.calls.endpoints import offer_of
 from wsap.compatibility.calls.matching import Match, Matching
 from wsap.compatibility.calls.offers import Offer
 from wsap.compatibility.calls.pairing import paired_offers
-from wsap.compatibility.calls.payloads import PayloadComparison
+from wsap.compatibility.calls.payloads import PayloadComparison, RootMatch
 from wsap.compatibility.calls.transport import transport_observations
-from wsap.compatibility.changes import Change
+from wsap.compatibility.changes import Change, Direction
 from wsap.compatibility.defects import error_observations, import_observations
 from wsap.compatibility.differences import Observation
 from wsap.compatibility.folding import fold
 from wsap.compatibility.messages.grammar import Grammar, SharedShapes
 from wsap.compatibility.messages.names import move_label, namespace_change, namespace_moves
+from wsap.compatibility.schemas.matching import RootMatching
+from wsap.compatibility.schemas.pairing import paired_schemas
+from wsap.config.diff import DiffSettings
 from wsap.support.collector import collector_paused
 from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
+
+_Pair = tuple[Offer, Offer]
 
 
 class Comparison(NamedTuple):
@@ -27,76 +32,104 @@ class Comparison(NamedTuple):
     successors: dict[str, str]
 
 
+class Project(NamedTuple):
+    """What is known of the contracts apart from their content."""
+
+    # Each contract's path within its side.
+    places: Mapping[str, str] = {}
+    # The paths of the contracts that were not asked for, and only show where something has moved.
+    bystanders: Set[str] = frozenset()
+    # Whether a file of the old side is on the new side too.
+    file_remains: Callable[[str], bool] = lambda file: False
+    settings: Callable[[str], DiffSettings] = lambda path: DiffSettings()
+
+    def place_of(self, offer: Offer) -> str:
+        return self.places.get(offer.contract.path, offer.contract.path)
+
+
 def compare_contracts(
     old: Sequence[Contract], new: Sequence[Contract], *, witnesses: bool = False, strict: bool = False
 ) -> list[Change]:
     """The changes that old clients would meet, worst first.
 
-    An import that only one side lacks is a change. With `strict`, so is a new error, and so is an import that
-    both sides lack, unless nothing else has changed.
+    An import that only one side lacks is a change. With `strict`, so is a new error, an edit to an element
+    that no message reaches, and an import that both sides lack, unless nothing else has changed.
     """
-    return compare(old, new, {}, witnesses=witnesses, strict=strict).changes
+    # Two contracts are versions of one, whatever their paths.
+    places = {contract.path: "" for contract in (*old, *new)} if len(old) == len(new) == 1 else {}
+    return compare(old, new, Project(places), witnesses=witnesses, strict=strict).changes
 
 
 @collector_paused()
 def compare(
-    old: Sequence[Contract],
-    new: Sequence[Contract],
-    places: Mapping[str, str],
-    *,
-    witnesses: bool,
-    strict: bool,
-    bystanders: Set[str] = frozenset(),
+    old: Sequence[Contract], new: Sequence[Contract], project: Project, *, witnesses: bool, strict: bool
 ) -> Comparison:
-    """`places` gives each contract's path within its folder. Changes at the `bystanders` paths are left out."""
     try:
         old_offers, new_offers = list(map(offer_of, old)), list(map(offer_of, new))
-        successors = paired_offers(
-            old_offers, new_offers, lambda offer: places.get(offer.contract.path, offer.contract.path)
-        )
-        unasked = {offer for offer in (*old_offers, *new_offers) if offer.contract.path in bystanders}
-        # A file that has moved is compared if either of its paths was asked for.
-        unasked -= {offer for pair in successors.items() if not unasked.issuperset(pair) for offer in pair}
-        changes = fold(
-            _observations(Matching(old_offers, new_offers, successors, unasked), strict), witnesses
-        )
+        successors = _successors(old_offers, new_offers, project)
+        paths = {before.contract.path: now.contract.path for before, now in successors.items()}
+        observations = _observations(old_offers, new_offers, successors, project, strict)
+        return Comparison(fold(observations, witnesses, paths, project.places), paths)
     except RecursionError:
         message = "These contracts nest groups, types or policies too deeply to be compared."
         raise InputError(message) from None
-    return Comparison(
-        changes, {before.contract.path: now.contract.path for before, now in successors.items()}
+
+
+def _successors(old: list[Offer], new: list[Offer], project: Project) -> dict[Offer, Offer]:
+    old_wsdls, new_wsdls = ([offer for offer in side if not offer.contract.is_schema] for side in (old, new))
+    old_schemas, new_schemas = ([offer for offer in side if offer.contract.is_schema] for side in (old, new))
+    return paired_offers(old_wsdls, new_wsdls, project.place_of) | paired_schemas(
+        old_schemas, new_schemas, project.place_of
     )
 
 
-def _observations(matching: Matching, strict: bool) -> Iterator[Observation]:
-    yield from matching.removals()
-    yield from matching.additions()
-    matches: dict[tuple[Offer, Offer], list[Match]] = {pair: [] for pair in matching.successors.items()}
-    for match in matching.matches:
+def _observations(
+    old: list[Offer], new: list[Offer], successors: dict[Offer, Offer], project: Project, strict: bool
+) -> Iterator[Observation]:
+    bystanders = {offer for offer in (*old, *new) if offer.contract.path in project.bystanders}
+    # A file that has moved is compared if either of its paths was asked for.
+    bystanders -= {offer for pair in successors.items() if not bystanders.issuperset(pair) for offer in pair}
+    calls = Matching(old, new, successors, bystanders)
+    roots = RootMatching(old, new, successors, bystanders, project.file_remains)
+    roots.follow_schemas()
+    if strict:
+        roots.follow_unsent_elements()
+    yield from (*calls.removals(), *calls.additions(), *roots.removals, *roots.additions())
+    matches: dict[_Pair, list[Match]] = {pair: [] for pair in calls.successors.items()}
+    for match in calls.matches:
         matches.setdefault((match.old.offer, match.new.offer), []).append(match)
     shared: SharedShapes = {}
-    for before, siblings in _by_schemas(matches):
-        their_matches = [match for now in siblings for match in matches[before, now]]
-        observed = _compare_calls(before, siblings, their_matches, shared)
-        yield from observed
-        for now in siblings:
+    for before, siblings in _by_schemas(matches | roots.matches):
+        pairs = [(before, now) for now in siblings]
+        observed = _compare_messages(
+            before,
+            siblings,
+            [match for pair in pairs for match in matches.get(pair, ())],
+            [match for pair in pairs for match in roots.matches.get(pair, ())],
+            _directions(project.settings(siblings[0].contract.path)),
+            shared,
+        )
+        defects = []
+        # A contract that has only taken in some declarations is no version of this one.
+        for _, now in filter(matches.__contains__, pairs):
             has_changed = bool(observed) or _outline(before) != _outline(now)
-            yield from import_observations(before.contract, now.contract, shared_too=strict and has_changed)
+            defects += list(import_observations(before.contract, now.contract, strict and has_changed))
             if strict:
-                yield from error_observations(before.contract, now.contract)
+                defects += error_observations(before.contract, now.contract)
+        yield from (seen._replace(contract=before.contract.path) for seen in observed + defects)
 
 
 def are_copies(old: Contract, new: Contract) -> bool:
     return [source.data for source in old.sources] == [source.data for source in new.sources]
 
 
-def _by_schemas(pairs: Iterable[tuple[Offer, Offer]]) -> Iterator[tuple[Offer, list[Offer]]]:
+def _by_schemas(pairs: Iterable[_Pair]) -> Iterator[tuple[Offer, list[Offer]]]:
     """Each old offer with its new ones. The parts of a split share their schemas, so they go together."""
     groups: dict[tuple[Offer, str, frozenset[SchemaDocument]], list[Offer]] = {}
     for before, now in pairs:
         if not are_copies(before.contract, now.contract):
             schemas = frozenset(document for document in now.contract.schema.documents if document.components)
-            groups.setdefault((before, now.contract.definitions[0].namespace, schemas), []).append(now)
+            groups.setdefault((before, now.contract.root.namespace, schemas), []).append(now)
     return ((before, siblings) for (before, _, _), siblings in groups.items())
 
 
@@ -105,21 +138,32 @@ def _outline(offer: Offer) -> tuple[set[str], set[str]]:
     return offer.operations, {port.address for service in offer.contract.services for port in service.ports}
 
 
-def _compare_calls(
-    before: Offer, siblings: list[Offer], matches: list[Match], shared: SharedShapes
+def _directions(settings: DiffSettings) -> tuple[Direction, ...]:
+    return ("request", "response") if settings.direction == "both" else (settings.direction,)
+
+
+def _compare_messages(
+    before: Offer,
+    siblings: list[Offer],
+    matches: list[Match],
+    roots: list[RootMatch],
+    directions: tuple[Direction, ...],
+    shared: SharedShapes,
 ) -> list[Observation]:
+    """`directions` are those in which the `roots` are sent."""
     old, new = before.contract, siblings[0].contract
     moves = namespace_moves(old, new)
     new_grammar = Grammar([offer.contract for offer in siblings], shared)
     payloads = PayloadComparison(Grammar([old], shared), new_grammar, moves)
     for match in matches:
         payloads.add(match)
+    payloads.add_declarations(roots, directions, are_sent=old.is_schema)
     observed = list(payloads.observations())
     broken = {seen.difference.subject for seen in observed if seen.level == "breaking"}
     reported_moves = {gone: fresh for gone, fresh in moves.items() if move_label(gone, fresh) in broken}
     observed += (seen for match in matches for seen in transport_observations(match, reported_moves))
-    old_root, new_root = old.definitions[0], new.definitions[0]
-    if old_root.namespace != new_root.namespace and not reported_moves:
-        difference = namespace_change(old_root.namespace, new_root.namespace, new_root.place, is_sent=False)
+    are_versions = not (old.is_schema or new.is_schema) and (matches or not roots)
+    if are_versions and old.root.namespace != new.root.namespace and not reported_moves:
+        difference = namespace_change(old.root.namespace, new.root.namespace, new.root.place, is_sent=False)
         observed.append(Observation(difference, None, f"The WSDL of {new.name}", ()))
     return observed

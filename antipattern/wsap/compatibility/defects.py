@@ -3,8 +3,10 @@
 The reader makes what it can of a broken contract, so the messages alone may well look unchanged.
 """
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
@@ -14,12 +16,16 @@ from wsap_metrics.contract.references import undefined_schema_references, wsdl_r
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.locations import is_remote, without_credentials
+from wsap_metrics.reading.locations import is_remote, is_url, joined, without_credentials
 from wsap_metrics.validation.schemas import schema_problems
 
 
 def missing_imports(contract: Contract) -> dict[str, Import]:
     return {_name(xml_import): xml_import for xml_import in contract.imports if xml_import.problem}
+
+
+def missing_namespaces(contract: Contract) -> set[str]:
+    return set(map(_namespace, missing_imports(contract).values()))
 
 
 def _name(xml_import: Import) -> str:
@@ -48,7 +54,7 @@ def import_observations(old: Contract, new: Contract, shared_too: bool) -> Itera
             continue
         predicate = f"is missing from {where}, so what it defines was not compared. {missing.problem}"
         difference = Difference("unresolved", _namespace(missing), predicate, missing.place, mismatch)
-        yield Observation(difference, None, f"The import {name}", ())
+        yield Observation(difference._replace(fields=(name,)), None, f"The import {name}", ())
 
 
 def _is_lost(missing: Import, old: Contract) -> bool:
@@ -56,7 +62,7 @@ def _is_lost(missing: Import, old: Contract) -> bool:
     if any(_name(xml_import) == _name(missing) for xml_import in old.imports if xml_import.source):
         return True
     namespace = _namespace(missing)
-    if namespace in map(_namespace, missing_imports(old).values()):
+    if namespace in missing_namespaces(old):
         return False
     read = {wsdl.namespace for wsdl in old.definitions} | {
         schema.namespace for schema in old.schema.documents
@@ -66,11 +72,41 @@ def _is_lost(missing: Import, old: Contract) -> bool:
     return bool(namespace in read or is_file or missing.tried)
 
 
+def unseen_imports(old: Contract, new: Contract) -> Iterator[InputError]:
+    """The needed imports that both sides lack, where each side means a file of its own. Those may well differ."""
+    before = missing_imports(old)
+    for name, missing in missing_imports(new).items():
+        if name in before and _target(before[name]) != _target(missing) and _is_needed(missing, new):
+            message = (
+                f"The import {name} cannot be read on either side, so a change in it would go unseen. "
+                f"{missing.problem}"
+            )
+            yield InputError(message, without_credentials(missing.place.file), missing.place.line)
+
+
+def _target(missing: Import) -> str:
+    if not missing.location:
+        return ""
+    file = missing.place.file
+    return posixpath.normpath(
+        joined(file if is_url(file) else Path(file).resolve().as_posix(), missing.location)
+    )
+
+
+def _is_needed(missing: Import, contract: Contract) -> bool:
+    """Every element of a lone schema counts, so all that it includes is needed."""
+    if missing.language == "wsdl" or (contract.is_schema and missing.kind != "import"):
+        return True
+    could_define = MissingImports(contract).could_define
+    uses = (*undefined_schema_references(contract), *wsdl_references(contract))
+    return any(not use.defined and could_define(use) for use in uses)
+
+
 def unreadable_past(new: Contract, error: InputError) -> Observation:
-    root = new.definitions[0]
+    root = new.root
     predicate = f"cannot be compared, since its old version cannot be read. {error.message}"
     difference = Difference("unresolved", f"{root.namespace} {new.name}", predicate, root.place, UNDECIDED)
-    return Observation(difference, None, new.name, ())
+    return Observation(difference, None, new.name, (), contract=new.path)
 
 
 class _Error(NamedTuple):

@@ -64,6 +64,8 @@ class Difference(NamedTuple):
     regenerates: bool = False
     # All of what the predicate may shorten, such as every value that an enumeration lost.
     details: tuple[str, ...] = ()
+    # The fields that it is about, where the subject and the details would also fit others.
+    fields: tuple[str, ...] = ()
 
     def mismatch(self, direction: Direction) -> Mismatch | None:
         return self.widening if direction in ("response", "fault") else self.narrowing
@@ -89,6 +91,10 @@ class Observation(NamedTuple):
     operations: tuple[str, ...]
     # Builds a witness and has it confirmed. That takes time, so it is only called when one is wanted.
     prove: Callable[[], str | None] | None = None
+    # The endpoints at which the operations meet it.
+    ports: tuple[str, ...] = ()
+    # The path of the old contract or, if there is none, of the new one.
+    contract: str = ""
 
     @property
     def level(self) -> Level:

@@ -1,24 +1,36 @@
 """From the observations of differences to the changes that people read, each once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
 
-from wsap.compatibility.changes import LEVELS, Change
+from wsap.compatibility.changes import LEVELS, Change, Scope
 from wsap.compatibility.differences import Observation
 from wsap_metrics.reading.locations import without_credentials
 
 # These are one change, whichever messages and files they show in.
-_REPORTED_ONCE = ("namespace-changed", "type-renamed", "unresolved")
+REPORTED_ONCE = ("namespace-changed", "type-renamed", "unresolved")
 _MOST_PROOFS_TRIED = 4
 
 
-def fold(observations: Iterable[Observation], with_witnesses: bool) -> list[Change]:
+def fold(
+    observations: Iterable[Observation],
+    with_witnesses: bool,
+    successors: Mapping[str, str],
+    places: Mapping[str, str],
+) -> list[Change]:
+    """`successors` leads from each old contract's path to its new one, and `places` to its path within its side."""
     groups: dict[tuple[str, ...], list[Observation]] = {}
     for observation in observations:
         difference = observation.difference
-        file = "" if difference.kind in _REPORTED_ONCE else difference.place.file
+        file = "" if difference.kind in REPORTED_ONCE else difference.place.file
         groups.setdefault((file, *_identity(observation)), []).append(observation)
-    return worst_first(_change(alike, with_witnesses) for alike in groups.values())
+    changes = []
+    for alike in groups.values():
+        level = min((observation.level for observation in alike), key=LEVELS.index)
+        worst = [observation for observation in alike if observation.level == level]
+        scopes = tuple(_scopes(worst, successors, places))
+        changes.append(_change(alike, worst, with_witnesses)._replace(scopes=scopes))
+    return worst_first(changes)
 
 
 def worst_first(changes: Iterable[Change]) -> list[Change]:
@@ -31,22 +43,38 @@ def worst_first(changes: Iterable[Change]) -> list[Change]:
 def _identity(observation: Observation) -> tuple[str, ...]:
     """What a change is, by names alone. Teams store its hash, so a new way to make it needs a migration."""
     kind, subject, predicate = observation.difference[:3]
-    if kind in _REPORTED_ONCE:
+    if kind in REPORTED_ONCE:
         return kind, subject
     return kind, subject, observation.direction or "", *(observation.difference.details or [predicate])
 
 
-def _change(alike: list[Observation], with_witness: bool) -> Change:
+def _scopes(
+    observations: list[Observation], successors: Mapping[str, str], places: Mapping[str, str]
+) -> Iterator[Scope]:
+    by_contract: dict[str, list[Observation]] = {}
+    for observation in observations:
+        by_contract.setdefault(observation.contract, []).append(observation)
+    for old_path, seen in by_contract.items():
+        path = successors.get(old_path, old_path)
+        yield Scope(
+            paths=(without_credentials(path), without_credentials(old_path)),
+            place=without_credentials(places.get(path, path)),
+            ports=frozenset(port for observation in seen for port in observation.ports),
+            operations=frozenset(name for observation in seen for name in observation.operations),
+            fields=frozenset(field for observation in seen for field in observation.difference.fields),
+        )
+
+
+def _change(alike: list[Observation], worst: list[Observation], with_witness: bool) -> Change:
     """One change for the observations of one difference. The worst of them speaks for all."""
-    level = min((observation.level for observation in alike), key=LEVELS.index)
-    worst = [observation for observation in alike if observation.level == level]
-    # A missing import, which has no operations, says more than the names that it leaves undefined.
-    shown = next((observation for observation in worst if not observation.operations), worst[0])
+    level = worst[0].level
+    # A missing import, which is in no one message, says more than the names that it leaves undefined.
+    shown = next((seen for seen in worst if not (seen.operations or seen.direction)), worst[0])
     witness = None
     if with_witness and level == "breaking":
         shown, witness = _proved(worst) or (shown, None)
     difference, place = shown.difference, shown.difference.place
-    is_about_code = level == "compatible" and difference.kind in _REPORTED_ONCE
+    is_about_code = level == "compatible" and difference.kind in REPORTED_ONCE
     return Change(
         kind=difference.kind,
         level=level,

@@ -40,15 +40,15 @@ class OldSettings:
         import paths are tried too, as the old side had them.
         """
         if is_url(path):
-            return read_contract(path, today)
+            return read_contract(path, today, schemas=True)
         own = self.access(path)
-        contract = read_contract(path, own)
+        contract = read_contract(path, own, schemas=True)
         if contract.complete:
             return contract
         catalogs = (self._counterpart(catalog, path, new_path) for catalog in today.catalogs)
         import_paths = (self._counterpart(folder, path, new_path) for folder in today.import_paths)
         wider = self._access_with((*own.catalogs, *catalogs), (*own.import_paths, *import_paths))
-        return contract if wider == own else read_contract(path, wider)
+        return contract if wider == own else read_contract(path, wider, schemas=True)
 
     def _counterpart(self, todays: str, path: str, new_path: str) -> str:
         """What is to the old contract as `todays` is to the new one. A lone copy of a file shares today's."""

@@ -24,7 +24,7 @@ from wsap.support.git_files import GitFiles, RevisionFiles, SettingsFiles, Track
 from wsap.support.repository import is_ignored
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError, UnavailableError
-from wsap_metrics.reading import Access
+from wsap_metrics.reading import Access, is_url
 from wsap_metrics.reading.changes import Change
 from wsap_metrics.reading.locations import relative_path
 from wsap_metrics.reading.project import CATALOG_NAME
@@ -54,6 +54,7 @@ class Revisions:
         self.finder = SettingsFinder(today, SettingsFiles(self._present, options.config))
         self._old_settings = OldSettings(options, self._past, SettingsFiles(self._past, options.config))
         self._sides = Sides()
+        self._sides.file_remains = lambda file: is_url(file) or self._present.is_file(file)
 
     def read(self, paths: Sequence[str]) -> Sides:
         sides = self._sides
@@ -77,7 +78,8 @@ class Revisions:
                 or self._has_new_settings(path)
                 or is_affected(path)
             ):
-                self._add(path, path in old, path in new or self._is_now_imported(path))
+                was_there = path in old or _is_schema(path, self._past)
+                self._add(path, was_there, path in new or _is_schema(path, self._present))
             elif not self._for_commit:
                 self._add_unchanged(path)
         if sides.old or sides.new:
@@ -104,7 +106,7 @@ class Revisions:
             )
             if not (any(chosen) or self._for_commit or any(self._unavailable_that_matter([path]))):
                 message = (
-                    "There is no WSDL file here, now or in the old commit, that is not ignored or excluded."
+                    "There is no contract here, now or in the old commit, that is not ignored or excluded."
                 )
                 raise InputError(message, relative_path(path))
             if (
@@ -141,7 +143,7 @@ class Revisions:
 
     @cached_property
     def _all_contracts(self) -> tuple[_Paths, _Paths]:
-        return self._found(relative_path(self._past.root), schemas=False)
+        return self._found(relative_path(self._past.root), schemas=True)
 
     def _found(self, path: str, schemas: bool) -> tuple[_Paths, _Paths]:
         """The old and the new. A path may well exist on one side only."""
@@ -163,10 +165,6 @@ class Revisions:
 
     def _is_wsdl(self, path: str) -> bool:
         return any(is_wsdl(Path(path), files) for files in (self._present, self._past))
-
-    def _is_now_imported(self, path: str) -> bool:
-        """A schema that was a contract of its own has not gone just because something imports it."""
-        return self._present.is_file(path) and language_of(Path(path), self._present) == "xsd"
 
     def _has_new_settings(self, path: str) -> bool:
         before, now = self._old_settings.access(path), self.finder.access(path)
@@ -238,10 +236,11 @@ class Revisions:
         gone = [path for path in old if path not in new and path not in taken]
         origins = related(newcomers, sides.old, gone, self._old_settings.access)
         taken.update(contract.path for contract in origins)
+        earlier = [
+            path for path in old | new if path not in taken and (path in old or _is_schema(path, self._past))
+        ]
         sides.add_bystanders(
-            related(
-                sides.old, sides.new, [path for path in old if path not in taken], self._old_settings.access
-            ),
+            related(sides.old, sides.new, earlier, self._old_settings.access),
             related(sides.old, sides.new, [path for path in new if path not in taken], self.finder.access),
         )
         sides.old += origins
@@ -296,6 +295,11 @@ def _content(file: str, files: GitFiles) -> bytes | None:
         return files.read(file)
     except InputError:
         return None
+
+
+def _is_schema(path: str, files: GitFiles) -> bool:
+    """A schema has not come or gone just because only one side imports it."""
+    return files.is_file(path) and language_of(Path(path), files) == "xsd"
 
 
 def _is_catalog(file: str) -> bool:

@@ -2,20 +2,23 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from wsap.compatibility.calls.endpoints import offer_of
 from wsap.compatibility.comparison import are_copies
-from wsap.compatibility.defects import missing_imports
+from wsap.compatibility.defects import missing_imports, unseen_imports
 from wsap.compatibility.old_settings import OldSettings
+from wsap.compatibility.schemas.roots import declared_in, roots_of
 from wsap.config.settings import SettingsFinder
 from wsap.scanning.discovery import AccessFor, Filter, find_contracts
+from wsap.scanning.folders import language_of
 from wsap.support.collector import collector_paused
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, read_contract
+from wsap_metrics.reading import Access, is_url, read_contract
+from wsap_metrics.reading.files import DISK
 from wsap_metrics.reading.locations import without_credentials
 
 
@@ -30,6 +33,8 @@ class Sides:
         self._gone: set[str] = set()
         # The paths of the contracts that were not asked for, and only show where something has moved.
         self.bystanders: set[str] = set()
+        # Whether a file of the old side is on the new side too.
+        self.file_remains: Callable[[str], bool] = lambda file: False
         self.missing_imports: dict[str, None] = {}
         self.errors: list[InputError] = []
         # New contracts whose old version could not be read, each with the reason.
@@ -40,6 +45,8 @@ class Sides:
         versions = [contract for contract in (old, new) if contract]
         self.paths.append(versions[-1].path)
         self.missing_imports |= {name: None for contract in versions for name in missing_imports(contract)}
+        if old and new:
+            self.errors += unseen_imports(old, new)
         if old and new and are_copies(old, new):
             return
         if old:
@@ -64,9 +71,9 @@ class Sides:
 def related(
     contracts: list[Contract], others: list[Contract], candidates: Sequence[str], access_for: AccessFor
 ) -> list[Contract]:
-    """The candidates that may offer the calls that `contracts` have and `others` lack.
+    """The candidates that may have the calls or declarations that `contracts` have and `others` lack.
 
-    Such a contract mentions the call's address or, if there is none, its namespace. The rest are not read.
+    Such a contract mentions the call's address or else the namespace. The rest are not read.
     """
     if not (contracts and candidates):
         return []
@@ -74,7 +81,8 @@ def related(
     missing = (
         offered for contract in contracts for offered in offer_of(contract).calls if offered.wire not in known
     )
-    marks = {endpoint.address or offer.contract.definitions[0].namespace for offer, endpoint, _ in missing}
+    marks = {endpoint.address or offer.contract.root.namespace for offer, endpoint, _ in missing}
+    marks.update(_namespaces_of_lost_roots(contracts, others))
     if not marks:
         return []
     # What follows an ampersand is spelt differently in XML.
@@ -91,15 +99,23 @@ def related(
     return found
 
 
+def _namespaces_of_lost_roots(contracts: list[Contract], others: list[Contract]) -> Iterator[str]:
+    roots = {root for contract in contracts if contract.is_schema for root in roots_of(contract)}
+    lost = roots.difference(*map(declared_in, others)) if roots else roots
+    return (root.name.namespace for root in lost)
+
+
 @collector_paused()
 def read_side(path: str, access: Access) -> Contract:
-    return read_contract(path, access)
+    return read_contract(path, access, schemas=True)
 
 
 def read_paths(old: str, new: str, finder: SettingsFinder, old_settings: OldSettings) -> Sides:
     """Two files, URLs or folders. Raises `InputError` if one that is named cannot be used."""
     sides = Sides()
+    sides.file_remains = lambda file: _remains(file, old, new)
     if not (os.path.isdir(old) or os.path.isdir(new)):
+        sides.places = dict.fromkeys((old, new), new if is_url(new) else os.path.basename(new))
         sides.add(old_settings.read(old, new, finder.access(new)), read_side(new, finder.access(new)))
         return sides
 
@@ -117,9 +133,12 @@ def read_paths(old: str, new: str, finder: SettingsFinder, old_settings: OldSett
     new_files = _contracts_in(new, finder.excludes, finder.access)
     if not (old_files or new_files):
         raise InputError(
-            f"There is no WSDL file in this folder or in {old}, apart from any that are ignored or excluded.",
+            f"There is no WSDL file or schema in this folder or in {old}, apart from any that are ignored or excluded.",
             new,
         )
+    if os.path.isdir(old) and os.path.isdir(new):
+        old_files |= _imported_schemas(old, new_files.keys() - old_files.keys(), was_excluded)
+        new_files |= _imported_schemas(new, old_files.keys() - new_files.keys(), finder.excludes)
     for place in new_files | old_files:
         paths = old_path, new_path = old_files.get(place), new_files.get(place)
         sides.places |= {path: place for path in paths if path}
@@ -137,10 +156,29 @@ def read_paths(old: str, new: str, finder: SettingsFinder, old_settings: OldSett
     return sides
 
 
+def _remains(file: str, old: str, new: str) -> bool:
+    """One that is outside the old folder may be shared by both sides."""
+    if is_url(file):
+        return True
+    old_folder, new_folder = (path if os.path.isdir(path) else os.path.dirname(path) for path in (old, new))
+    place = os.path.relpath(file, old_folder or ".")
+    return place.startswith(os.pardir + os.sep) or os.path.isfile(os.path.join(new_folder, place))
+
+
+def _imported_schemas(folder: str, places: set[str], excluded: Filter) -> dict[str, str]:
+    """Those at these places. A schema has not come or gone just because only one side imports it."""
+    files = {place: Path(folder, place) for place in sorted(places)}
+    return {
+        place: file.as_posix()
+        for place, file in files.items()
+        if file.is_file() and language_of(file, DISK) == "xsd" and not excluded(file)
+    }
+
+
 def _contracts_in(path: str, excluded: Filter, access_for: AccessFor) -> dict[str, str]:
     """By their paths within the folder. A folder may be empty, as when its only contract was deleted."""
     if not os.path.isdir(path):
         return {os.path.basename(path): path}
     os.scandir(path).close()
-    found = find_contracts([path], excluded, access_for)
+    found = find_contracts([path], excluded, access_for, schemas=True)
     return {Path(file).relative_to(path).as_posix(): file for file in found if file != path}

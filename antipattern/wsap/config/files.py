@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from wsap.config.diff import read_diff_choices
 from wsap.config.layers import LAYER_KEYS, Layer, read_layer
 from wsap.config.levels import FAIL_ON_LEVELS, FailOn
 from wsap.config.path_patterns import PathPatterns, path_patterns
@@ -19,13 +20,14 @@ from wsap_rules.rule_set import RuleSet
 
 _TOP_KEYS = (
     *LAYER_KEYS, "extend", "exclude", "third-party", "overrides", "fail-on", "model", "baseline", "house-rules",
-    "namespaces", "plugins", "catalogs", "import-paths", "vocabulary",
+    "namespaces", "plugins", "catalogs", "import-paths", "vocabulary", "diff",
 )  # fmt: skip
 
 
 class Override(NamedTuple):
     paths: PathPatterns
     layer: Layer
+    diff: Table
 
 
 class Config(NamedTuple):
@@ -41,6 +43,8 @@ class Config(NamedTuple):
     catalogs: tuple[str, ...] = ()
     import_paths: tuple[str, ...] = ()
     vocabulary: Vocabulary = NO_VOCABULARY
+    # What each file's [diff] table sets.
+    diff: tuple[Table, ...] = ()
     # Its own file, and those that it extends.
     files: tuple[Path, ...] = ()
 
@@ -87,6 +91,7 @@ def _extended(config: Config, file: TomlFile, project: Path) -> Config:
         catalogs=(*_paths_at(file, "catalogs"), *config.catalogs),
         import_paths=(*_paths_at(file, "import-paths"), *config.import_paths),
         vocabulary=_vocabulary(table, config.vocabulary),
+        diff=(*config.diff, read_diff_choices(table)),
     )
 
 
@@ -127,8 +132,8 @@ def _overrides(table: Table, rules: RuleSet, folder: Path) -> Iterator[Override]
     if not isinstance(overrides, list):
         raise ConfigError("Write each override as [[overrides]], with its `paths`.", "overrides")
     for written in overrides:
-        override = with_known_keys(written, ("paths", *LAYER_KEYS), "an override")
+        override = with_known_keys(written, ("paths", *LAYER_KEYS, "diff"), "an override")
         if "paths" not in override:
             raise ConfigError("An override needs `paths`.", "overrides")
         paths = path_patterns(strings_at(override, "paths"), "paths", folder)
-        yield Override(paths, read_layer(override, rules))
+        yield Override(paths, read_layer(override, rules), read_diff_choices(override))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wsap.config.diff import DiffSettings
 from wsap.config.files import Config, Override, read_config
 from wsap.config.layers import Layer
 from wsap.config.levels import DEFAULT_FAIL_ON, FailOn
@@ -118,6 +119,13 @@ class SettingsFinder:
             if not self._settings[key].checks_something:
                 self._refuse_empty_selection(config)
         return self._settings[key]
+
+    def diff_settings(self, path: str) -> DiffSettings:
+        config, settings = self.config_of(path), DiffSettings()
+        overrides = (override.diff for override in config.overrides if override.paths.matches(path))
+        for choices in (*config.diff, *overrides):
+            settings = settings._replace(**choices)
+        return settings
 
     def _joined(self, config: Config, overrides: Sequence[Override]) -> Settings:
         rules = config.rule_sources.load()

@@ -139,7 +139,10 @@ def test_an_accepted_break_passes_and_no_other_does(pair, tmp_path):
         ('[[accepted]]\nfingerprint = "ab"', "Entry 1 is incomplete"),
         ("<<<<<<< HEAD", "not valid TOML"),
         ('[[accept]]\nreason = "x"', "not a list of accepted changes"),
-        ("version = 2", "Upgrade wsap"),
+        ("version = 3", "Upgrade wsap"),
+        ('[[accepted]]\nfingerprint = "ab"\nreason = "x"\noperations = ["A"]', "must name its `contract`"),
+        ('[[accepted]]\nfingerprint = "ab"\nreason = "x"\ncontract = "a"\nports = 1', "list of names"),
+        ('[[accepted]]\nfingerprint = "ab"\nreason = "x"\ncontract = ["a"]', "one path"),
     ],
 )
 def test_a_damaged_list_of_accepted_changes_is_an_error(pair, tmp_path, text, message):
@@ -368,12 +371,6 @@ def test_against_takes_a_schema_for_the_contracts_that_import_it(repository, pat
     assert summary(wsap.diff(path, against="HEAD").changes) == MADE_REQUIRED
 
 
-def test_against_refuses_a_schema_that_nothing_imports(repository):
-    write(repository, {"lone.xsd": schema("", "urn:lone")})
-    (error,) = wsap.diff("lone.xsd", against="HEAD").errors
-    assert "XML Schema" in error.message
-
-
 def test_tracked_judges_only_what_would_be_committed(repository):
     git("rm", "-q", "--cached", "other/orders.wsdl")
     assert wsap.diff(against="HEAD").exit_status == 0
@@ -404,7 +401,7 @@ def test_the_commit_that_mends_an_unreadable_contract_is_not_stopped(repository)
     [
         (["nonesuch"], "no revision nonesuch"),
         (["--output=x"], "no revision"),
-        (["HEAD", "apy"], "no WSDL file here"),
+        (["HEAD", "apy"], "no contract here"),
     ],
 )
 def test_an_unknown_revision_or_path_is_status_2(repository, arguments, message):

@@ -63,6 +63,16 @@ WSDL20 = f"""<description xmlns="http://www.w3.org/ns/wsdl" xmlns:tns="urn:test"
 </description>"""
 
 
+FAULTY20 = edited(
+    WSDL20,
+    *('"tns:Answer"/>', '"tns:Answer"/><outfault ref="tns:Oops"/>'),
+    *('<operation ref=', '<fault ref="tns:Oops" wsoap:code="tns:Late" whttp:code="503"></fault><operation ref='),
+    *("xmlns:wsoap=", 'xmlns:whttp="http://www.w3.org/ns/wsdl/http" xmlns:wsoap='),
+    *("xmlns:wsoap=", 'xmlns:xs="http://www.w3.org/2001/XMLSchema" xmlns:wsoap='),
+)  # fmt: skip
+HTTP_HEADER = '<whttp:header name="X-Key" type="xs:string" required="true"/>'
+
+
 def case(old, replacements, *expected):
     return old, edited(old, *replacements), sorted(expected)
 
@@ -214,6 +224,24 @@ CASES = {
         ("<input/>", '<input><wsoap:header element="tns:Token"/></input>'),
         ("header-added", "request", C),
     ),
+    "2.0 fault code": case(FAULTY20, ("tns:Late", "tns:Early"), ("binding-changed", "", B)),
+    "2.0 fault code given up": case(FAULTY20, ("tns:Late", "#any"), ("binding-changed", "", B)),
+    "2.0 fault code fixed": (edited(FAULTY20, "tns:Late", "#any"), FAULTY20, []),
+    "2.0 fault status": case(FAULTY20, ("503", "500"), ("binding-changed", "", B)),
+    "2.0 fault with a code": (WSDL20, FAULTY20, [("fault-added", "fault", R)]),
+    "2.0 fault's header": (
+        edited(FAULTY20, "</fault>", HTTP_HEADER + "</fault>"),
+        FAULTY20,
+        [("header-removed", "fault", B)],
+    ),
+    "2.0 HTTP header": case(
+        FAULTY20, ("<input/>", f"<input>{HTTP_HEADER}</input>"), ("header-added", "request", B)
+    ),
+    "2.0 HTTP header's type and case": case(
+        edited(FAULTY20, "<input/>", f"<input>{HTTP_HEADER}</input>"),
+        ('"X-Key" type="xs:string"', '"x-key" type="xs:int"'),
+        ("type-changed", "request", B),
+    ),
     "2.0 SOAP version": case(
         WSDL20, ("<binding ", '<binding wsoap:version="1.1" '), ("soap-version-changed", "", B)
     ),
@@ -346,6 +374,39 @@ def test_an_operation_that_every_port_loses_is_one_change():
     old = edited(DOCUMENT, PORT, PORT + edited(PORT, "Main", "Spare", "/desk", "/spare"))
     bound = re.search(r'<wsdl:operation name="Ask"><soap:.*?</wsdl:operation>', old, re.DOTALL)[0]
     assert summary(changes_between(old, edited(old, bound, ""))) == [("operation-removed", "", B)]
+
+
+def with_attachment(subject, assertions="<sp:Token/>"):
+    attachment = (
+        '<wsp:PolicyAttachment xmlns:wsp="http://www.w3.org/ns/ws-policy">'
+        f"<wsp:AppliesTo>{subject}</wsp:AppliesTo>{POLICY.format('', assertions)}</wsp:PolicyAttachment>"
+    )
+    return edited(DOCUMENT, "<wsdl:types>", attachment + "<wsdl:types>")
+
+
+@pytest.mark.parametrize(
+    ("subject", "anchor"),
+    [
+        ("<wsp:URI>urn:test#wsdl11.binding(DeskSoap)</wsp:URI>", "<soap:binding"),
+        ("<wsp:URI>#wsdl11.port(Desk/Main)</wsp:URI>", "<soap:address"),
+        ("<wsp:URI>#wsdl11.bindingOperation(DeskSoap/Ask)</wsp:URI>", "<soap:operation"),
+        ("<wsp:URI>#wsdl11.bindingOperation.output(DeskSoap/Ask)</wsp:URI>", "</wsdl:output>"),
+        (
+            "<EndpointReference><Address>https://example.org/desk</Address></EndpointReference>",
+            "<soap:address",
+        ),
+        ("<Everywhere/>", "<soap:binding"),
+    ],
+)
+def test_an_external_attachment_means_what_a_policy_in_its_subject_does(subject, anchor):
+    attached = with_attachment(subject)
+    assert summary(changes_between(DOCUMENT, attached)) == [("policy-changed", "", B)]
+    assert summary(changes_between(attached, with_attachment(subject, "<sp:Seal/>"))) == [
+        ("policy-changed", "", B)
+    ]
+    assert (
+        changes_between(edited(DOCUMENT, anchor, POLICY.format("", "<sp:Token/>") + anchor), attached) == []
+    )
 
 
 NESTED = f"<sp:Token>{POLICY.format('', '<sp:Signed/>')}</sp:Token>"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from wsap.compatibility.calls.offers import Call, Message
 from wsap.compatibility.calls.policies import NO_POLICY, Policies, Policy, merged
 from wsap.compatibility.messages.names import parsed
+from wsap.compatibility.messages.shapes import label_of
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import ANY_TYPE, Attributes, ComplexType, Element, Group, QName
 from wsap_metrics.contract.source import Place
@@ -30,6 +31,12 @@ _HTTP_TRANSPORTS = (
     "http://www.w3.org/2006/01/soap11/bindings/HTTP",
 )
 _WSDL20_HEADER = f"{{{ns.WSDL20_SOAP}}}header"
+HTTP_HEADER = f"{{{ns.WSDL20_HTTP}}}header"
+_FAULT_CODES = {
+    f"{{{ns.WSDL20_SOAP}}}code": "SOAP code",
+    f"{{{ns.WSDL20_SOAP}}}subcodes": "SOAP subcodes",
+    f"{{{ns.WSDL20_HTTP}}}code": "HTTP status",
+}
 
 
 class CallBuilder:
@@ -47,7 +54,13 @@ class CallBuilder:
         self._policies = policies
         self._is_http = binding is not None and binding.protocol == "http"
         self._settings = self._settings_of(binding.place) if binding else {}
+        # In WSDL 2.0, a binding describes each fault once for all its operations.
+        self._bound_faults: dict[str, Place] = {}
         if binding:
+            for node in binding.place.node.iterchildren(f"{{{ns.WSDL20}}}fault"):
+                self._bound_faults[resolve_name(node, node.get("ref", "")).local] = (
+                    binding.place.source.place(node)
+                )
             self._settings["transport"] = _transport((binding.transport or "").strip())
 
     def call(self, operation: Operation, bound: BoundOperation | None) -> Call:
@@ -68,6 +81,7 @@ class CallBuilder:
             uses_addressing=any(_stated_action(use) for use in uses),
             settings=self._settings | (self._bound_settings(bound) if bound else {}),
             policy=self._policy(operation, bound),
+            fault_codes=self._fault_codes(operation),
         )
 
     def _message(
@@ -107,8 +121,10 @@ class CallBuilder:
         soap = [extension for message in messages if message for extension in message.soap]
         details = [_element(part) for fault in operation.faults for part in self._contract.parts_of(fault)]
         details += self._header_elements(extension for extension in soap if extension.kind == "headerfault")
+        bound_faults = filter(None, (self._bound_faults.get(fault.name) for fault in operation.faults))
         return Message(
             place=operation.place,
+            headers=tuple(header for place in bound_faults for header in _headers_in(place)),
             body=tuple(element._replace(min_occurs=0) for element in details),
             encoded=any(extension.kind == "fault" and extension.use == "encoded" for extension in soap),
             undefined=self._undefined(fault.message for fault in operation.faults),
@@ -131,10 +147,15 @@ class CallBuilder:
 
     def _wsdl20_headers(self, bound: BoundOperation | None, role: str) -> Iterator[Element]:
         if bound and self._contract.version == "2.0":
-            for node in bound.place.node.iterfind(f"{{{ns.WSDL20}}}{role}/{_WSDL20_HEADER}"):
-                least = int(node.get("required") in ("true", "1"))
-                place = bound.place.source.place(node)
-                yield Element(resolve_name(node, node.get("element", "")), None, least, 1, False, place)
+            for message in bound.place.node.iterchildren(f"{{{ns.WSDL20}}}{role}"):
+                yield from _headers_in(bound.place.source.place(message))
+
+    def _fault_codes(self, operation: Operation) -> dict[str, str]:
+        return {
+            f"{what} of the fault {fault.name}": _code(self._bound_faults.get(fault.name), attribute)
+            for fault in (operation.faults if self._contract.version == "2.0" else ())
+            for attribute, what in _FAULT_CODES.items()
+        }
 
     def _implied_action(
         self, operation: Operation, use: MessageUse, bound: BoundOperation | None, role: str
@@ -193,6 +214,23 @@ class CallBuilder:
             item.place for item in (*uses, *bound) if item
         ]
         return list(dict.fromkeys(places))
+
+
+def _headers_in(message: Place) -> Iterator[Element]:
+    """The SOAP and HTTP headers of a message in a WSDL 2.0 binding."""
+    for node in message.node.iterchildren(_WSDL20_HEADER, HTTP_HEADER):
+        least, place = int(node.get("required") in ("true", "1")), message.source.place(node)
+        if node.tag == HTTP_HEADER:
+            name = QName("", node.get("name", "").strip().lower())
+            yield Element(name, resolve_name(node, node.get("type", "")), least, 1, False, place)
+        else:
+            yield Element(resolve_name(node, node.get("element", "")), None, least, 1, False, place)
+
+
+def _code(fault: Place | None, attribute: str) -> str:
+    if fault is None or (words := fault.node.get(attribute, "").split()) == ["#any"]:
+        return ""
+    return " ".join(word if word.isdigit() else label_of(resolve_name(fault.node, word)) for word in words)
 
 
 def _transport(stated: str) -> str:

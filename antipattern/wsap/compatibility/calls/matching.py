@@ -118,7 +118,7 @@ class Matching:
         place = _place_in(successor, self._endpoints.get(endpoint)) if successor else call.place
         if successor and lacks_wsdl(successor.contract):
             predicate = "cannot be found, but a WSDL that the new contract imports is missing"
-            return _of_call(call, Difference("unresolved", offer.contract.name, predicate, place, UNDECIDED))
+            return _of_call(old, Difference("unresolved", offer.contract.name, predicate, place, UNDECIDED))
         if not successor or call.name not in successor.operations:
             predicate = "was removed"
         elif not endpoint_lasts:
@@ -128,7 +128,7 @@ class Matching:
         else:
             overload = f"({call.parameters}) " if old.is_overload else ""
             predicate = f"{overload}was removed from {endpoint.title}"
-        return _of_call(call, Difference("operation-removed", _label(old), predicate, place, REFUSED))
+        return _of_call(old, Difference("operation-removed", _label(old), predicate, place, REFUSED))
 
     def additions(self) -> Iterator[Observation]:
         old_wires = {old.wire for old in self._old}
@@ -144,11 +144,11 @@ class Matching:
             offer, endpoint, call = new
             if new.is_overload and endpoint in lasting and call.place not in kept:
                 predicate = f"({call.parameters}) is new"
-                yield _of_call(call, Difference("operation-added", _label(new), predicate, call.place))
+                yield _of_call(new, Difference("operation-added", _label(new), predicate, call.place))
             elif new.wire in old_wires:
                 continue
             elif call.place not in kept and call.name not in old_names.get(offer, ()):
-                yield _of_call(call, Difference("operation-added", _label(new), "is new", call.place))
+                yield _of_call(new, Difference("operation-added", _label(new), "is new", call.place))
             elif endpoint.protocol and endpoint not in lasting:
                 yield _of_port(new, Difference("port-added", endpoint.label, "is new", endpoint.place))
 
@@ -177,17 +177,17 @@ def _place_in(offer: Offer, endpoint: Endpoint | None) -> Place:
     contract = offer.contract
     places = [service.place for service in contract.services]
     places += [port_type.place for port_type in contract.port_types.values()]
-    return places[0] if places else contract.definitions[0].place
+    return places[0] if places else contract.root.place
 
 
 def _label(offered: Offered) -> str:
     contract = offered.offer.contract
-    return f"{{{contract.definitions[0].namespace}}}{contract.name}/{offered.call.name}"
+    return f"{{{contract.root.namespace}}}{contract.name}/{offered.call.name}"
 
 
-def _of_call(call: Call, difference: Difference) -> Observation:
-    return Observation(difference._replace(regenerates=True), None, call.name, (call.name,))
+def _of_call(offered: Offered, difference: Difference) -> Observation:
+    return offered.meeting(difference._replace(regenerates=True))
 
 
 def _of_port(offered: Offered, difference: Difference) -> Observation:
-    return _of_call(offered.call, difference)._replace(path=offered.endpoint.title)
+    return _of_call(offered, difference)._replace(path=offered.endpoint.title)

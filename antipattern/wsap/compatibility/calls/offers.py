@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wsap.compatibility.calls.policies import NO_POLICY, Policy
+from wsap.compatibility.changes import Direction
+from wsap.compatibility.differences import Difference, Observation
 from wsap_metrics.contract.schema import Element, QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract, PortType
@@ -47,6 +49,8 @@ class Call(NamedTuple):
     # What else the binding fixes, such as an HTTP method, by what a report calls it.
     settings: Mapping[str, str]
     policy: Policy
+    # What a WSDL 2.0 binding fixes for each fault, such as "SOAP code of the fault Late". Empty for any code.
+    fault_codes: Mapping[str, str]
 
     @property
     def signature(self) -> tuple[QName, ...]:
@@ -73,6 +77,14 @@ class Endpoint:
     def title(self) -> str:
         role = next(role for role in ("port", "binding", "port type") if role in self.names)
         return f"{role} {self.names[role].local}"
+
+    @cached_property
+    def name(self) -> str:
+        """Such as "Orders/Main" for a port, or else the name of its binding or port type."""
+        roles = (
+            ("service", "port") if "port" in self.names else ("binding" if self.protocol else "port type",)
+        )
+        return "/".join(self.names[role].local for role in roles)
 
     @cached_property
     def label(self) -> str:
@@ -134,3 +146,10 @@ class Offered(NamedTuple):
     @property
     def is_overload(self) -> bool:
         return (self.call.name, "") not in self.endpoint.calls
+
+    def meeting(self, difference: Difference, path: str = "", direction: Direction = None) -> Observation:
+        """A difference that this call meets. By default, its sentence starts with the call's name."""
+        name, contract = self.call.name, self.offer.contract.path
+        return Observation(
+            difference, direction, path or name, (name,), None, (self.endpoint.name,), contract
+        )

@@ -9,7 +9,7 @@ from wsap.compatibility.calls.offers import Endpoint, Offer
 
 _Item = TypeVar("_Item", Offer, Endpoint)
 # Contracts in different files are versions of one if this share of the old one's operations lives on.
-_LEAST_SHARE = 0.5
+LEAST_SHARE = 0.5
 
 
 def paired_offers(
@@ -19,10 +19,10 @@ def paired_offers(
         return {old[0]: new[0]}
     traits = {offer: _traits(offer) for offer in (*old, *new)}
     # Most contracts offer just what they did. Pairing those first keeps the search from growing quadratically.
-    pairs = _equals(old, new, lambda offer: (traits[offer], path_of(offer)))
-    old, new = _unpaired(old, pairs.keys()), _unpaired(new, pairs.values())
-    pairs |= _equals(old, new, lambda offer: traits[offer] if offer.operations else offer)
-    old, new = _unpaired(old, pairs.keys()), _unpaired(new, pairs.values())
+    pairs = equal_pairs(old, new, lambda offer: (traits[offer], path_of(offer)))
+    old, new = unpaired(old, pairs.keys()), unpaired(new, pairs.values())
+    pairs |= equal_pairs(old, new, lambda offer: traits[offer] if offer.operations else offer)
+    old, new = unpaired(old, pairs.keys()), unpaired(new, pairs.values())
 
     offering: dict[str, list[Offer]] = {}
     for offer in new:
@@ -34,13 +34,13 @@ def paired_offers(
         shared = Counter(
             now for operation in sorted(before.operations) for now in offering.get(operation, ())
         )
-        candidates = [now for now, count in shared.items() if count >= _LEAST_SHARE * len(before.operations)]
+        candidates = [now for now, count in shared.items() if count >= LEAST_SHARE * len(before.operations)]
         for now in candidates + ([at_path[path_of(before)]] if path_of(before) in at_path else []):
-            likeness = map(_likeness, traits[before], traits[now])
-            scores[before, now] = (*likeness, path_of(before) == path_of(now))
-    pairs |= _best(scores)
+            shares = map(likeness, traits[before], traits[now])
+            scores[before, now] = (*shares, path_of(before) == path_of(now))
+    pairs |= best_pairs(scores)
     # A new copy of a file's old text must not keep the file itself from being compared.
-    spare = {path_of(offer): offer for offer in _unpaired(new, pairs.values())}
+    spare = {path_of(offer): offer for offer in unpaired(new, pairs.values())}
     for before in pairs:
         if (edited := spare.get(path_of(before))) and not traits[before][0].isdisjoint(traits[edited][0]):
             pairs[before] = edited
@@ -50,7 +50,7 @@ def paired_offers(
 def paired_endpoints(old: Offer, new: Offer) -> dict[Endpoint, Endpoint]:
     """Only endpoints that have a binding are paired."""
     bound = ([endpoint for endpoint in offer.endpoints if endpoint.protocol] for offer in (old, new))
-    return _best(
+    return best_pairs(
         {(before, now): score for before, now in product(*bound) if (score := _endpoint_score(before, now))}
     )
 
@@ -58,11 +58,11 @@ def paired_endpoints(old: Offer, new: Offer) -> dict[Endpoint, Endpoint]:
 def _endpoint_score(old: Endpoint, new: Endpoint) -> tuple[float, ...] | None:
     """None if the two are unrelated."""
     same_names = sum(name.local == new.names.get(role, name).local for role, name in old.names.items())
-    operations = _likeness(old.operations, new.operations)
+    operations = likeness(old.operations, new.operations)
     is_same_family = old.protocol.startswith("soap") == new.protocol.startswith("soap")
     if not (operations and is_same_family) and same_names < len(old.names):
         return None
-    bodies = _likeness(old.by_signature.keys(), new.by_signature.keys())
+    bodies = likeness(old.by_signature.keys(), new.by_signature.keys())
     return (
         old.protocol == new.protocol,
         bodies > 0,
@@ -82,13 +82,13 @@ def _traits(offer: Offer) -> tuple[frozenset[Hashable], ...]:
     )
 
 
-def _likeness(first: Set[Hashable], second: Set[Hashable]) -> float:
+def likeness(first: Set[Hashable], second: Set[Hashable]) -> float:
     """The Jaccard index."""
     shared = len(first & second)
     return shared / (len(first) + len(second) - shared) if shared else 0
 
 
-def _equals(
+def equal_pairs(
     old: Sequence[Offer], new: Sequence[Offer], key: Callable[[Offer], Hashable]
 ) -> dict[Offer, Offer]:
     """Pair the offers that have the same key, in their order."""
@@ -98,12 +98,12 @@ def _equals(
     return {offer: waiting[key(offer)].pop() for offer in old if waiting.get(key(offer))}
 
 
-def _unpaired(offers: Sequence[Offer], paired: Iterable[Offer]) -> list[Offer]:
+def unpaired(offers: Sequence[Offer], paired: Iterable[Offer]) -> list[Offer]:
     taken = set(paired)
     return [offer for offer in offers if offer not in taken]
 
 
-def _best(scores: Mapping[tuple[_Item, _Item], tuple[float, ...]]) -> dict[_Item, _Item]:
+def best_pairs(scores: Mapping[tuple[_Item, _Item], tuple[float, ...]]) -> dict[_Item, _Item]:
     """The pairs with the highest scores, with no item in two of them."""
     pairs: dict[_Item, _Item] = {}
     taken = set()

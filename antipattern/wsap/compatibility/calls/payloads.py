@@ -1,11 +1,12 @@
-"""Differences in the elements that the calls of one old and one new contract send."""
+"""Differences in the elements that one old and one new contract send."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from wsap.compatibility.calls.binding import HTTP_HEADER
 from wsap.compatibility.calls.matching import Match
-from wsap.compatibility.calls.offers import Message
+from wsap.compatibility.calls.offers import Message, Offered
 from wsap.compatibility.calls.parts import (
     Part,
     Role,
@@ -16,9 +17,11 @@ from wsap.compatibility.calls.parts import (
 )
 from wsap.compatibility.changes import Direction
 from wsap.compatibility.differences import UNDECIDED, Difference, Observation
+from wsap.compatibility.folding import REPORTED_ONCE
+from wsap.compatibility.messages.fields import element_field
 from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.graph import Node, Step, TypeGraph
-from wsap.compatibility.messages.names import Moves
+from wsap.compatibility.messages.names import Moves, move_label
 from wsap.compatibility.messages.reach import Reach
 from wsap.compatibility.messages.shapes import Field
 from wsap.compatibility.witnesses import Side, witness
@@ -26,10 +29,19 @@ from wsap_metrics.contract.schema import Element
 
 _DIRECTIONS: tuple[Direction, ...] = ("request", "response", "fault")
 _STEPS_SHOWN_FIRST, _STEPS_SHOWN_LAST = 2, 9
+UNSENT = "though no message reaches it"
+
+
+class RootMatch(NamedTuple):
+    """The two versions of a global declaration that is compared by itself."""
+
+    old: Element
+    new: Element
 
 
 class _Root(NamedTuple):
-    operation: str
+    # None for a global declaration that is compared by itself.
+    caller: Offered | None
     old: Part
     new: Part
     # Whether it is sent as XML, so that a witness can show it.
@@ -60,10 +72,22 @@ class PayloadComparison:
         for direction, (before, now) in zip(_DIRECTIONS, pairs, strict=True):
             if before and now:
                 is_xml = direction != "request" or match.old.endpoint.protocol != "http"
-                differences = self._add_messages(old.name, direction, before, now, is_xml)
-                self._observations += (
-                    Observation(found, direction, old.name, (old.name,)) for found in differences
-                )
+                differences = self._add_messages(match.old, direction, before, now, is_xml)
+                self._observations += (match.old.meeting(found, direction=direction) for found in differences)
+
+    def add_declarations(
+        self, matches: Sequence[RootMatch], directions: Sequence[Direction], are_sent: bool
+    ) -> None:
+        """Add these after all calls. A change to one that may never be sent is at most risky."""
+        graph = self._graphs[False]
+        add_root = graph.add_root if are_sent else graph.add_speculative_root
+        for old, new in matches:
+            before = Part(old, element_field(self._old.schema, old, f"{{{old.name.namespace}}}"), True)
+            now = Part(new, element_field(self._new.schema, new, f"{{{new.name.namespace}}}"), True)
+            node = add_root(before.field, now.field)
+            for direction in directions:
+                # No document has a type or a group as its root.
+                self._roots[direction][node] = _Root(None, before, now, is_xml=old.type is None)
 
     def observations(self) -> Iterator[Observation]:
         yield from self._observations
@@ -76,13 +100,14 @@ class PayloadComparison:
                     yield from self._observed(node, direction, reach)
 
     def _add_messages(
-        self, operation: str, direction: Direction, old: Message, new: Message, is_xml: bool
+        self, caller: Offered, direction: Direction, old: Message, new: Message, is_xml: bool
     ) -> list[Difference]:
         """Add the elements that both messages have to the graph, and tell how else the two differ."""
         if old.undefined != new.undefined:
             name = min(old.undefined ^ new.undefined)
             predicate = f"cannot be compared: one side does not define the message {name.local}"
             return [Difference("unresolved", name.namespace, predicate, new.place, UNDECIDED, UNDECIDED)]
+        operation = caller.call.name
         graph = self._graphs[old.encoded and new.encoded]
         body_role: Role = "fault" if direction == "fault" else "part"
         sections = (
@@ -102,20 +127,37 @@ class PayloadComparison:
                 differences += order_differences(before, now, pairs, operation, new.place)
             for old_name, new_name in pairs.items():
                 node = graph.add_root(before[old_name].field, now[new_name].field)
-                self._roots[direction][node] = _Root(operation, before[old_name], now[new_name], is_xml)
+                is_http_header = role == "header" and before[old_name].element.place.node.tag == HTTP_HEADER
+                self._roots[direction][node] = _Root(
+                    caller, before[old_name], now[new_name], is_xml and not is_http_header
+                )
         return differences
 
     def _observed(self, node: Node, direction: Direction, reach: Reach) -> Iterator[Observation]:
         roots = self._roots[direction]
         start, steps = reach.path(node)
-        operations = tuple(dict.fromkeys(roots[root].operation for root in reach.roots_of(node)))
-        for difference in node.differences:
-            path = _path(roots[start], steps, difference.step)
+        callers = [caller for root in reach.roots_of(node) if (caller := roots[root].caller)]
+        operations = tuple({caller.call.name: None for caller in callers})
+        ports = tuple({caller.endpoint.name: None for caller in callers})
+        for found in node.differences:
+            difference = self._with_field(found, steps)
+            seen = Observation(
+                difference, direction, _path(roots[start], steps, difference.step), operations, ports=ports
+            )
             if not node.is_speculative:
-                prove = self._proof(difference, direction, roots[start], steps)
-                yield Observation(difference, direction, path, operations, prove)
+                yield seen._replace(prove=self._proof(difference, direction, roots[start], steps))
             elif difference.mismatch(direction):
-                yield Observation(_in_doubt(difference), direction, path, operations)
+                doubt = "should it be sent where any content is allowed" if callers else UNSENT
+                yield seen._replace(difference=_in_doubt(difference, doubt))
+            elif not callers:
+                yield seen
+
+    def _with_field(self, difference: Difference, steps: list[Step]) -> Difference:
+        """A change that is reported once for many fields must still tell which they are."""
+        if difference.kind not in REPORTED_ONCE:
+            return difference
+        is_whole_namespace = any(difference.subject == move_label(*move) for move in self._moves.items())
+        return difference._replace(fields=("*" if is_whole_namespace else steps[-1].old.label,))
 
     def _proof(
         self, difference: Difference, direction: Direction, root: _Root, steps: list[Step]
@@ -131,9 +173,9 @@ class PayloadComparison:
         return partial(witness, sender, receiver, mismatch.example)
 
 
-def _in_doubt(difference: Difference) -> Difference:
+def _in_doubt(difference: Difference, doubt: str) -> Difference:
     return difference._replace(
-        predicate=f"{difference.predicate}, should it be sent where any content is allowed",
+        predicate=f"{difference.predicate}, {doubt}",
         details=difference.details or (difference.predicate,),
         narrowing=UNDECIDED,
         widening=UNDECIDED,
@@ -143,8 +185,9 @@ def _in_doubt(difference: Difference) -> Difference:
 def _path(root: _Root, steps: list[Step], last: str) -> str:
     """Such as "Draw/shape(Circle)/radius", where xsi:type names Circle."""
     # A part that is no element has a name that means little without its operation's.
-    is_bare = root.old.element.type is not None and not root.old.field.step.startswith(root.operation)
-    names = [root.operation] if is_bare else []
+    operation = root.caller.call.name if root.caller else ""
+    is_bare = root.old.element.type is not None and not root.old.field.step.startswith(operation)
+    names = [operation] if is_bare else []
     for step in steps:
         if isinstance(step.old, Field):
             names.append(step.old.step)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from wsap.compatibility.calls.attachments import attached_from_outside
 from wsap.compatibility.messages.names import parsed
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Place
@@ -27,6 +28,7 @@ _OPERATORS: dict[object, str] = {
     for name in ("Policy", "All", "ExactlyOne", "PolicyReference")
 }
 _POLICY_TAGS = [f"{{{namespace}}}Policy" for namespace in _POLICY_NAMESPACES]
+_ATTACHMENT_TAGS = [f"{{{namespace}}}PolicyAttachment" for namespace in _POLICY_NAMESPACES]
 _USING_ADDRESSING = "{*}UsingAddressing"
 _SOAP_MODULE = f"{{{ns.WSDL20_SOAP}}}module"
 _AUTHENTICATION = f"{{{ns.WSDL20_HTTP}}}authenticationScheme"
@@ -87,6 +89,9 @@ class Policies:
         self.are_used = contract.version == "2.0" or any(map(_mentions_policy, roots))
         # A policy directly in a document is only declared there, but an extension holds for all of it.
         self._of_documents = merged(policy for root in roots for policy in self._extensions(root))
+        attachments = [node for root in roots for node in root.iter(*_ATTACHMENT_TAGS)]
+        self._external = attached_from_outside(attachments, contract)
+        self._of_documents = merged((self._of_documents, *self._policies_in(self._external.get(None, ()))))
 
     def of_endpoint(self, places: Iterable[Place]) -> Policy:
         return merged((self._of_documents, self.attached(places)))
@@ -104,8 +109,11 @@ class Policies:
     def _attachments(self, subject: etree._Element) -> Iterable[Policy]:
         for namespace in _POLICY_NAMESPACES:
             yield from map(self._reference, subject.get(f"{{{namespace}}}PolicyURIs", "").split())
-        yield from (self._normalised(node) for node in subject if node.tag in _OPERATORS)
+        yield from self._policies_in([subject, *self._external.get(subject, ())])
         yield from self._extensions(subject)
+
+    def _policies_in(self, parents: Iterable[etree._Element]) -> Iterable[Policy]:
+        return (self._normalised(node) for parent in parents for node in parent if node.tag in _OPERATORS)
 
     def _extensions(self, subject: etree._Element) -> Iterable[Policy]:
         if scheme := subject.get(_AUTHENTICATION, "").strip():

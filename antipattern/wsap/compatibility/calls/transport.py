@@ -23,15 +23,14 @@ _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 def transport_observations(match: Match, moves: Moves) -> Iterator[Observation]:
     """`moves` holds the namespace changes that are reported anyway."""
     old, new = match
-    operations = (old.call.name,)
     for difference in chain(_endpoint_differences(old.endpoint, new.endpoint), _policy_differences(match)):
-        yield Observation(difference, None, old.endpoint.title, operations)
+        yield old.meeting(difference, old.endpoint.title)
     name = old.endpoint.names.get("port type")
     port_type = label_of(name) if name else old.endpoint.label
     for difference in chain(
         _operation_differences(match, port_type), _binding_differences(match, moves, port_type)
     ):
-        yield Observation(difference, None, old.call.name, operations)
+        yield old.meeting(difference)
 
 
 def _endpoint_differences(old: Endpoint, new: Endpoint) -> Iterator[Difference]:
@@ -104,6 +103,10 @@ def _binding_differences(match: Match, moves: Moves, port_type: str) -> Iterator
         for name in sorted(old.settings.keys() | new.settings.keys()):
             if old.settings.get(name) != new.settings.get(name):
                 yield change("binding-changed", _setting_change(name, old.settings, new.settings))
+    for name, code in old.fault_codes.items():
+        # A fault that is gone is reported as such, and one that could have any code promised none.
+        if code and (now_code := new.fault_codes.get(name, code)) != code:
+            yield change("binding-changed", f"had the {name} {code}, and now has {now_code or 'any'}")
 
 
 def _setting_change(name: str, old: Mapping[str, str], new: Mapping[str, str]) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from wsap.compatibility.content.matcher import Matcher, UndecidedError
 from wsap.compatibility.content.models import Model, Occurs, Symbol, rewritten
@@ -150,8 +151,23 @@ class ChildrenComparison:
         # Each heir of a type may show its difference by other children, and yet it is one change.
         owner = self._first_to_differ(kind)
         details = tuple(_shown(found) if found else "" for found in owner._found(None, _REASONS[kind]))
-        yield Difference(
+        difference = Difference(
             kind, owner._new.label, predicate, owner._place, narrowing, widening, details=details
+        )
+        yield difference._replace(fields=owner._rearranged(kind))
+
+    def _rearranged(self, kind: str) -> tuple[str, ...]:
+        """All the children that a change of structure is about. A refusal shows only the first."""
+        if kind == "choice-changed":
+            return tuple(_choices(self._before) ^ _choices(self._new.content))
+        if kind != "order-changed":
+            return ()
+        positions = {name: position for position, name in enumerate(_names(self._before))}
+        neighbours = pairwise(name for name in _names(self._new.content) if name in positions)
+        return tuple(
+            f"{first.local} before {second.local}"
+            for first, second in neighbours
+            if positions[first] > positions[second]
         )
 
     def _first_to_differ(self, kind: str) -> "ChildrenComparison":
@@ -207,6 +223,19 @@ def _with_wildcards(
 
 def _names(model: Model) -> dict[QName, None]:
     return {name: None for name in model.counts if isinstance(name, QName)}
+
+
+def _choices(content: Model) -> set[str]:
+    """Each choice in a model, such as "card | iban bic"."""
+    models, seen = [content], {content}
+    for model in models:
+        models += (item for item in model.items if item not in seen)
+        seen.update(model.items)
+    return {
+        " | ".join(sorted(" ".join(name.local for name in _names(item)) for item in model.items))
+        for model in models
+        if model.kind == "choice"
+    }
 
 
 def _minimum_change(before: Occurs, now: Occurs) -> tuple[str, str]:

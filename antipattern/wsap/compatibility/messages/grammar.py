@@ -137,7 +137,7 @@ class Grammar:
 
     def _built_in(self, name: QName) -> Shape:
         if name == ANY_TYPE:
-            anything = Opening(ALL_NAMESPACES, "lax", label_of(name), self._contracts[0].definitions[0].place)
+            anything = Opening(ALL_NAMESPACES, "lax", label_of(name), self._contracts[0].root.place)
             content = leaf(ALL_NAMESPACES, ANY_NUMBER)
             return Shape(label_of(name), name, content=content, any_attribute=anything, mixed=True)
         # SOAP encoding has a twin of each built-in type.

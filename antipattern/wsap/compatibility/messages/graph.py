@@ -63,6 +63,12 @@ class TypeGraph:
         self._link_fields(root, old, new)
         return root
 
+    def add_speculative_root(self, old: Field, new: Field) -> Node:
+        """The same for an element that may never be sent. Add the roots of all messages first."""
+        self.expand()
+        self._speculating = True
+        return self.add_root(old, new)
+
     def expand(self) -> None:
         """Compare all that the roots lead to."""
         while self._unfilled or self._open_ends:

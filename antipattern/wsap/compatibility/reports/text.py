@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wsap.compatibility.changes import Change, DiffReport
 from wsap.compatibility.kinds import kinds
-from wsap.compatibility.reports.wording import notes, reach, summary
+from wsap.compatibility.reports.wording import notes, reach, stale_entries, summary
 from wsap.reports import Style
 from wsap.reports.colours import paint
 from wsap.reports.excerpts import Gutter
@@ -29,6 +29,8 @@ def render(report: DiffReport, style: Style) -> str:
         if len(shown) < len(changes):
             lines.append(f"and {len(changes) - len(shown):,} more {heading} changes, which --verbose lists")
         lines += [""] if changes else []
+    stale = stale_entries(report)
+    lines += (printable(f"stale: {words}") for words in (stale if style.verbose else stale[:_BRIEFS_SHOWN]))
     if report.missing_imports:
         lines.append(
             printable(f"Not compared, since they could not be read: {listed(report.missing_imports)}")

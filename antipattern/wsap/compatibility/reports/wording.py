@@ -11,7 +11,9 @@ _LONGEST_WITNESS = 1000
 
 def reach(change: Change, most: int = 5) -> str:
     """Such as "in requests of PlaceOrder and Quote". Empty if the message says it all."""
-    if not change.operations or (change.operations == (change.subject,) and not change.direction):
+    if not change.operations:
+        return f"in {_MESSAGES[change.direction]}" if change.direction else ""
+    if change.operations == (change.subject,) and not change.direction:
         return ""
     operations = listed(change.operations, most)
     return f"in {_MESSAGES[change.direction]} of {operations}" if change.direction else f"for {operations}"
@@ -34,6 +36,14 @@ def notes(change: Change, whole: bool = False) -> list[str]:
     return lines
 
 
+def stale_entries(report: DiffReport) -> list[str]:
+    return [
+        f"{entry.file} accepts a change that was not found{f' in {entry.contract}' if entry.contract else ''}: "
+        f"{entry.change or entry.fingerprint}. Delete the entry if that is released or undone."
+        for entry in report.stale
+    ]
+
+
 def summary(report: DiffReport) -> str:
     levels = Counter(change.level for change in report.changes if not change.accepted)
     parts = [f"{levels[level]:,} {level}" for level in LEVELS if levels[level]]
@@ -43,6 +53,8 @@ def summary(report: DiffReport) -> str:
         parts.append("no changes" if report.complete else "no changes in what could be read")
     if report.missing_imports:
         parts.append(f"{counted(len(report.missing_imports), 'import')} missing")
+    if report.stale:
+        parts.append(counted(len(report.stale), "stale acceptance"))
     if report.errors:
         parts.append(f"{counted(len(report.errors), 'file')} could not be read")
     return f"Compared {counted(len(report.contracts), 'contract')}: {', '.join(parts)}."
