@@ -21,7 +21,7 @@ MOST_BYTES = math.inf if os.environ.get("WSAP_ALL_CONTRACTS") else 50_000
 PREFIXED_NAME = re.compile(r"(?<![\w:/.#-])([A-Za-z_][\w.-]*):(?=[\w*])")
 NAME_ATTRIBUTES = set(
     "type base ref element message binding itemType memberTypes substitutionGroup refer xpath arrayType "
-    "interface extends".split()
+    "interface extends code subcodes".split()
 )
 # Their order matters, to the reader or to XML Schema.
 KEPT_IN_PLACE = ("import", "include", "redefine", "annotation", "documentation", "types")
