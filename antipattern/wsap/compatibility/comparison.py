@@ -99,6 +99,7 @@ def _observations(
     for match in calls.matches:
         matches.setdefault((match.old.offer, match.new.offer), []).append(match)
     shared: SharedShapes = {}
+    with_past = set(successors.values())
     for before, siblings in _by_schemas(matches | roots.matches):
         pairs = [(before, now) for now in siblings]
         observed = _compare_messages(
@@ -110,8 +111,9 @@ def _observations(
             shared,
         )
         defects = []
-        # A contract that has only taken in some declarations is no version of this one.
-        for _, now in filter(matches.__contains__, pairs):
+        for now in siblings:
+            if (before, now) not in matches and (now in with_past or not now.contract.is_schema):
+                continue  # It has only taken in some declarations, and its defects are its own.
             has_changed = bool(observed) or _outline(before) != _outline(now)
             defects += list(import_observations(before.contract, now.contract, strict and has_changed))
             if strict:

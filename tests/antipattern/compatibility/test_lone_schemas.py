@@ -5,7 +5,7 @@ import pytest
 import wsap
 from tests.antipattern.compatibility.pairs import assert_proves, schema_of, sequence, summary, wsdl_of
 from tests.antipattern.compatibility.test_command import OPTIONAL, REQUIRED, commit, git, importing
-from tests.contracts import schema, write
+from tests.contracts import definitions, schema, types, write
 
 B, R, C = "breaking", "risky", "compatible"
 TIGHTENED = [("field-made-required", "request", B), ("field-made-required", "response", C)]
@@ -120,6 +120,11 @@ CASES = {
         [],
     ),
     "split": ({"e.xsd": BOTH}, {"e.xsd": PAID, "f.xsd": SENT}, []),
+    "split, with a new error": (
+        {"e.xsd": BOTH},
+        {"e.xsd": PAID, "f.xsd": SENT.replace("minOccurs", 'typ="a" minOccurs')},
+        [("error-added", "", B)],
+    ),
     "merged": ({"e.xsd": PAID, "f.xsd": SENT}, {"e.xsd": BOTH}, []),
     "a new version beside the old": (
         {"e.xsd": PAID},
@@ -151,7 +156,22 @@ CASES = {
     "an element that no message reaches": (
         {"s.wsdl": wsdl_importing("e.xsd"), "e.xsd": PAID},
         {"s.wsdl": wsdl_importing("e.xsd"), "e.xsd": PAID_TIGHT},
-        [("field-made-required", "request", R), ("field-made-required", "response", C)],
+        [("field-made-required", "request", R)],
+    ),
+    "one that is harmless in the chosen direction": (
+        {"s.wsdl": wsdl_importing("e.xsd"), "e.xsd": PAID},
+        {"s.wsdl": wsdl_importing("e.xsd"), "e.xsd": PAID_TIGHT, "wsap.toml": 'diff.direction = "response"'},
+        [("field-made-required", "response", C)],
+    ),
+    "a WSDL that has only types, deleted": (
+        {"t.wsdl": definitions(types(event()))},
+        {},
+        [("element-removed", "", R)],
+    ),
+    "a type that only anyType can hold, removed": (
+        {"s.wsdl": wsdl_of(sequence('<element name="a"/>') + sequence("", "Known"))},
+        {"s.wsdl": wsdl_of(sequence('<element name="a"/>'))},
+        [("subtype-removed", "request", R)],
     ),
     "one that is removed": (
         {"s.wsdl": wsdl_importing("e.xsd"), "e.xsd": BOTH},

@@ -61,6 +61,9 @@ class PayloadComparison:
         self._old, self._new, self._moves = old, new, moves
         self._graphs = {encoded: TypeGraph(old, new, moves, encoded) for encoded in (False, True)}
         self._roots: dict[Direction, dict[Node, _Root]] = {direction: {} for direction in _DIRECTIONS}
+        # The global elements that no message reaches, and the directions in which they may be sent all the same.
+        self._unsent: dict[Node, _Root] = {}
+        self._unsent_directions: Sequence[Direction] = ()
         self._observations: list[Observation] = []
 
     def add(self, match: Match) -> None:
@@ -85,9 +88,12 @@ class PayloadComparison:
             before = Part(old, element_field(self._old.schema, old, f"{{{old.name.namespace}}}"), True)
             now = Part(new, element_field(self._new.schema, new, f"{{{new.name.namespace}}}"), True)
             node = add_root(before.field, now.field)
-            for direction in directions:
-                # No document has a type or a group as its root.
-                self._roots[direction][node] = _Root(None, before, now, is_xml=old.type is None)
+            # No document has a type or a group as its root.
+            root = _Root(None, before, now, is_xml=old.type is None)
+            for roots in [self._roots[direction] for direction in directions] if are_sent else [self._unsent]:
+                roots[node] = root
+        if not are_sent:
+            self._unsent_directions = directions
 
     def observations(self) -> Iterator[Observation]:
         yield from self._observations
@@ -97,7 +103,23 @@ class PayloadComparison:
             reach = Reach(list(roots))
             for node in reach.nodes:
                 if node.differences:
-                    yield from self._observed(node, direction, reach)
+                    yield from self._observed(node, direction, reach, roots)
+            if direction in self._unsent_directions:
+                yield from self._observed_in_unsent(direction, set(reach.nodes))
+
+    def _observed_in_unsent(self, direction: Direction, observed: set[Node]) -> Iterator[Observation]:
+        reach = Reach(list(self._unsent))
+        for node in reach.nodes:
+            if node.differences and node not in observed:
+                start, steps = reach.path(node)
+                for difference in node.differences:
+                    path = _path(self._unsent[start], steps, difference.step)
+                    if difference.mismatch(direction):
+                        doubted = _in_doubt(self._with_field(difference, steps), UNSENT)
+                        yield Observation(doubted, direction, path, ())
+                    elif len(self._unsent_directions) == 1:
+                        # No other direction will show it.
+                        yield Observation(difference, direction, path, ())
 
     def _add_messages(
         self, caller: Offered, direction: Direction, old: Message, new: Message, is_xml: bool
@@ -133,8 +155,9 @@ class PayloadComparison:
                 )
         return differences
 
-    def _observed(self, node: Node, direction: Direction, reach: Reach) -> Iterator[Observation]:
-        roots = self._roots[direction]
+    def _observed(
+        self, node: Node, direction: Direction, reach: Reach, roots: dict[Node, _Root]
+    ) -> Iterator[Observation]:
         start, steps = reach.path(node)
         callers = [caller for root in reach.roots_of(node) if (caller := roots[root].caller)]
         operations = tuple({caller.call.name: None for caller in callers})
@@ -147,10 +170,8 @@ class PayloadComparison:
             if not node.is_speculative:
                 yield seen._replace(prove=self._proof(difference, direction, roots[start], steps))
             elif difference.mismatch(direction):
-                doubt = "should it be sent where any content is allowed" if callers else UNSENT
+                doubt = "should it be sent where any content is allowed"
                 yield seen._replace(difference=_in_doubt(difference, doubt))
-            elif not callers:
-                yield seen
 
     def _with_field(self, difference: Difference, steps: list[Step]) -> Difference:
         """A change that is reported once for many fields must still tell which they are."""

@@ -51,6 +51,7 @@ class Grammar:
         """The contracts all have the same schemas."""
         self._contracts = contracts
         self.schema = contracts[0].schema
+        self.place = contracts[0].root.place
         self.derivations = Derivations(self.schema)
         self._own_shapes: _Shapes = {}
         self._shared_shapes: dict[Source, _Shapes] = {}
@@ -137,7 +138,7 @@ class Grammar:
 
     def _built_in(self, name: QName) -> Shape:
         if name == ANY_TYPE:
-            anything = Opening(ALL_NAMESPACES, "lax", label_of(name), self._contracts[0].root.place)
+            anything = Opening(ALL_NAMESPACES, "lax", label_of(name), self.place)
             content = leaf(ALL_NAMESPACES, ANY_NUMBER)
             return Shape(label_of(name), name, content=content, any_attribute=anything, mixed=True)
         # SOAP encoding has a twin of each built-in type.

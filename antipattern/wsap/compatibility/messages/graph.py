@@ -17,7 +17,7 @@ from wsap.compatibility.messages.constants import value_differences
 from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.names import Moves, moved, namespace_change, paired_names
 from wsap.compatibility.messages.shapes import Field, Owner, Shape
-from wsap.compatibility.messages.subtypes import SubtypeComparison
+from wsap.compatibility.messages.subtypes import SubtypeComparison, subtype_removal
 from wsap.compatibility.messages.text import text_differences
 from wsap.compatibility.values.model import ANY_TEXT
 from wsap_metrics.contract.namespaces import XSD
@@ -56,6 +56,8 @@ class TypeGraph:
         # The nodes for anyType and open wildcards wait until all that messages name is known.
         self._open_ends: deque[tuple[Node, _Fill]] = deque()
         self._speculating = False
+        # The old types that messages use by name.
+        self._named_types: set[QName | None] = set()
 
     def add_root(self, old: Field, new: Field) -> Node:
         """A node whose edge, if it has one, leads into the root element of a message."""
@@ -105,6 +107,8 @@ class TypeGraph:
             parent.edges.append((Step(old, new), node))
 
     def _link_types(self, node: Node, old: Shape, new: Shape, owner: Owner) -> None:
+        if not self._speculating:
+            self._named_types.add(old.name)
         if declarations.content_kind(old) != declarations.content_kind(new):
             node.differences.append(declarations.content_kind_change(old, new, owner))
         if old.name == new.name == ANY_TYPE:
@@ -153,8 +157,12 @@ class TypeGraph:
 
     def _fill_any_type(self, node: Node) -> None:
         for name, definition in self._old.schema.types.items():
-            if isinstance(definition, ComplexType) and moved(name, self._moves) in self._new.schema.types:
+            if not isinstance(definition, ComplexType):
+                continue
+            if moved(name, self._moves) in self._new.schema.types:
                 self._link_xsi_type(node, name, moved(name, self._moves))
+            elif not (definition.abstract or definition.superseded or name in self._named_types):
+                node.differences.append(subtype_removal(name, self._new.place))
 
     def _link_xsi_type(self, parent: Node, old_name: QName, new_name: QName) -> None:
         old, new = self._old.shape_of(old_name), self._new.shape_of(new_name)

@@ -7,6 +7,7 @@ from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.names import Moves, paired_names
 from wsap.compatibility.messages.shapes import Field, Shape, label_of
 from wsap_metrics.contract.schema import QName
+from wsap_metrics.contract.source import Place
 from wsap_rules.phrases import listed
 
 
@@ -36,10 +37,7 @@ class SubtypeComparison:
         place = self._declared.place or self._field.declaration.place
         for name in self._old_names:
             if name not in self._surviving:
-                predicate = f"may no longer have the subtype {name.local}"
-                yield Difference(
-                    "subtype-removed", label_of(name), predicate, place, _sent(name), regenerates=True
-                )
+                yield subtype_removal(name, place)
         for base, names in self._families(
             name for name in self._new_names if name not in self._lasting
         ).items():
@@ -62,6 +60,11 @@ class SubtypeComparison:
                 base = base.base
             families.setdefault(base, []).append(name)
         return families
+
+
+def subtype_removal(name: QName, place: Place) -> Difference:
+    predicate = f"may no longer have the subtype {name.local}"
+    return Difference("subtype-removed", label_of(name), predicate, place, _sent(name), regenerates=True)
 
 
 def _with_own(names: list[QName], declared: Shape) -> dict[QName, None]:

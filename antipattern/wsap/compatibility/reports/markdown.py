@@ -28,7 +28,7 @@ def render(report: DiffReport, style: Style) -> str:
             lines += (f"## {title}", "", meaning, "")
             changes.sort(key=lambda change: (change.direction is not None, change.subject, change.message))
             lines += (*(line for change in changes for line in _item(change)), "")
-    return "\n".join([*lines, summary(report), ""])
+    return "\n".join([*lines, summary(report._replace(stale=())), ""])
 
 
 def _item(change: Change) -> Iterator[str]:

@@ -42,7 +42,7 @@ class RootMatching:
         offers = [offer for offer in self._old if offer not in self._bystanders]
         covered = {_identity(element) for offer in offers for element in _elements_compared(offer)}
         # The elements of a service that is gone need no report of their own.
-        for offer in filter(self._successors.__contains__, offers):
+        for offer in (offer for offer in offers if offer in self._successors or not offer.calls):
             unsent = [
                 found for found in offer.contract.schema.elements.values() if _identity(found) not in covered
             ]
