@@ -231,6 +231,14 @@ def test_a_baseline_accepts_a_schemas_faults_through_a_move_until_they_are_fixed
     assert [entry.reason for entry in wsap.scan(".", baseline="baseline.json").stale_entries] == ["fixed"]
 
 
+def test_a_schema_is_mended():
+    write({"event.xsd": schema(MISORDERED), "b.xsd": schema("", "urn:b")})
+    assert scan(".") == (1, {"event.xsd": ["invalid-schema"]})
+    assert scan(".", "--fix") == (0, {"event.xsd": []})
+    text = Path("event.xsd").read_text()
+    assert text.index("xs:import") < text.index("xs:element")
+
+
 def test_a_fix_is_checked_with_contracts_that_are_not_in_the_run():
     # The baseline of one service accepts the fault that a scan of the other would mend.
     write({"a.xsd": schema(MISORDERED), "b.xsd": schema("", "urn:b")})
