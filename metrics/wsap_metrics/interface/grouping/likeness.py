@@ -5,7 +5,9 @@ Each aspect of an operation is a unit vector with terms of its own, so the liken
 
 import math
 from collections.abc import Sequence
+from heapq import nlargest
 from itertools import chain, pairwise
+from operator import itemgetter
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.cohesion import Vector, dot, summed, unit
@@ -29,6 +31,9 @@ _RUN = 3
 _SORTED_SHARE = 0.85
 # Without this, the few operations that are like all others would draw their subjects together.
 _HUB_DAMPING = 0.58
+# In a large service, the many slight terms of nested records would take most of the time.
+_LARGE_SERVICE = 150
+_MOST_TERMS_IF_LARGE = 20
 _PLAIN_VERBS = READING_VERBS.union(WRITING_VERBS, CRUD_ACTIONS)
 
 
@@ -50,6 +55,10 @@ def likeness_vectors(subjects: Subjects) -> list[Vector]:
         if scale := math.sqrt(weight):
             for vector, own in zip(vectors, aspect, strict=True):
                 vector.update({f"{number}{term}": scale * value for term, value in own.items()})
+    if len(calls) > _LARGE_SERVICE:
+        vectors = [
+            dict(nlargest(_MOST_TERMS_IF_LARGE, vector.items(), key=itemgetter(1))) for vector in vectors
+        ]
     return _damped(vectors)
 
 

@@ -16,7 +16,7 @@ _USUAL_SIZE = 40
 _RESOLUTION = 1.15
 _RESOLUTION_GROWTH = 0.27
 # While there are too many parts, the resolution falls to each of these shares of itself.
-_COARSER_STEPS = (0.8, 0.6, 0.45, 0.3)
+_COARSER_STEPS = (0.7, 0.4)
 
 
 class Parts(NamedTuple):
