@@ -76,6 +76,8 @@ def _print_parts(result: "Split") -> None:
     lines += sharing_lines(result.parts)
     if result.schemas:
         lines.append(f"The inline schemas are now in {listed(map(_shown, result.schemas), 3)}.")
+    if bindings := next((part.bindings for part in result.parts), None):
+        lines.append(f"For Java, give wsimport each part's binding file, as in -b {_shown(bindings)}")
     lines.append("wsap diff finds no change that a client would meet.")
     print("", *map(printable, lines), sep="\n")
 

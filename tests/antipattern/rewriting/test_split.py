@@ -1,3 +1,7 @@
+import os
+import re
+import shutil
+import subprocess
 import threading
 import tomllib
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -221,6 +225,7 @@ def test_wsdl_2_keeps_inherited_operations_and_the_faults_in_use(tmp_path):
     orders, payroll = split_files(tmp_path, {"shop.wsdl": text}).parts
     assert operations(payroll.path) == {"Base": ["Ping"], "Shop": ["Pay"]}
     assert (orders.path.read_text().count("Refused"), payroll.path.read_text().count("Refused")) == (3, 0)
+    assert orders.bindings is None
     assert errors(tmp_path / "parts") == []
 
 
@@ -322,6 +327,101 @@ def test_a_new_split_replaces_an_unedited_one_and_nothing_else(tmp_path):
         with pytest.raises(wsap.InputError, match="would replace this file"):
             split_files(tmp_path, {"shop.wsdl": SHOP}, plan)
         assert snapshot(tmp_path / "parts") == before
+
+
+def as_version_0_2(folder):
+    """Its stamps did not name their files, and it wrote no binding files."""
+    for path, data in snapshot(folder).items():
+        path.write_bytes(re.sub(rb' as "[^"]*"(?= \(checksum)', b"", data, count=1))
+        if path.suffix == ".xml":
+            path.unlink()
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_copies_of_earlier_files_are_kept(tmp_path, is_old):
+    split_files(tmp_path, {"shop.wsdl": SHOP})
+    parts = tmp_path / "parts"
+    if is_old:
+        as_version_0_2(parts)
+    earlier = snapshot(parts)
+    copies = {f"v1/{path.name}": data for path, data in earlier.items()}
+    copies |= {f"old-{path.name}": data for path, data in earlier.items()}
+    write(parts, copies)
+    result = split_files(tmp_path, {"shop.wsdl": SHOP}, PLAN.replace("payroll", "wages"))
+    assert {name: (parts / name).read_bytes() for name in copies} == copies
+    assert b'as "orders.wsdl"' in (parts / "orders.wsdl").read_bytes()
+    # An old part cannot be told from a copy, so it is left to the user.
+    assert (parts / "payroll.wsdl").exists() == is_old
+    assert not (parts / "payroll.jaxws.xml").exists()
+    assert any("payroll.wsdl" in note for note in result.notes)
+
+
+def test_a_copy_is_not_replaced_by_a_part_of_its_name(tmp_path):
+    _, payroll = split_files(tmp_path, {"shop.wsdl": SHOP}).parts
+    shutil.copy(payroll.path, payroll.path.with_name("wages.wsdl"))
+    with pytest.raises(wsap.InputError, match="would replace this file"):
+        split_files(tmp_path, {"shop.wsdl": SHOP}, PLAN.replace("payroll", "wages"))
+
+
+def test_a_parts_own_folder_goes_with_it_but_a_copy_of_that_stays(tmp_path):
+    imports = '<wsdl:import namespace="urn:test" location="abstract.wsdl"/>'
+    files = {
+        "shop.wsdl": definitions(imports + POLICY + concrete(), "urn:endpoints"),
+        "abstract.wsdl": definitions(ABSTRACT),
+    }
+    split_files(tmp_path, files)
+    shutil.copytree(tmp_path / "parts/payroll", tmp_path / "parts/saved")
+    split_files(tmp_path, files, PLAN.replace("payroll", "wages"))
+    assert {path.parent.name for path in tmp_path.glob("parts/*/abstract.wsdl")} == {
+        "orders",
+        "saved",
+        "wages",
+    }
+
+
+@pytest.mark.skipif(not shutil.which("wsimport"), reason="needs wsimport, which is in Debian's jaxws")
+@pytest.mark.parametrize("layout", ["one file", "imported", "own package"])
+def test_wsimport_builds_all_the_parts_into_one_folder(tmp_path, layout):
+    signatures = ["PlaceOrder(order:Order) -> price:Money", "RunPayroll(month) -> total:Money", "Ping"]
+    files = {"shop.wsdl": service(signatures, "Shop", "http://example.org/shop")}
+    package = "org/example/shop"
+    if layout == "imported":
+        head, sign, tail = files["shop.wsdl"].partition("<wsdl:binding ")
+        link = '<wsdl:import namespace="http://example.org/shop" location="abstract.wsdl"/>'
+        files["shop.wsdl"] = head.partition("<wsdl:types")[0] + link + sign + tail
+        files["abstract.wsdl"] = head + "</wsdl:definitions>"
+    if layout == "own package":
+        own = '<bindings xmlns="http://java.sun.com/xml/ns/jaxws"><package name="com.acme"/></bindings>'
+        files["shop.wsdl"] = files["shop.wsdl"].replace("<wsdl:types", own + "<wsdl:types")
+        package = "com/acme"
+    plan = 'housekeeping = ["Ping"]\n[parts]\nnew = ["PlaceOrder"]\n"lön-lista" = ["RunPayroll"]'
+    java = tmp_path / "java"
+    java.mkdir()
+    # Java opens files by the encoding of its locale.
+    environment = {**os.environ, "LC_ALL": "C.UTF-8"}
+    for part in split_files(tmp_path, files, plan).parts:
+        command = ["wsimport", "-quiet", "-Xnocompile", "-s", java, "-b", part.bindings, part.path]
+        built = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+        assert built.returncode == 0, built.stdout + built.stderr
+    methods = {
+        path.parent.relative_to(java).as_posix(): set(
+            re.findall(r'operationName = "(\w+)"', path.read_text())
+        )
+        for path in java.rglob("ShopPort.java")
+    }
+    assert methods == {
+        f"{package}/_new": {"PlaceOrder", "Ping"},
+        f"{package}/lön_lista": {"RunPayroll", "Ping"},
+    }
+    assert len(list(java.rglob("Shop.java"))) == 2
+    assert list(java.rglob("Money.java")) == [java / "org/example/shop/Money.java"]
+
+
+def test_each_part_has_a_package_that_no_other_part_or_schema_has(tmp_path):
+    plan = '[parts]\nmoney = ["Ping"]\na-b = ["Order"]\na_b = ["Pay"]'
+    parts = split_files(tmp_path, {"shop.wsdl": SHOP.replace("urn:money", "urn:test:money")}, plan).parts
+    packages = [re.search('package name="(.*)"', part.bindings.read_text())[1] for part in parts]
+    assert packages == ["test.money_service", "test.a_b", "test.a_b_service"]
 
 
 def test_the_source_is_never_replaced(tmp_path):

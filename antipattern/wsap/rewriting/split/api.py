@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wsap.compatibility.defects import missing_imports
 from wsap.config.settings import Options, SettingsFinder
-from wsap.rewriting.split.folder import Folder
+from wsap.rewriting.split.folder import Folder, Leftovers
 from wsap.rewriting.split.parts import Part, build_parts
 from wsap.rewriting.split.plan import Labels, Plan, plan_text, proposed_plan, read_plan
 from wsap.support.collector import collector_paused
@@ -19,6 +19,7 @@ from wsap_metrics.errors import InputError
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.reading import is_url, read_contract
 from wsap_metrics.reading.locations import without_credentials
+from wsap_rules.phrases import listed
 
 
 class Split(NamedTuple):
@@ -69,10 +70,7 @@ def split(
         return Split(chosen, notes=notes)
     folder = Folder(Path(output), source)
     parts, schemas, files = build_parts(source, chosen, labels, folder, finder.access(path))
-    outdated = folder.write(files, plan_file)
-    notes += (
-        f"Removed {file.name}, which an earlier split wrote and this one does not need." for file in outdated
-    )
+    notes += _leftover_notes(folder.write(files, plan_file))
     return Split(chosen, parts, schemas, [*notes, *_missing_schemas(source)])
 
 
@@ -91,6 +89,16 @@ def _plan_file(path: Path, plan: Plan) -> dict[Path, str]:
     text = plan_text(plan)
     check_output(path, OutputKind("the same plan", re.escape(text) + r"\Z"))
     return {path: text}
+
+
+def _leftover_notes(leftovers: Leftovers) -> Iterator[str]:
+    for file in leftovers.removed:
+        yield f"Removed {file.name}, which an earlier split wrote and this one does not need."
+    if names := [file.name for file in leftovers.kept]:
+        yield (
+            f"This split does not need {listed(names, len(names))}, from wsap 0.2.0. "
+            "Delete what is not a copy that you want to keep."
+        )
 
 
 def _missing_schemas(source: Contract) -> Iterator[str]:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsap.compatibility import compare_contracts
+from wsap.rewriting.split.bindings import binding_files, bindings_path
 from wsap.rewriting.split.documents import Documents
 from wsap.rewriting.split.folder import Folder
 from wsap.rewriting.split.plan import Labels, Plan, declared_by_part
@@ -25,6 +26,8 @@ class Part(NamedTuple):
     messages: int
     # The named complex types that its messages lead to.
     types: frozenset[QName]
+    # Its binding file for wsimport. WSDL 2.0 has none.
+    bindings: Path | None = None
 
 
 class Parts(NamedTuple):
@@ -43,7 +46,8 @@ def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, ac
         wsdls = documents.wsdls_of(name, selection.places_for(own))
         roots[name] = next(iter(wsdls))
         texts.update(wsdls)
-    files = {path: folder.stamped(text) for path, text in texts.items()}
+    texts.update(binding_files(source, roots))
+    files = {path: folder.stamped(path, text) for path, text in texts.items()}
     with_parts = EditedFiles({str(path): data for path, data in files.items()}, access.files)
     access = access._replace(files=with_parts).for_one_run()
     contracts = {name: read_contract(path, access) for name, path in roots.items()}
@@ -53,7 +57,10 @@ def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, ac
     parts = []
     for name, contract in contracts.items():
         operations = tuple(dict.fromkeys((*plan.parts[name], *plan.housekeeping)))
-        parts.append(Part(name, roots[name], operations, len(contract.messages), _types_used(contract)))
+        bindings = path if (path := bindings_path(roots[name])) in files else None
+        parts.append(
+            Part(name, roots[name], operations, len(contract.messages), _types_used(contract), bindings)
+        )
     return Parts(parts, list(documents.schemas), files)
 
 
