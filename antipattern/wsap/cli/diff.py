@@ -66,7 +66,7 @@ def diff(
     ca_bundle: shared.CaBundle = None,
     timeout: shared.Timeout = 60,
 ) -> None:
-    """Tell which changes to WSDL contracts would break their clients.
+    """Tell which changes to WSDLs or schemas would break their clients.
 
     The exit status is 0 for a pass, 1 for a change at or above --fail-on, and 2 if an input could not be used.
 

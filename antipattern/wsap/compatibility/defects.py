@@ -79,7 +79,7 @@ def unseen_imports(old: Contract, new: Contract) -> Iterator[InputError]:
         if name in before and _target(before[name]) != _target(missing) and _is_needed(missing, new):
             message = (
                 f"The import {name} cannot be read on either side, so a change in it would go unseen. "
-                f"{missing.problem}"
+                f"{missing.problem} Supply it on both sides, or exclude the contract."
             )
             yield InputError(message, without_credentials(missing.place.file), missing.place.line)
 

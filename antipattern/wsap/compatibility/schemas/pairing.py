@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 from wsap.compatibility.calls.offers import Offer
 from wsap.compatibility.calls.pairing import LEAST_SHARE, best_pairs, equal_pairs, likeness, unpaired
@@ -12,34 +13,44 @@ def paired_schemas(
     old: Sequence[Offer], new: Sequence[Offer], path_of: Callable[[Offer], str]
 ) -> dict[Offer, Offer]:
     """A schema is known by its path, as its importers know it. One that has moved is known by its content."""
-    keys: list[Callable[[Offer], Hashable]] = [path_of, _content]
+    steps: list[Callable[[Sequence[Offer], Sequence[Offer]], dict[Offer, Offer]]] = [
+        partial(equal_pairs, key=path_of),
+        partial(equal_pairs, key=_content),
+        partial(_similar_pairs, name_of=lambda root: root.name, path_of=path_of),
+        partial(_similar_pairs, name_of=lambda root: root.name.local, path_of=path_of),
+    ]
     pairs: dict[Offer, Offer] = {}
-    for key in keys:
-        pairs |= equal_pairs(old, new, key)
-        old, new = unpaired(old, pairs.keys()), unpaired(new, pairs.values())
-    roots = {offer: _own_roots(offer) for offer in (*old, *new)} if old and new else {}
-    declaring: dict[str, list[Offer]] = {}
+    for step in steps:
+        if old and new:
+            pairs |= step(old, new)
+            old, new = unpaired(old, pairs.keys()), unpaired(new, pairs.values())
+    return pairs
+
+
+def _similar_pairs(
+    old: Sequence[Offer],
+    new: Sequence[Offer],
+    name_of: Callable[[Root], Hashable],
+    path_of: Callable[[Offer], str],
+) -> dict[Offer, Offer]:
+    names = {offer: dict.fromkeys(map(name_of, _own_roots(offer))).keys() for offer in (*old, *new)}
+    declaring: dict[Hashable, list[Offer]] = {}
     for offer in new:
-        for name in _local_names(roots.get(offer, set())):
+        for name in names[offer]:
             declaring.setdefault(name, []).append(offer)
     scores = {}
     for before in old:
-        names = _local_names(roots.get(before, set()))
-        for now, count in Counter(now for name in names for now in declaring.get(name, ())).items():
-            if count >= LEAST_SHARE * len(names):
+        for now, count in Counter(now for name in names[before] for now in declaring.get(name, ())).items():
+            if count >= LEAST_SHARE * len(names[before]):
                 same_folders = likeness(*(set(path_of(offer).split("/")) for offer in (before, now)))
-                scores[before, now] = (likeness(roots[before], roots[now]), count, same_folders)
-    return pairs | best_pairs(scores)
+                scores[before, now] = (likeness(names[before], names[now]), same_folders)
+    return best_pairs(scores)
 
 
 def _content(offer: Offer) -> tuple[bytes, ...]:
     return tuple(source.data for source in offer.contract.sources)
 
 
-def _own_roots(offer: Offer) -> set[Root]:
+def _own_roots(offer: Offer) -> list[Root]:
     """Without those of its imports, which unrelated schemas share."""
-    return {root for root in roots_of(offer.contract) if root.name.namespace == offer.contract.root.namespace}
-
-
-def _local_names(roots: set[Root]) -> list[str]:
-    return sorted({root.name.local for root in roots})
+    return [root for root in roots_of(offer.contract) if root.name.namespace == offer.contract.root.namespace]

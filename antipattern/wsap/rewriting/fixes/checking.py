@@ -17,7 +17,7 @@ from wsap_rules.edits import Edit
 from wsap_rules.rule import Severity
 
 # These only make usable what was undefined or unbound, which no client can have relied on.
-_HARMLESS_CHANGES = ("unresolved", "operation-added", "port-added")
+_HARMLESS_CHANGES = ("unresolved", "operation-added", "port-added", "element-added", "definition-added")
 
 
 class Identity(NamedTuple):
