@@ -1,33 +1,29 @@
 """The two sides of `wsap diff --against`: a commit, and the working tree or a later commit."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from wsap.compatibility.changed_files import ChangedFiles, is_within
 from wsap.compatibility.defects import missing_imports
 from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.sides import Sides, read_side, related
 from wsap.compatibility.versions import Versions
 from wsap.config.settings import Options, SettingsFinder
 from wsap.scanning.changed import (
-    RELEVANT_NAME,
-    XML_OR_SETTINGS,
     find_built_folders,
     relevant_files_in,
-    start_of,
 )
 from wsap.scanning.discovery import AccessFor, find_contracts
-from wsap.scanning.folders import is_wsdl, language_of
-from wsap.support import history
-from wsap.support.git_files import GitFiles, RevisionFiles, SettingsFiles, TrackedFiles, WorkingFiles
+from wsap.scanning.folders import language_of
+from wsap.support.git_files import GitFiles, SettingsFiles
 from wsap.support.repository import is_ignored
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import Access, is_url
 from wsap_metrics.reading.changes import Change
 from wsap_metrics.reading.locations import relative_path
-from wsap_metrics.reading.project import CATALOG_NAME
 
 # In the order in which they were found.
 _Paths = dict[str, None]
@@ -37,18 +33,9 @@ class Revisions:
     """Reads two versions of a repository. A commit's check, `for_commit`, looks only at what the commit affects."""
 
     def __init__(self, versions: Versions, options: Options, for_commit: bool) -> None:
-        root, online = versions.root, options.access.fetch
-        self._versions, self._for_commit = versions, for_commit
-        self._past = RevisionFiles(root, versions.old, online)
-        self._present: GitFiles
-        if versions.new:
-            self._present = RevisionFiles(root, versions.new, online)
-            changes = history.changes_between(root, versions.old, versions.new, online)
-        else:
-            self._present = (TrackedFiles if for_commit else WorkingFiles)(root, online)
-            changes = history.changes_on_disk(root, versions.old, tracked_only=for_commit, online=online)
-        self._changed = {os.fspath(root / name): change for name, change in changes.items()}
-        self._has_untold_changes = any(change.leads_to_others for change in changes.values())
+        self._root, self._for_commit = os.fspath(versions.root), for_commit
+        self._changed = ChangedFiles(versions, tracked_only=for_commit, online=options.access.fetch)
+        self._past, self._present = self._changed.past, self._changed.present
         today = options._replace(access=options.access._replace(files=self._present))
         # The settings of the new side.
         self.finder = SettingsFinder(today, SettingsFiles(self._present, options.config))
@@ -58,19 +45,23 @@ class Revisions:
 
     def read(self, paths: Sequence[str]) -> Sides:
         sides = self._sides
-        if self._for_commit and not (self._has_untold_changes or any(map(self._may_matter, self._changed))):
+        if self._for_commit and not self._changed.may_matter():
             return sides  # Most commits touch no contract, and should not wait for the search.
         self._past.built = self._present.built = find_built_folders(self.finder, self._present)
         # git gives real paths, and the repository itself may have been named through a link.
-        root = os.fspath(self._past.root)
-        paths = [path if _is_within(path, root) else relative_path(os.path.realpath(path)) for path in paths]
-        is_everything = root in map(os.path.realpath, paths)
-        old, new = self._contracts_for(paths)
-        self._has_untold_changes |= any(map(self._present.is_behind_unseen_link, self._changed))
-        is_affected = self._affected_by(None if self._has_untold_changes else list(self._changed))
+        paths = [
+            path if is_within(path, self._root) else relative_path(os.path.realpath(path)) for path in paths
+        ]
+        old: _Paths = {}
+        new: _Paths = {}
+        for own_old, own_new in map(self._contracts_for, paths):
+            old |= own_old
+            new |= own_new
+        is_affected = self._affected_by(list(self._changed.paths))
+        reads_all = not self._changed.tell_everything()
+        # A file that is named is read even if it is unchanged, since it may be no contract.
         named = set(map(relative_path, paths))
         for path in new | old:
-            # A file that is named is read even if it is unchanged, since it may be no contract.
             if (
                 path not in old
                 or path not in new
@@ -78,60 +69,48 @@ class Revisions:
                 or self._has_new_settings(path)
                 or is_affected(path)
             ):
-                was_there = path in old or _is_schema(path, self._past)
-                self._add(path, was_there, path in new or _is_schema(path, self._present))
+                self._add(
+                    path,
+                    path in old or _is_schema(path, self._past),
+                    path in new or _is_schema(path, self._present),
+                )
+            elif reads_all and not self._was_always_malformed(path):
+                self._add(path, was_there=True, is_there=True)
             elif not self._for_commit:
                 self._add_unchanged(path)
         if sides.old or sides.new:
-            self._add_relatives(*((old, new) if is_everything else self._all_contracts))
-        errors = {error.path: error for error in (*self._unavailable_that_matter(paths), *sides.errors)}
-        sides.errors = list(errors.values())
+            self._add_relatives(*(self._all_contracts if any(map(self._is_part, paths)) else (old, new)))
+        reported = {error.path for error in sides.errors}
+        sides.errors += (error for error in self._unavailable(paths) if error.path not in reported)
         return sides
 
-    def _may_matter(self, file: str) -> bool:
-        """A schema or a standard can have any name, so other files count if they look, or looked, like one."""
-        return bool(RELEVANT_NAME.search(os.path.basename(file))) or any(
-            XML_OR_SETTINGS.search(start_of(file, files)) for files in (self._present, self._past)
-        )
+    def _is_part(self, path: str) -> bool:
+        return os.path.realpath(path) != self._root
 
-    def _contracts_for(self, paths: Sequence[str]) -> tuple[_Paths, _Paths]:
-        """The old and the new: those that the paths hold, and those that import what the paths hold."""
-        old: _Paths = {}
-        new: _Paths = {}
-        for path in paths:
-            chosen = (
-                self._all_contracts
-                if os.path.realpath(path) == os.fspath(self._past.root)
-                else self._for_part(path)
-            )
-            if not (any(chosen) or self._for_commit or any(self._unavailable_that_matter([path]))):
-                message = (
-                    "There is no contract here, now or in the old commit, that is not ignored or excluded."
-                )
-                raise InputError(message, relative_path(path))
-            if (
-                not chosen[0]
-                and is_ignored(Path(path), self._past.root)
-                and not any(_is_within(file, path) for file in self._changed)
-            ):
-                message = "git ignores this, so it has no old version. Name an old and a new contract."
-                raise InputError(message, relative_path(path))
-            old |= chosen[0]
-            new |= chosen[1]
+    def _contracts_for(self, path: str) -> tuple[_Paths, _Paths]:
+        """The old and the new: those that a path holds, and those that import what it holds."""
+        old, new = self._for_part(path) if self._is_part(path) else self._all_contracts
+        if not (old or new or self._for_commit or self._unavailable([path])):
+            message = "There is no contract here, now or in the old commit, that is not ignored or excluded."
+            raise InputError(message, relative_path(path))
+        is_added = any(is_within(file, path) for file in self._changed.paths)
+        if new and not (old or is_added) and is_ignored(Path(path), self._past.root):
+            message = "git ignores this, so it has no old version. Name an old and a new contract."
+            raise InputError(message, relative_path(path))
         return old, new
 
     def _for_part(self, path: str) -> tuple[_Paths, _Paths]:
         inside = self._found(path, schemas=False)
         if not _is_folder(path, self._present, self._past) and self._is_wsdl(path):
             return inside
-        files = [file for file in self._changed if _is_within(file, path)]
+        files = [file for file in self._changed.paths if is_within(file, path)]
         files += relevant_files_in(path, self._present) if _is_folder(path, self._present) else [path]
         needs_them = self._affected_by(files)
         all_old, all_new = self._all_contracts
         chosen = [
             file
             for file in all_old | all_new
-            if _is_within(file, path) or (file in all_new and needs_them(file))
+            if is_within(file, path) or (file in all_new and needs_them(file))
         ]
         # A schema that is imported is compared through its importers.
         old, new = (
@@ -154,9 +133,8 @@ class Revisions:
             usable = (file for file in found if file != path or access_for(file).files.is_file(file))
             return dict.fromkeys(map(relative_path, usable))
 
-        return on_side(self._was_excluded, self._old_settings.access), on_side(
-            self.finder.excludes, self.finder.access
-        )
+        old = on_side(self._was_excluded, self._old_settings.access)
+        return old, on_side(self.finder.excludes, self.finder.access)
 
     def _was_excluded(self, file: Path) -> bool:
         """To exclude a contract is not to remove it, and one that is no longer excluded is compared."""
@@ -164,16 +142,14 @@ class Revisions:
         return self.finder.excludes(file) or (is_gone and self._old_settings.excludes(file))
 
     def _is_wsdl(self, path: str) -> bool:
-        return any(is_wsdl(Path(path), files) for files in (self._present, self._past))
+        return "wsdl" in self._changed.languages_of(path)
 
     def _has_new_settings(self, path: str) -> bool:
         before, now = self._old_settings.access(path), self.finder.access(path)
         return (before.catalogs, before.import_paths) != (now.catalogs, now.import_paths)
 
-    def _affected_by(self, changed: list[str] | None) -> Callable[[str], bool]:
+    def _affected_by(self, changed: list[str]) -> Callable[[str], bool]:
         """Whether a contract may be read differently now. This spares reading the many that cannot."""
-        if changed is None:
-            return lambda path: True
         changes: dict[Access, Change] = {}
 
         def is_affected(path: str) -> bool:
@@ -192,7 +168,7 @@ class Revisions:
             old = self._read_old(path) if was_there else None
         except InputError as error:
             if isinstance(error, UnavailableError) or (is_there and not new):
-                self._add_error(path, error)
+                sides.errors.append(error)
             elif new:
                 # History cannot be mended, so this must not stop the commit that mends or deletes the file.
                 sides.paths.append(path)
@@ -200,17 +176,13 @@ class Revisions:
             return
         sides.add(old, new)
 
-    def _add_error(self, path: str, error: InputError) -> None:
-        """With a changed link or submodule every contract is read, and also those that were never readable."""
-        is_untouched = self._has_untold_changes and not self._affected_by(list(self._changed))(path)
-        if (
-            is_untouched
-            and not isinstance(error, UnavailableError)
-            and _content(path, self._past) == _content(path, self._present)
-        ):
-            self._sides.missing_imports[path] = None
-        else:
-            self._sides.errors.append(error)
+    def _was_always_malformed(self, path: str) -> bool:
+        """Such a contract must not stop a commit that only changes a link or a submodule."""
+        try:
+            read_side(path, self.finder.access(path))
+        except InputError as error:
+            return not isinstance(error, UnavailableError) and len(self._changed.contents_of(path)) == 1
+        return False
 
     def _read_old(self, path: str) -> Contract:
         contract = self._old_settings.read(path, path, self.finder.access(path))
@@ -245,41 +217,13 @@ class Revisions:
         )
         sides.old += origins
 
-    def _unavailable_that_matter(self, paths: Sequence[str]) -> Iterator[UnavailableError]:
-        """The searches pass over a file whose content is not here. This gives those that could hide a change."""
-        unavailable = self._present.unavailable | self._past.unavailable
-        # A WSDL file that changed is compared itself, but a schema may be needed by any contract.
-        may_be_needed = unavailable and any(map(self._may_be_imported, self._changed))
-        for file, error in unavailable.items():
-            is_changed = file in self._changed or any(
-                change.leads_to_others and _is_within(file, path) for path, change in self._changed.items()
-            )
-            is_asked_for = any(_is_within(file, path) or _is_within(path, file) for path in paths)
-            hides_a_change = (
-                is_changed and self._may_be_document(file) and (is_asked_for or _is_catalog(file))
-            )
-            hides_an_importer = may_be_needed and (
-                file.lower().endswith((".wsdl", ".xsd")) or _is_catalog(file)
-            )
+    def _unavailable(self, paths: Sequence[str]) -> list[UnavailableError]:
+        def is_excluded(file: str) -> bool:
             # A pattern may name a submodule as a folder.
-            is_excluded = any(
-                patterns.matches(f"{file}/-") for patterns in self.finder.config_of(file).exclude
-            )
-            if (hides_a_change or hides_an_importer) and not (is_excluded or self._was_excluded(Path(file))):
-                yield error
+            as_folder = any(patterns.matches(f"{file}/-") for patterns in self.finder.config_of(file).exclude)
+            return as_folder or self._was_excluded(Path(file))
 
-    def _may_be_imported(self, file: str) -> bool:
-        languages = {language_of(Path(file), files) for files in (self._present, self._past)}
-        return "xsd" in languages or _is_catalog(file)
-
-    def _may_be_document(self, file: str) -> bool:
-        """For a file that cannot be read on one side. Its name or its other version may show that it is none."""
-        if _is_catalog(file) or any(language_of(Path(file), files) for files in (self._present, self._past)):
-            return True
-        if self._changed.get(file, history.FileChange()).leads_to_others:
-            return True
-        sides = (self._present, self._past)
-        return file.lower().endswith(".xml") and all(_content(file, files) is None for files in sides)
+        return [error for file, error in self._changed.unavailable(paths) if not is_excluded(file)]
 
 
 def _checked(contract: Contract, access: Access) -> Contract:
@@ -290,25 +234,10 @@ def _checked(contract: Contract, access: Access) -> Contract:
     return contract
 
 
-def _content(file: str, files: GitFiles) -> bytes | None:
-    try:
-        return files.read(file)
-    except InputError:
-        return None
-
-
 def _is_schema(path: str, files: GitFiles) -> bool:
     """A schema has not come or gone just because only one side imports it."""
     return files.is_file(path) and language_of(Path(path), files) == "xsd"
 
 
-def _is_catalog(file: str) -> bool:
-    return bool(CATALOG_NAME.fullmatch(os.path.basename(file)))
-
-
 def _is_folder(path: str, *sides: GitFiles) -> bool:
     return os.path.isdir(path) or any(files.names(path) for files in sides)
-
-
-def _is_within(file: str, path: str) -> bool:
-    return Path(os.path.abspath(file)).is_relative_to(os.path.abspath(path))

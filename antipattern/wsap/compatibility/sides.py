@@ -13,7 +13,7 @@ from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.schemas.roots import declared_in, roots_of
 from wsap.config.settings import SettingsFinder
 from wsap.scanning.discovery import AccessFor, Filter, find_contracts
-from wsap.scanning.folders import language_of
+from wsap.scanning.folders import language_of, search_folder
 from wsap.support.collector import collector_paused
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
@@ -137,8 +137,8 @@ def read_paths(old: str, new: str, finder: SettingsFinder, old_settings: OldSett
             new,
         )
     if os.path.isdir(old) and os.path.isdir(new):
-        old_files |= _imported_schemas(old, new_files.keys() - old_files.keys(), was_excluded)
-        new_files |= _imported_schemas(new, old_files.keys() - new_files.keys(), finder.excludes)
+        old_files |= _passed_over(old, new_files.keys() - old_files.keys(), was_excluded)
+        new_files |= _passed_over(new, old_files.keys() - new_files.keys(), finder.excludes)
     for place in new_files | old_files:
         paths = old_path, new_path = old_files.get(place), new_files.get(place)
         sides.places |= {path: place for path in paths if path}
@@ -165,14 +165,22 @@ def _remains(file: str, old: str, new: str) -> bool:
     return place.startswith(os.pardir + os.sep) or os.path.isfile(os.path.join(new_folder, place))
 
 
-def _imported_schemas(folder: str, places: set[str], excluded: Filter) -> dict[str, str]:
-    """Those at these places. A schema has not come or gone just because only one side imports it."""
+def _passed_over(folder: str, places: set[str], excluded: Filter) -> dict[str, str]:
+    """The documents at these places that the search of a folder did not give, although they have not come or gone.
+
+    A schema may be imported on one side only. In an exported folder, a tracked file may be hidden or ignored.
+    """
     files = {place: Path(folder, place) for place in sorted(places)}
-    return {
-        place: file.as_posix()
+    languages = {
+        place: language_of(file, DISK)
         for place, file in files.items()
-        if file.is_file() and language_of(file, DISK) == "xsd" and not excluded(file)
+        if file.is_file() and not excluded(file)
     }
+    listed = set(
+        search_folder(Path(folder), excluded, DISK).wsdl_files if "wsdl" in languages.values() else ()
+    )
+    paths = {place: files[place].as_posix() for place, language in languages.items() if language}
+    return {place: path for place, path in paths.items() if path not in listed}
 
 
 def _contracts_in(path: str, excluded: Filter, access_for: AccessFor) -> dict[str, str]:

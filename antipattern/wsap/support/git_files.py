@@ -105,11 +105,11 @@ class GitFiles(Files, ABC):
         if (name := self._name_in_tree(path)) and (absence := self._absence(name)):
             raise UnavailableError(absence, path)
 
-    def is_behind_unseen_link(self, path: str) -> bool:
-        """Whether a link that the disk lacks leads to a file, so that its real path does not tell who uses it."""
+    def targets_of_unseen_links(self) -> list[str]:
+        """Where the links lead that the disk lacks, and that no real path shows."""
         links = (self.root / name for name in self._tree.links)
         targets = (self._tree.name_of(os.fspath(link)) for link in links if not os.path.islink(link))
-        return any(target is not None and Path(path).is_relative_to(self.root / target) for target in targets)
+        return [os.fspath(self.root / target) for target in targets if target is not None]
 
     def _absence(self, name: str) -> str | None:
         submodule = self._tree.submodule_of(name)

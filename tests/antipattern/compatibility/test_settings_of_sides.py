@@ -149,3 +149,13 @@ def test_a_repository_may_be_named_through_a_link(project, tmp_path):
     write(project.folder, {"shop/orders.wsdl": orders("Ping")})
     report = wsap.diff(tmp_path / "link/shop", against="HEAD")
     assert (breaks(report), report.contracts) == ({"operation-removed"}, ("shop/orders.wsdl",))
+
+
+@pytest.mark.parametrize("name", ["build/orders.wsdl", ".api/orders.wsdl"])
+def test_an_export_keeps_the_tracked_contracts_that_are_ignored_or_hidden(project, tmp_path, name):
+    before = {".gitignore": "build", name: orders()}
+    project.commit(before)
+    write(tmp_path / "export", before)
+    assert wsap.diff("../export", ".").changes == wsap.diff(".", "../export").changes == ()
+    write(project.folder, {name: orders("Ping")})
+    assert breaks(wsap.diff("../export", ".")) == {"operation-removed"}
