@@ -174,3 +174,23 @@ def test_a_shallow_clone_has_no_fork(origin):
     status, _, errors = diff(shallow, "origin/main...")
     assert status == 2 and "git fetch --unshallow" in errors
     assert diff(shallow, "origin/main", "--tracked")[:2] == (1, {"field-made-required"})
+
+
+@pytest.mark.parametrize("hook", HOOKS)
+def test_a_schema_that_nothing_imports_is_judged_when_it_is_off_the_disk_or_merged_in(origin, hook):
+    arguments, _, message = HOOKS[hook]
+    event = OPTIONAL.replace("urn:test", "urn:event")
+    broken = (
+        event.replace(' minOccurs="0"', "") if hook == "wsap-diff" else event.replace("tns:T", "tns:Gone")
+    )
+    origin.commit({"events/shipped.xsd": event})
+    project = clone(origin, "project", "--sparse")
+    project.commit({"README": "ours"})
+    origin.commit({"events/shipped.xsd": broken})
+    install_hook(project, hook, *arguments, stages=["pre-commit", "pre-merge-commit"])
+    project.git("fetch")
+    project.git("cherry-pick", "--no-commit", "origin/main")
+    assert not (project.folder / "events").exists()
+    assert message in project.commit({}).stderr
+    project.git("reset", "--hard")
+    assert project.run("git", "merge", "--no-edit", "origin/main").returncode == 0
