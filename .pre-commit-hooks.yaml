@@ -1,6 +1,6 @@
 - id: wsap
   name: wsap
-  description: Scan the WSDL contracts that a commit changes.
+  description: Scan the WSDL contracts and schemas that a commit changes.
   entry: wsap scan --pre-commit
   language: python
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -13,7 +13,7 @@
 
 - id: wsap-diff
   name: wsap diff
-  description: Stop a change to a WSDL contract that would break its clients.
+  description: Stop a change to a WSDL contract or a schema that would break its clients.
   entry: wsap diff --against HEAD --tracked
   language: python
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
