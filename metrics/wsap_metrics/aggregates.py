@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 from math import fsum, inf, log, sqrt
-from operator import attrgetter, mul
+from operator import attrgetter
 
-from wsap_metrics.ck import METRICS, ClassMetrics, Coupling
+from wsap_metrics.ck import METRICS, ClassMetrics
 
 
 class Sample:
@@ -40,7 +39,7 @@ class Sample:
 
     def _sum_of(self, term: Callable[[float], float]) -> float:
         """Over the ratios of all values. Thousands of classes have few distinct ones."""
-        return fsum(chain.from_iterable([[term(ratio)] * times for ratio, times in self._ratios]))
+        return fsum([term(ratio) * times for ratio, times in self._ratios])
 
     @cached_property
     def _spread(self) -> float:
@@ -67,9 +66,12 @@ class Sample:
         return self._sum_of(lambda ratio: ratio**exponent) / self._count
 
     def _gini(self) -> float:
-        weights = range(1 - self._count, self._count, 2)
-        ratios = chain.from_iterable([[ratio] * times for ratio, times in self._ratios])
-        return max(0.0, fsum(map(mul, weights, ratios)) / self._count**2)
+        terms, below = [], 0
+        for ratio, times in self._ratios:
+            above = self._count - below - times
+            terms.append(ratio * (times * (below - above)))
+            below += times
+        return max(0.0, fsum(terms) / self._count**2)
 
     def _hoover(self) -> float:
         return self._sum_of(lambda ratio: abs(ratio - 1)) / (2 * self._count)
@@ -115,20 +117,34 @@ AGGREGATIONS = (
     "min", "max", "mean", "q1", "median", "q3", "variance", "std", "skewness", "kurtosis",
     "gini", "hoover", "theil", "atkinson", "entropy", "shannon",
 )  # fmt: skip
-COLUMNS = tuple(f"{metric}_{aggregation}" for metric in METRICS for aggregation in AGGREGATIONS)
+_PARTS = {
+    f"{metric}_{aggregation}": (metric, aggregation) for metric in METRICS for aggregation in AGGREGATIONS
+}
+COLUMNS = tuple(_PARTS)
 
 
 def aggregate_classes(
-    classes: Sequence[ClassMetrics | Coupling], columns: Iterable[str] | None = None
+    classes: Sequence[ClassMetrics], columns: Iterable[str] | None = None
 ) -> dict[str, float]:
     """A service's `COLUMNS`, such as "wmc_gini", or only those that are named. No classes give zeros."""
+    values = {metric: map(attrgetter(metric), classes) for metric in METRICS}
+    return aggregate_metrics(values, COLUMNS if columns is None else columns)
+
+
+def aggregate_metrics(values: Mapping[str, Iterable[float]], columns: Iterable[str]) -> dict[str, float]:
+    """The named columns, given each metric's values."""
     samples: dict[str, Sample] = {}
     aggregates = {}
-    for column in COLUMNS if columns is None else columns:
-        metric, _, aggregation = column.rpartition("_")
-        if metric not in METRICS or aggregation not in AGGREGATIONS:
-            raise ValueError(f"{column!r} is not an aggregate of a class metric.")
+    for column in columns:
+        metric, aggregation = parts_of(column)
         if metric not in samples:
-            samples[metric] = Sample(map(attrgetter(metric), classes))
+            samples[metric] = Sample(values[metric])
         aggregates[column] = samples[metric].aggregate(aggregation)
     return aggregates
+
+
+def parts_of(column: str) -> tuple[str, str]:
+    """Its metric and its aggregation."""
+    if column not in _PARTS:
+        raise ValueError(f"{column!r} is not an aggregate of a class metric.")
+    return _PARTS[column]

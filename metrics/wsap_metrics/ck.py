@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from wsap_metrics.java import jdk
@@ -41,20 +43,14 @@ METRICS = ClassMetrics._fields[1:]
 def measure_classes(classes: Sequence[JavaClass]) -> list[ClassMetrics]:
     """The metrics of classes that are analysed together, in order of name."""
     system = _System(classes)
-    return [system.measure(system.classes[name]) for name in sorted(system.classes)]
+    columns = (_FORMULAS[metric](system) for metric in METRICS)
+    return sorted(map(ClassMetrics._make, zip(system.classes, *columns, strict=True)))
 
 
-class Coupling(NamedTuple):
-    """The metrics that need no look inside a class, and so cost a fraction of the rest."""
-
-    cbo: int
-    ca: int
-    ce: int
-
-
-def measure_coupling(classes: Sequence[JavaClass]) -> list[Coupling]:
+def measure_metrics(classes: Sequence[JavaClass], metrics: Iterable[str]) -> dict[str, list[float]]:
+    """Each class's value of the named metrics, at the cost of those alone."""
     system = _System(classes)
-    return list(map(system.coupling, system.classes))
+    return {metric: list(_FORMULAS[metric](system)) for metric in metrics}
 
 
 class _Heritage(NamedTuple):
@@ -67,13 +63,17 @@ class _Heritage(NamedTuple):
 
 
 class _System:
+    """Classes that are analysed together. Each list has an entry for each, and serves several metrics."""
+
     def __init__(self, classes: Sequence[JavaClass]) -> None:
         self.classes = {java_class.name: java_class for java_class in classes}
-        self._children = Counter([java_class.parent for java_class in classes])
+        self.subjects = list(self.classes.values())
         self._heritage: dict[str, _Heritage] = {}
-        self._suppliers: dict[str, set[str]] = {}
-        self._clients: dict[str, list[str]] = defaultdict(list)
-        for name, parent, fields, methods, interfaces in classes:
+
+    @cached_property
+    def suppliers(self) -> list[set[str]]:
+        suppliers = []
+        for name, parent, fields, methods, interfaces in self.subjects:
             used = {parent, *interfaces}
             for field in fields:
                 used.add(field.type)
@@ -81,67 +81,58 @@ class _System:
                 if method.uses:
                     used.update(method.uses)
             used.discard(name)
-            self._suppliers[name] = used
-        named = set().union(*self._suppliers.values())
+            suppliers.append(used)
+        named = set().union(*suppliers)
         platform = set(filter(jdk.is_platform, named.difference(self.classes)))
-        for name, used in self._suppliers.items():
-            used.difference_update(used & platform)
+        return [used - platform for used in suppliers]
+
+    @cached_property
+    def clients(self) -> list[list[str]]:
+        clients = defaultdict(list)
+        for name, used in zip(self.classes, self.suppliers, strict=True):
             for supplier in used:
-                self._clients[supplier].append(name)
+                clients[supplier].append(name)
+        return [clients[name] for name in self.classes]
 
-    def coupling(self, name: str) -> Coupling:
-        suppliers, clients = self._suppliers[name], self._clients.get(name, ())
-        return Coupling(len(suppliers.union(clients)), len(clients), len(suppliers))
+    @cached_property
+    def method_counts(self) -> list[int]:
+        return [len(subject.methods) for subject in self.subjects]
 
-    def measure(self, subject: JavaClass) -> ClassMetrics:
-        name, parent, fields, methods, _ = subject
-        instructions = complexity = max_complexity = public = inheritable = 0
-        calls: set[Call] = set()
-        users: dict[str, list[int]] = {}
-        for number, method in enumerate(methods):
-            instructions += method.instructions
-            complexity += method.complexity
-            if method.complexity > max_complexity:
-                max_complexity = method.complexity
-            public += method.public
-            inheritable += method.name[0] != "<"
-            if method.calls:
-                calls.update(method.calls)
-            for used in method.fields:
-                users.setdefault(used, []).append(number)
-        hidden = aggregated = 0
-        for field in fields:
-            hidden += field.hidden
-            aggregated += field.type in self.classes
+    @cached_property
+    def instructions(self) -> list[int]:
+        return self.over_methods(sum, "instructions")
 
-        count = len(methods)
-        own_calls = _own_calls(subject, calls)
-        cbo, ca, ce = self.coupling(name)
-        depth, inherited, _ = self._heritage.get(parent) or self._heritage_from(parent)
-        coupled = self._inheritance_couplings(subject) if parent != jdk.OBJECT else ()
-        return ClassMetrics(
-            name,
-            count,
-            depth,
-            self._children.get(name, 0),
-            cbo,
-            count + len(calls) - len(own_calls),
-            _lcom(subject, users),
-            ca,
-            ce,
-            public,
-            _lcom3(subject, users, own_calls),
-            len(fields) + count + instructions,
-            hidden / len(fields) if fields else 0.0,
-            aggregated,
-            inherited / (inherited + inheritable) if inherited else 0.0,
-            _cam(subject),
-            len({ancestor for ancestor, _, _ in coupled}) if coupled else 0,
-            len(coupled),
-            instructions / count if count else 0.0,
-            max_complexity,
-            complexity / count if count else 0.0,
-        )
+    @cached_property
+    def calls(self) -> list[set[Call]]:
+        return [{call for method in subject.methods for call in method.calls} for subject in self.subjects]
+
+    @cached_property
+    def own_calls(self) -> list[dict[Call, int]]:
+        return list(map(_own_calls, self.subjects, self.calls))
+
+    @cached_property
+    def field_users(self) -> list[dict[str, list[int]]]:
+        return list(map(_field_users, self.subjects))
+
+    @cached_property
+    def heritages(self) -> list[_Heritage]:
+        return [
+            self._heritage.get(subject.parent) or self._heritage_from(subject.parent)
+            for subject in self.subjects
+        ]
+
+    @cached_property
+    def inheritance_couplings(self) -> list[set[tuple[str, str, str]]]:
+        return list(map(self._inheritance_couplings, self.subjects, self.heritages))
+
+    def over_methods(self, total: Callable[[Iterable[int]], int], attribute: str) -> list[int]:
+        of_method = attrgetter(attribute)
+        return [total(map(of_method, subject.methods)) if subject.methods else 0 for subject in self.subjects]
+
+    def per_method(self, totals: list[int]) -> list[float]:
+        return [
+            total / count if count else 0.0 for total, count in zip(totals, self.method_counts, strict=True)
+        ]
 
     def _heritage_from(self, parent: str) -> _Heritage:
         unknown: dict[str, JavaClass] = {}
@@ -171,9 +162,11 @@ class _System:
             name = found.parent if found else name
         return ancestors
 
-    def _inheritance_couplings(self, subject: JavaClass) -> set[tuple[str, str, str]]:
+    def _inheritance_couplings(self, subject: JavaClass, heritage: _Heritage) -> set[tuple[str, str, str]]:
         """Each ancestor, method of it and method of the subject that depend on each other."""
-        if not (self._heritage[subject.parent].makes_calls or any(map(_may_reach_up, subject.methods))):
+        if subject.parent == jdk.OBJECT or not (
+            heritage.makes_calls or any(map(_may_reach_up, subject.methods))
+        ):
             return set()
         ancestors = self._ancestors(subject.parent)
         methods = [method for method in subject.methods if method.name[0] != "<"]
@@ -229,6 +222,51 @@ def _own_calls(subject: JavaClass, calls: set[Call]) -> dict[Call, int]:
     return {}
 
 
+def _field_users(subject: JavaClass) -> dict[str, list[int]]:
+    """For each field, the numbers of the methods that use it."""
+    users: dict[str, list[int]] = {}
+    for number, method in enumerate(subject.methods):
+        for used in method.fields:
+            users.setdefault(used, []).append(number)
+    return users
+
+
+def _noc(system: _System) -> list[int]:
+    children = Counter([subject.parent for subject in system.subjects])
+    return [children.get(name, 0) for name in system.classes]
+
+
+def _cbo(suppliers: set[str], clients: list[str]) -> int:
+    return len(suppliers.union(clients))
+
+
+def _rfc(methods: int, calls: set[Call], own_calls: Mapping[Call, int]) -> int:
+    return methods + len(calls) - len(own_calls)
+
+
+def _loc(subject: JavaClass, instructions: int) -> int:
+    return len(subject.fields) + len(subject.methods) + instructions
+
+
+def _dam(subject: JavaClass) -> float:
+    return sum([field.hidden for field in subject.fields]) / len(subject.fields) if subject.fields else 0.0
+
+
+def _moa(system: _System) -> list[int]:
+    analysed = system.classes
+    return [sum([field.type in analysed for field in subject.fields]) for subject in system.subjects]
+
+
+def _mfa(subject: JavaClass, heritage: _Heritage) -> float:
+    if not heritage.methods:
+        return 0.0
+    return heritage.methods / (heritage.methods + sum(method.name[0] != "<" for method in subject.methods))
+
+
+def _ic(couplings: set[tuple[str, str, str]]) -> int:
+    return len({ancestor for ancestor, _, _ in couplings}) if couplings else 0
+
+
 def _lcom(subject: JavaClass, users: Mapping[str, list[int]]) -> int:
     partners = 0
     for method in subject.methods:
@@ -271,3 +309,27 @@ def _cam(subject: JavaClass) -> float:
                 total += len(set(parameters)) if len(parameters) > 1 else 1
     kinds = len(types) + (instance > 0)
     return (total + instance) / (count * kinds) if kinds else 0.0
+
+
+_FORMULAS: dict[str, Callable[[_System], Iterable[float]]] = {
+    "wmc": lambda system: system.method_counts,
+    "dit": lambda system: [heritage.depth for heritage in system.heritages],
+    "noc": _noc,
+    "cbo": lambda system: map(_cbo, system.suppliers, system.clients),
+    "rfc": lambda system: map(_rfc, system.method_counts, system.calls, system.own_calls),
+    "lcom": lambda system: map(_lcom, system.subjects, system.field_users),
+    "ca": lambda system: map(len, system.clients),
+    "ce": lambda system: map(len, system.suppliers),
+    "npm": lambda system: system.over_methods(sum, "public"),
+    "lcom3": lambda system: map(_lcom3, system.subjects, system.field_users, system.own_calls),
+    "loc": lambda system: map(_loc, system.subjects, system.instructions),
+    "dam": lambda system: map(_dam, system.subjects),
+    "moa": _moa,
+    "mfa": lambda system: map(_mfa, system.subjects, system.heritages),
+    "cam": lambda system: map(_cam, system.subjects),
+    "ic": lambda system: map(_ic, system.inheritance_couplings),
+    "cbm": lambda system: map(len, system.inheritance_couplings),
+    "amc": lambda system: system.per_method(system.instructions),
+    "max_cc": lambda system: system.over_methods(max, "complexity"),
+    "avg_cc": lambda system: system.per_method(system.over_methods(sum, "complexity")),
+}

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
-from wsap_metrics.aggregates import aggregate_classes
-from wsap_metrics.ck import ClassMetrics, Coupling, measure_classes, measure_coupling
+from wsap_metrics.aggregates import aggregate_metrics, parts_of
+from wsap_metrics.ck import ClassMetrics, measure_classes, measure_metrics
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.java.compiled import compiled_classes
@@ -22,12 +22,10 @@ def measure_stubs(contract: Contract) -> list[ClassMetrics]:
 
 
 def aggregate_stubs(contract: Contract, columns: Collection[str]) -> dict[str, float]:
-    """The named aggregates, such as "cbo_max", at the cost of those alone."""
-    only_coupling = all(column.rpartition("_")[0] in Coupling._fields for column in columns)
+    """The named aggregates, such as "cbo_max", at the cost of those alone, and the number of "classes"."""
     classes = compiled_classes(generate_stubs(contract))
-    return aggregate_classes(
-        measure_coupling(classes) if only_coupling else measure_classes(classes), columns
-    )
+    values = measure_metrics(classes, {parts_of(column)[0] for column in columns})
+    return aggregate_metrics(values, columns) | {"classes": len(classes)}
 
 
 def measure_source(files: Iterable[Path]) -> tuple[list[ClassMetrics], list[InputError]]:

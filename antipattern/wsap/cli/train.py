@@ -19,6 +19,7 @@ app = typer.Typer()
 def train(
     labels: options.Labels,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    group_by: options.GroupBy = None,
     selector: options.Selector = None,
     sampler: options.Sampler = None,
     classifier: options.Classifier = None,
@@ -45,7 +46,7 @@ def train(
             f"`wsap evaluate`. These can: {', '.join(EXPORTABLE)}."
         )
     check_output(output, stored_kind(MODEL_FORMAT.name), [labels])
-    dataset = options.dataset_of(labels, jobs)
+    dataset = options.dataset_of(labels, jobs, group_by)
     model = training.train(dataset, recipe, seed)
     try:
         scores = evaluation.evaluate(dataset, recipe, seed=seed, repeats=1, jobs=jobs)["labels"]
@@ -55,10 +56,12 @@ def train(
     recorded = {label: {name: own[name] for name in evaluation.MEASURES} for label, own in scores.items()}
     model.provenance.update(credit=credit, scores=recorded)
     save_model(model, output)
-    for label in sorted(dataset.labels.keys() - model.detectors):
+    for label in sorted(dataset.grades.keys() - model.detectors):
         print_note(
             f"{label} has too few services with it, or without it. Scans will use the shipped model for it."
         )
+    for label in model.provenance["not_grouped"]:
+        print_note(options.not_grouped_note(label, model.provenance["group_by"]))
     for missed in training.missed_rows(dataset, model):
         print_note(missed)
     print_note(

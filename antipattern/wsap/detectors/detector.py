@@ -1,39 +1,59 @@
 """A fitted model, as a scan uses it."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from wsap.detectors.steps import Step, logistic, run
-from wsap_rules.verdict import ReferencePercentiles
+from wsap_rules.verdict import ReferencePercentiles, Symptoms, Verdict, judge
+
+_DECIMALS = 6
 
 
-class Detector(NamedTuple):
-    """The model of one anti-pattern: steps from its features to a score, and from that to a probability."""
+class Member(NamedTuple):
+    """One voice of an ensemble: steps from its features to a score, and from that to a probability."""
 
     features: list[str]
     steps: list[Step]
     # The log-odds are score_weight x score + intercept.
     score_weight: float
     intercept: float
-    threshold: float
-    # Format version 1 adds this to them when a contract has symptoms, as `first_symptoms` defines those.
+    # Its share of the vote.
+    weight: float = 1.0
+    # Format version 1 adds this to the log-odds when a contract has symptoms.
     symptom_weight: float = 0.0
 
-    def probability(self, features: Mapping[str, float], has_first_symptoms: bool = False) -> float:
-        score = _score(self, tuple(features[name] for name in self.features))
-        return logistic(self.score_weight * score + self.symptom_weight * has_first_symptoms + self.intercept)
-
-    def __hash__(self) -> int:
-        # Its lists cannot be hashed, and these two tell detectors apart well enough.
-        return hash((self.score_weight, self.intercept))
+    def probability(self, features: Mapping[str, float], has_symptoms: bool = False) -> float:
+        [score] = run(self.steps, [features[name] for name in self.features])
+        return logistic(self.score_weight * score + self.symptom_weight * has_symptoms + self.intercept)
 
 
-# Small contracts have few distinct rows, and scoring is much of their cost.
-@lru_cache(maxsize=1 << 12)
-def _score(detector: Detector, row: tuple[float, ...]) -> float:
-    [score] = run(detector.steps, row)
-    return score
+class Detector(NamedTuple):
+    """The model of one anti-pattern. Its probability is the weighted mean of its members'."""
+
+    members: dict[str, Member]
+    threshold: float
+    # From here up to `threshold`, a case is likely.
+    likely_threshold: float | None = None
+
+    @property
+    def features(self) -> set[str]:
+        return set().union(*(member.features for member in self.members.values()))
+
+    def limited_to(self, features: Mapping[str, float]) -> "Detector":
+        """With only the members that these features are enough for."""
+        members = {
+            name: member for name, member in self.members.items() if features.keys() >= set(member.features)
+        }
+        return self._replace(members=members)
+
+    def verdict(self, features: Mapping[str, float], symptoms: Symptoms) -> Verdict:
+        votes = {
+            name: member.probability(features, symptoms != "none") for name, member in self.members.items()
+        }
+        total = sum(member.weight for member in self.members.values())
+        probability = sum(member.weight * votes[name] for name, member in self.members.items()) / total
+        verdict = judge(round(probability, _DECIMALS), self.threshold, symptoms, self.likely_threshold)
+        return verdict._replace(members={name: round(vote, _DECIMALS) for name, vote in votes.items()})
 
 
 class Model(NamedTuple):
@@ -44,4 +64,4 @@ class Model(NamedTuple):
 
     @property
     def features(self) -> set[str]:
-        return {name for detector in self.detectors.values() for name in detector.features}
+        return set().union(*(detector.features for detector in self.detectors.values()))

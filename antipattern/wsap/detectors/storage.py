@@ -7,29 +7,30 @@ from pathlib import Path
 from typing import Any
 
 from wsap.detectors import steps
-from wsap.detectors.detector import Detector, Model
+from wsap.detectors.detector import Detector, Member, Model
 from wsap.support.stored import StoredFormat, require
 from wsap_metrics.errors import InputError
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.verdict import ReferencePercentiles
 
 SHIPPED_MODEL = Path(__file__).with_name("shipped.json")
-MODEL_FORMAT = StoredFormat("wsap-model", 2, "Make it again with `wsap train`.")
+PAPER_MODEL = Path(__file__).with_name("paper.json")
+MODEL_FORMAT = StoredFormat("wsap-model", 3, "Make it again with `wsap train`.")
 
 
 def save_model(model: Model, path: Path) -> None:
     content = {
         "provenance": model.provenance,
         "reference": model.reference.percentiles,
-        "detectors": {label: detector._asdict() for label, detector in model.detectors.items()},
+        "detectors": {label: _as_json(detector) for label, detector in model.detectors.items()},
     }
     MODEL_FORMAT.write(path, content)
 
 
 def load_model(path: str | os.PathLike[str] | None = None) -> Model:
-    """The shipped model, or a user's. The shipped one answers for the labels that a user's lacks."""
-    if path is None:
-        return _shipped()
+    """The default model, "paper", or a user's. The default answers for the labels that a user's lacks."""
+    if path is None or path == "paper":
+        return _shipped(PAPER_MODEL if path else SHIPPED_MODEL)
     try:
         return _users_model(Path(path), (os.path.abspath(path), os.stat(path).st_mtime_ns))
     except OSError as error:
@@ -37,24 +38,41 @@ def load_model(path: str | os.PathLike[str] | None = None) -> Model:
 
 
 @cache
-def _shipped() -> Model:
-    return MODEL_FORMAT.read(SHIPPED_MODEL, _from_json)
+def _shipped(path: Path) -> Model:
+    return MODEL_FORMAT.read(path, _from_json)
 
 
 @lru_cache(maxsize=8)
 def _users_model(path: Path, identity: tuple[str, int]) -> Model:
-    model = MODEL_FORMAT.read(path, _checked)
-    reference = ReferencePercentiles({**_shipped().reference.percentiles, **model.reference.percentiles})
-    return Model(_shipped().detectors | model.detectors, reference, model.provenance)
+    model, default = MODEL_FORMAT.read(path, _checked), _shipped(SHIPPED_MODEL)
+    reference = ReferencePercentiles({**default.reference.percentiles, **model.reference.percentiles})
+    return Model(default.detectors | model.detectors, reference, model.provenance)
+
+
+def _as_json(detector: Detector) -> dict[str, Any]:
+    return detector._asdict() | {
+        "members": {name: member._asdict() for name, member in detector.members.items()}
+    }
+
+
+def _detector(fields: dict[str, Any], version: int) -> Detector:
+    if version < 3:
+        # Until then, a detector was one member and a threshold.
+        threshold = fields.pop("threshold")
+        return Detector({"model": Member(**fields)}, threshold)
+    members = {name: Member(**member) for name, member in fields.pop("members").items()}
+    return Detector(members, **fields)
 
 
 def _from_json(content: dict[str, Any]) -> Model:
-    detectors = {label: Detector(**fields) for label, fields in content["detectors"].items()}
+    detectors = {
+        label: _detector(fields, content["version"]) for label, fields in content["detectors"].items()
+    }
     return Model(detectors, ReferencePercentiles(content["reference"]), content["provenance"])
 
 
 def _checked(content: dict[str, Any]) -> Model:
-    from wsap_metrics.features import FEATURES  # This loads the stub generator, which few scans need.
+    from wsap_metrics.features import FEATURES  # This loads the stub generator.
 
     model = _from_json(content)
     require(model.detectors and model.detectors.keys() <= ANTIPATTERNS.keys())
@@ -63,10 +81,11 @@ def _checked(content: dict[str, Any]) -> Model:
         percentiles[rank] for percentiles in model.reference.percentiles.values() for rank in range(101)
     ]
     for detector in model.detectors.values():
-        steps.check(detector.steps, len(detector.features))
-        numbers += [
-            detector.probability(dict.fromkeys(detector.features, 1.0), True),
-            detector.threshold,
-        ]
+        for member in detector.members.values():
+            steps.check(member.steps, len(member.features))
+            require(member.weight > 0)
+            numbers += [member.probability(dict.fromkeys(member.features, 1.0), True), member.weight]
+        require(detector.members)
+        numbers += [detector.threshold, detector.likely_threshold or 0.0]
     require(all(map(math.isfinite, numbers)))
     return model

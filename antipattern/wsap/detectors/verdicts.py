@@ -5,12 +5,14 @@ from functools import cached_property
 
 from wsap.detectors import Model
 from wsap_metrics.contract.missing_imports import lacks_wsdl
-from wsap_metrics.errors import StubLimitError
 from wsap_metrics.interface.metrics import INTERFACE_METRICS
 from wsap_metrics.interface.view import Interface
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.antipatterns.antipattern import PROBABILITY
-from wsap_rules.verdict import NO_VERDICT, Verdict, judge
+from wsap_rules.verdict import NO_VERDICT, Verdict
+
+# Beside the number of classes, what reports and findings say of the stubs.
+_MAIN_AGGREGATES = ("wmc_max", "cbo_max")
 
 
 class Judge:
@@ -19,55 +21,54 @@ class Judge:
     def __init__(self, interface: Interface, model: Model, selected_rules: Collection[str]) -> None:
         self._interface = interface
         self._model = model
+        self._aggregates = {
+            label: detector.features.difference(INTERFACE_METRICS)
+            for label, detector in model.detectors.items()
+        }
         self._wants_stubs = any(
-            antipattern.rule.name in selected_rules and self._needs_stubs(label)
+            antipattern.rule.name in selected_rules and self._aggregates[label]
             for label, antipattern in ANTIPATTERNS.items()
         )
 
+    @property
+    def class_metrics(self) -> dict[str, int]:
+        """Empty if no stubs were built."""
+        if not self._wants_stubs or isinstance(self._of_stubs, Exception):
+            return {}
+        return {name: int(self._of_stubs[name]) for name in ("classes", *_MAIN_AGGREGATES)}
+
     def verdict(self, label: str, thresholds: Mapping[str, float]) -> Verdict:
         interface, antipattern, detector = self._interface, ANTIPATTERNS[label], self._model.detectors[label]
-        features = {
-            name: INTERFACE_METRICS[name](interface)
-            for name in detector.features
-            if name in INTERFACE_METRICS
-        }
-        if self._needs_stubs(label):
-            if not self._wants_stubs:
-                return NO_VERDICT
-            if isinstance(self._stub_features, StubLimitError):
-                raise self._stub_features
-            features |= self._stub_features
-        probability = detector.probability(
-            features, bool(detector.symptom_weight) and _has_first_symptoms(label, interface, thresholds)
-        )
-        verdict = judge(
-            round(probability, 6),
-            thresholds.get(PROBABILITY, detector.threshold),
-            antipattern.symptoms(interface, thresholds),
-        )
+        aggregates = self._aggregates[label]
+        if aggregates and not self._wants_stubs:
+            return NO_VERDICT
+        features = {name: INTERFACE_METRICS[name](interface) for name in detector.features - aggregates}
+        of_stubs = self._of_stubs if aggregates else {}
+        if isinstance(of_stubs, Exception):
+            # The members that read only the interface can still vote.
+            detector = detector.limited_to(features)
+            if not detector.members:
+                raise of_stubs
+        else:
+            features |= of_stubs
+        if PROBABILITY in thresholds:
+            # A team that sets a probability of its own wants to hear of nothing below it.
+            detector = detector._replace(threshold=thresholds[PROBABILITY], likely_threshold=None)
+        verdict = detector.verdict(features, antipattern.symptoms(interface, thresholds))
         if not interface.contract.complete and (
             lacks_wsdl(interface.contract) or not antipattern.shows_in_names(interface, thresholds)
         ):
-            verdict = verdict._replace(detected=False, held_back=True)
+            verdict = verdict._replace(detected=False, likely=False, held_back=True)
         return verdict
 
-    def _needs_stubs(self, label: str) -> bool:
-        return any(feature not in INTERFACE_METRICS for feature in self._model.detectors[label].features)
-
     @cached_property
-    def _stub_features(self) -> dict[str, float] | StubLimitError:
-        """The error is kept too, so that the next verdict does not run into the limit again."""
-        from wsap_metrics.class_metrics import aggregate_stubs  # The shipped model needs no stubs.
+    def _of_stubs(self) -> dict[str, float] | Exception:
+        """A failure is kept too, so that the next verdict does not run into it again."""
+        from wsap_metrics.class_metrics import aggregate_stubs  # Other scans need not load the generator.
 
         try:
             return aggregate_stubs(
-                self._interface.contract, self._model.features.difference(INTERFACE_METRICS)
+                self._interface.contract, set(_MAIN_AGGREGATES).union(*self._aggregates.values())
             )
-        except StubLimitError as error:
+        except Exception as error:
             return error
-
-
-def _has_first_symptoms(label: str, interface: Interface, thresholds: Mapping[str, float]) -> bool:
-    from wsap.detectors.first_symptoms import FIRST_SYMPTOMS  # Only a model of format version 1 needs these.
-
-    return FIRST_SYMPTOMS[label](interface, thresholds)

@@ -7,7 +7,7 @@ from wsap.estimators._discretizer import MDLDiscretizer
 from wsap.estimators._filters import ColumnSelector, CorrelationSelector, SIGFSelector
 from wsap.estimators._fitness import default_judge as default_judge
 from wsap.estimators._information import CFSSelector, RankingSelector
-from wsap.estimators._kernel_machines import ELMClassifier, LSSVMClassifier, WELMClassifier
+from wsap.estimators._kernel_machines import ELMClassifier, LSSVMClassifier, LSSVMRegressor, WELMClassifier
 from wsap.estimators._sampler import FallbackSampler
 from wsap.estimators._searches import GASelector, SLSSelector
 from wsap.estimators._swarm_clustering import SwarmFuzzyCMeans
@@ -22,6 +22,7 @@ __all__ = [
     "FallbackSampler",
     "GASelector",
     "LSSVMClassifier",
+    "LSSVMRegressor",
     "MDLDiscretizer",
     "RankingSelector",
     "SIGFSelector",

@@ -1,7 +1,7 @@
 """Selectors that judge columns by simple statistics."""
 
 from collections.abc import Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -34,6 +34,8 @@ class SIGFSelector(Selector):
     ----------
     alpha : float
         The level of each column's test, which is also the share of useless columns that pass.
+    max_features : int or None
+        If more columns pass, only this many are kept: those that differ most.
 
     Attributes
     ----------
@@ -41,10 +43,14 @@ class SIGFSelector(Selector):
     support_ : (columns,), true for those kept
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {"alpha": [Interval(Real, 0, 1, closed="right")]}
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "alpha": [Interval(Real, 0, 1, closed="right")],
+        "max_features": [Interval(Integral, 1, None, closed="left"), None],
+    }
 
-    def __init__(self, *, alpha: float = 0.05) -> None:
+    def __init__(self, *, alpha: float = 0.05, max_features: int | None = None) -> None:
         self.alpha = alpha
+        self.max_features = max_features
 
     def _select(self, X: Floats, y: Integers) -> Mask:
         varying = np.ptp(X, axis=0) > 0
@@ -53,7 +59,8 @@ class SIGFSelector(Selector):
             groups = [X[y == code][:, varying] for code in np.unique(y)]
             test = mannwhitneyu(*groups, method="asymptotic") if len(groups) == 2 else kruskal(*groups)
             self.pvalues_[varying] = test.pvalue
-        return (self.pvalues_ < self.alpha) | mask_of(self.pvalues_.argmin(), X.shape[1])
+        passed = max(1, np.count_nonzero(self.pvalues_ < self.alpha))
+        return mask_of(self.pvalues_.argsort(kind="stable")[:passed][: self.max_features], X.shape[1])
 
 
 class CorrelationSelector(Selector):

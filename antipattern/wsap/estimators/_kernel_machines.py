@@ -1,24 +1,30 @@
-"""Classifiers that fit labels of -1 and +1 by least squares: LSSVM, ELM and weighted ELM."""
+"""Kernel machines that are fitted by least squares: LSSVM, ELM and weighted ELM."""
 
+from collections.abc import Callable
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.cluster import kmeans_plusplus
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.preprocessing import label_binarize
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.class_weight import compute_sample_weight
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from wsap.estimators._base import Floats, validate_classes
 
 # Memory grows with the square of the rows, and is about 3 GB here.
 _MAX_ROWS = 10_000
+_VECTOR_DECIMALS = 2
+# Keeps the coefficients of nearly equal vectors small.
+_JITTER = 1e-6
 
 
 class _KernelMachine(ClassifierMixin, BaseEstimator):
@@ -34,9 +40,7 @@ class _KernelMachine(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, self.classes_, codes = validate_classes(self, X, y)
-        if len(rows) > _MAX_ROWS:
-            raise ValueError(f"It takes up to {_MAX_ROWS:,} training rows, not {len(rows):,}.")
-        self.support_vectors_ = rows.copy()
+        self.support_vectors_ = _within_limit(rows).copy()
         self.gamma_ = 1 / (rows.shape[1] * rows.var() or 1.0) if self.gamma == "scale" else self.gamma
         targets = label_binarize(codes, classes=np.arange(len(self.classes_)), neg_label=-1)
         self.dual_coef_, self.intercept_ = self._solve(targets.astype(float), self.classes_[codes])
@@ -54,10 +58,7 @@ class _KernelMachine(ClassifierMixin, BaseEstimator):
         return self.classes_.take((scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1))
 
     def _kernel(self, rows: Floats) -> Floats:
-        matrix: Floats = pairwise_kernels(
-            rows, self.support_vectors_, self.kernel, filter_params=True, gamma=self.gamma_, degree=3, coef0=1
-        )
-        return matrix
+        return _kernel_of(self)(rows, self.support_vectors_)
 
     def _solve(self, targets: Floats, y: NDArray[Any]) -> tuple[Floats, Floats]:
         raise NotImplementedError
@@ -76,10 +77,13 @@ class LSSVMClassifier(_KernelMachine):
         "scale" is 1 / (columns x variance of X).
     class_weight : dict, "balanced" or None
         Multiplies C for the rows of each class. A weight of 2 equals having each row twice.
+    max_vectors : int or None
+        With more training rows than this, it is a fixed-size LSSVM: every row is fitted, but by this many
+        vectors, which k-means++ picks. They are rounded to two decimals, so scale the columns first.
 
     Attributes
     ----------
-    support_vectors_ : (rows, columns), every training row
+    support_vectors_ : (rows, columns), every training row, or up to `max_vectors`
     dual_coef_ : (1, rows) for two classes, otherwise (classes, rows)
     intercept_ : (1,) for two classes, otherwise (classes,)
     gamma_ : float
@@ -93,6 +97,7 @@ class LSSVMClassifier(_KernelMachine):
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         **_KernelMachine._parameter_constraints,
         "class_weight": [dict, StrOptions({"balanced"}), None],
+        "max_vectors": [Interval(Integral, 1, None, closed="left"), None],
     }
 
     def __init__(
@@ -102,19 +107,105 @@ class LSSVMClassifier(_KernelMachine):
         C: float = 10.0,
         gamma: float | str = "scale",
         class_weight: dict[Any, float] | str | None = None,
+        max_vectors: int | None = None,
     ) -> None:
         self.kernel = kernel
         self.C = C
         self.gamma = gamma
         self.class_weight = class_weight
+        self.max_vectors = max_vectors
 
     def _solve(self, targets: Floats, y: NDArray[Any]) -> tuple[Floats, Floats]:
+        weights = compute_sample_weight(self.class_weight, y)
+        self.support_vectors_, solution = _solve_lssvm(self, self.support_vectors_, targets, weights)
+        return solution[1:].T, solution[0]
+
+
+class LSSVMRegressor(RegressorMixin, BaseEstimator):
+    """The least-squares support vector machine, for a number such as a grade.
+
+    Parameters
+    ----------
+    kernel, C, max_vectors
+        As for `LSSVMClassifier`.
+    gamma : float or None
+        None is 1 / columns.
+
+    Attributes
+    ----------
+    support_vectors_, dual_coef_, intercept_, gamma_
+        As for `LSSVMClassifier` with two classes.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **_KernelMachine._parameter_constraints,
+        "gamma": [Interval(Real, 0, None, closed="neither"), None],
+        "max_vectors": [Interval(Integral, 1, None, closed="left"), None],
+    }
+
+    def __init__(
+        self,
+        *,
+        kernel: str = "rbf",
+        C: float = 10.0,
+        gamma: float | None = None,
+        max_vectors: int | None = None,
+    ) -> None:
+        self.kernel = kernel
+        self.C = C
+        self.gamma = gamma
+        self.max_vectors = max_vectors
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        self._validate_params()
+        rows, targets = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
+        weights = _check_sample_weight(sample_weight, rows, ensure_non_negative=True)
+        self.gamma_ = self.gamma or 1 / rows.shape[1]
+        self.support_vectors_, solution = _solve_lssvm(self, _within_limit(rows), targets[:, None], weights)
+        self.dual_coef_, self.intercept_ = solution[1:].T, solution[0]
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        return np.asarray(
+            _kernel_of(self)(rows, self.support_vectors_) @ self.dual_coef_[0] + self.intercept_
+        )
+
+
+def _within_limit(rows: Floats) -> Floats:
+    if len(rows) > _MAX_ROWS:
+        raise ValueError(f"It takes up to {_MAX_ROWS:,} training rows, not {len(rows):,}.")
+    return rows
+
+
+def _kernel_of(machine: _KernelMachine | LSSVMRegressor) -> Callable[[Floats, Floats], Floats]:
+    return partial(
+        pairwise_kernels, metric=machine.kernel, filter_params=True, gamma=machine.gamma_, degree=3, coef0=1
+    )
+
+
+def _solve_lssvm(
+    machine: LSSVMClassifier | LSSVMRegressor, rows: Floats, targets: Floats, weights: Floats
+) -> tuple[Floats, Floats]:
+    """The vectors, and for each column of `targets` the intercept followed by their coefficients."""
+    kernel, column = _kernel_of(machine), weights[:, None]
+    if machine.max_vectors is None or len(rows) <= machine.max_vectors:
         # Suykens' system with each row multiplied by its weight, so that a weight may be zero.
-        weights = compute_sample_weight(self.class_weight, y)[:, None]
-        weighted = weights * self._kernel(self.support_vectors_) + np.eye(len(y)) / self.C
-        system = np.block([[np.zeros((1, 1)), np.ones((1, len(y)))], [weights, weighted]])
-        solution = np.linalg.solve(system, np.vstack([np.zeros(targets.shape[1]), weights * targets]))
-        return solution[1:].T.astype(np.float64), solution[0]
+        weighted = column * kernel(rows, rows) + np.eye(len(rows)) / machine.C
+        system = np.block([[np.zeros((1, 1)), np.ones((1, len(rows)))], [column, weighted]])
+        return rows, np.asarray(
+            np.linalg.solve(system, np.vstack([np.zeros(targets.shape[1]), column * targets]))
+        )
+    picked, _ = kmeans_plusplus(
+        rows, machine.max_vectors, sample_weight=weights, random_state=0, n_local_trials=1
+    )
+    vectors = np.unique(picked.round(_VECTOR_DECIMALS), axis=0)
+    # The same loss, by its normal equations. The intercept bears no penalty.
+    design = np.column_stack([np.ones(len(rows)), kernel(rows, vectors)])
+    system = design.T @ (column * design)
+    system[1:, 1:] += kernel(vectors, vectors) / machine.C + _JITTER * np.eye(len(vectors))
+    return vectors, np.asarray(np.linalg.solve(system, design.T @ (column * targets)))
 
 
 class ELMClassifier(_KernelMachine):

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsap.config.settings import Options, Settings, SettingsFinder
+from wsap.learning.grades import TOP_GRADE, Grades, read_grades
 from wsap.learning.outlines import Outline, outline_of
 from wsap.parallel import Crashed, run_tasks
 from wsap.tables import Table, read_table
@@ -17,6 +18,9 @@ from wsap_metrics.reading import Access, read_contract
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.verdict import Symptoms
 
+# With fewer, one owner's namespace is probably on every contract of an estate, whichever team wrote it.
+_FEWEST_OWNERS = 10
+
 
 class Dataset(NamedTuple):
     table: Table
@@ -24,12 +28,20 @@ class Dataset(NamedTuple):
     rows: list[int]
     # One column for each of `wsap_metrics.features.FEATURES`.
     values: NDArray[np.float64]
-    labels: dict[str, NDArray[np.bool_]]
+    grades: dict[str, Grades]
     symptoms: dict[str, list[Symptoms]]
     # Why each of the other rows is left out.
     left_out: list[str]
     # What clear cases are planted from.
     outlines: list[Outline]
+    # A number for each publisher, whose services stay in one fold, and the column or "namespace" that told them.
+    publishers: NDArray[np.intp] | None
+    grouped_by: str | None
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether it says more than 1 or 0."""
+        return any((grades % TOP_GRADE).any() for grades in self.grades.values())
 
     def columns(self, names: list[str] | tuple[str, ...]) -> NDArray[np.float64]:
         return self.values[:, [FEATURES.index(name) for name in names]]
@@ -51,17 +63,14 @@ class _Measured(NamedTuple):
     outline: Outline
 
 
-def load_dataset(labels: str | os.PathLike[str], jobs: int | None = None) -> Dataset:
+def load_dataset(
+    labels: str | os.PathLike[str], jobs: int | None = None, group_by: str | None = None
+) -> Dataset:
     """Measure each contract in a CSV that has `path` and any of the columns GOWS, FGWS, DWS, CWS and AWS."""
-    table = read_table(labels, expect=("path",))
-    # A column may also be named after the rule, as in `god-object`.
-    spellings = {label: (label, antipattern.rule.name) for label, antipattern in ANTIPATTERNS.items()}
-    flags = {
-        label: table.flags(name) for label, names in spellings.items() for name in names if name in table
-    }
-    if not flags:
-        message = f"There is no label column. Add any of {', '.join(ANTIPATTERNS)}, holding 1 or 0."
-        raise InputError(message, table.path, table.header_line)
+    table = read_table(labels, expect=("path", group_by) if group_by else ("path",))
+    grades = read_grades(table)
+    column = group_by or table.first_of("publisher", "provider")
+    named = table.text(column, allow_missing=not group_by) if column else []
     paths = [os.fspath(path) for path in table.paths("path")]
     _refuse_repeats(table, paths)
     # Each contract is read and judged under its own configuration, as a scan would.
@@ -72,14 +81,27 @@ def load_dataset(labels: str | os.PathLike[str], jobs: int | None = None) -> Dat
     measured = {row: result for row, result in enumerate(results) if not isinstance(result, Crashed)}
     if not measured:
         raise InputError(f"None of the contracts could be read. The first: {left_out[0]}", table.path)
+    rows, outlines = list(measured), [service.outline for service in measured.values()]
+    publishers = [named[row] for row in rows] if column else [outline.owner for outline in outlines]
+    grouped_by = column or ("namespace" if len(set(publishers)) >= _FEWEST_OWNERS else None)
     return Dataset(
         table,
-        list(measured),
+        rows,
         np.array([service.values for service in measured.values()]),
-        {label: column[list(measured)] for label, column in flags.items()},
-        {label: [service.symptoms[label] for service in measured.values()] for label in flags},
+        {label: own[rows] for label, own in grades.items()},
+        {label: [service.symptoms[label] for service in measured.values()] for label in grades},
         left_out,
-        [service.outline for service in measured.values()],
+        outlines,
+        _numbered(publishers) if grouped_by else None,
+        grouped_by,
+    )
+
+
+def _numbered(publishers: list[str]) -> NDArray[np.intp]:
+    """A service whose publisher is not known has a number to itself."""
+    first_rows: dict[str, int] = {}
+    return np.array(
+        [first_rows.setdefault(name.casefold(), row) if name else row for row, name in enumerate(publishers)]
     )
 
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from wsap.detectors import Detector
+from wsap.detectors import Detector, Member
 from wsap.detectors.steps import Step
 from wsap.learning.fitting import Fitted
+from wsap.learning.members import Scorer
 
 # The study's classifiers that are nothing but numbers in one of the forms that a model file has.
 EXPORTABLE = (
@@ -22,14 +23,27 @@ EXPORTABLE = (
 )
 
 
-def export(fitted: Fitted, features: list[str]) -> Detector:
-    steps: list[Step] = []
-    for _, estimator in fitted.scorer.steps:
-        if hasattr(estimator, "get_support"):
-            features = [name for name, kept in zip(features, estimator.get_support(), strict=True) if kept]
-        elif estimator != "passthrough" and not hasattr(estimator, "fit_resample"):
-            steps += _steps(estimator)
-    return Detector(features, steps, fitted.score_weight, fitted.intercept, fitted.threshold)
+def export(fitted: Fitted) -> Detector:
+    vote = fitted.vote(fitted.members)
+    members = {
+        name: Member(scorer.selected, _steps_of(scorer), *vote.calibrations[name], vote.weights[name])
+        for name, scorer in fitted.members.items()
+    }
+    return Detector(members, vote.threshold, vote.likely_threshold)
+
+
+def _steps_of(scorer: Scorer) -> list[Step]:
+    """A selector is told by the member's features, and a sampler works only while fitting."""
+    return [
+        step
+        for _, estimator in scorer.pipeline.steps
+        if not (
+            estimator == "passthrough"
+            or hasattr(estimator, "get_support")
+            or hasattr(estimator, "fit_resample")
+        )
+        for step in _steps(estimator)
+    ]
 
 
 def _steps(estimator: Any) -> list[Step]:
@@ -47,7 +61,7 @@ def _layer(weights: Any, biases: Any, activation: str = "identity") -> Step:
 
 _PROBABILITY_TO_MARGIN = _scale(2.0, -1.0)
 # Every scan reads these numbers, and with all their digits that takes several times as long.
-_DECIMALS = 12
+_DECIMALS = 6
 
 
 def _kernel_machine(machine: Any, gamma: float, offset: float) -> list[Step]:
@@ -88,23 +102,29 @@ def _gradient_boosting(boosted: Any) -> list[Step]:
     return [trees, _scale(boosted.learning_rate, np.log(positive / negative))]
 
 
-def _xgboost(boosted: Any) -> list[Step]:
+def _xgboost_log_odds(boosted: Any) -> list[Step]:
     learner = json.loads(boosted.get_booster().save_raw("json"))["learner"]
 
     def nested(tree: dict[str, Any], node: int = 0) -> Any:
         value = np.float32(tree["split_conditions"][node])
         if tree["left_children"][node] < 0:
-            return float(value)
+            return round(float(value), _DECIMALS)
         children = (nested(tree, tree[side][node]) for side in ("left_children", "right_children"))
-        # XGBoost goes left below its threshold, and a model file at or below it.
-        return [tree["split_indices"][node], float(np.nextafter(value, -np.inf)), *children]
+        # XGBoost goes left below its threshold, and a model file at or below it. Nine digits are enough to
+        # fall between two numbers of single precision.
+        just_below = (float(value) + float(np.nextafter(value, np.float32(-np.inf)))) / 2
+        return [tree["split_indices"][node], float(f"{just_below:.9g}"), *children]
 
     prior = float(boosted.intercept_[0])
     return [
         {"kind": "trees", "trees": list(map(nested, learner["gradient_booster"]["model"]["trees"]))},
-        _layer(np.ones((1, 1)), np.log([prior / (1 - prior)]), "logistic"),
-        _PROBABILITY_TO_MARGIN,
+        _scale(1.0, np.log(prior / (1 - prior))),
     ]
+
+
+def _log(transformer: Any) -> list[Step]:
+    clip = [{"kind": "clip", **transformer.kw_args}] if transformer.kw_args else []
+    return [*clip, {"kind": "log"}]
 
 
 def _network(network: Any) -> list[Step]:
@@ -114,12 +134,12 @@ def _network(network: Any) -> list[Step]:
 
 
 _EXPORTERS: dict[str, Callable[[Any], list[Step]]] = {
-    "FunctionTransformer": lambda log: [{"kind": "clip", "ranges": log.kw_args["ranges"]}, {"kind": "log"}],
+    "FunctionTransformer": _log,
     "StandardScaler": lambda scaler: [_scale(1 / scaler.scale_, -scaler.mean_ / scaler.scale_)],
     "MinMaxScaler": lambda scaler: [_scale(scaler.scale_, scaler.min_)],
     "VarimaxPCA": lambda pca: [_layer(pca.components_, -pca.components_ @ pca.mean_)],
     **dict.fromkeys(
-        ("LSSVMClassifier", "ELMClassifier", "WELMClassifier"),
+        ("LSSVMClassifier", "LSSVMRegressor", "ELMClassifier", "WELMClassifier"),
         lambda machine: _kernel_machine(machine, machine.gamma_, 1.0),
     ),
     "SVC": lambda machine: _kernel_machine(machine, machine._gamma, machine.coef0),
@@ -129,6 +149,11 @@ _EXPORTERS: dict[str, Callable[[Any], list[Step]]] = {
         ("RandomForestClassifier", "ExtraTreesClassifier"), lambda forest: _forest(forest.estimators_)
     ),
     "GradientBoostingClassifier": _gradient_boosting,
-    "XGBClassifier": _xgboost,
+    "XGBRegressor": _xgboost_log_odds,
+    "XGBClassifier": lambda boosted: [
+        *_xgboost_log_odds(boosted),
+        _layer(np.ones((1, 1)), np.zeros(1), "logistic"),
+        _PROBABILITY_TO_MARGIN,
+    ],
     "MLPClassifier": _network,
 }

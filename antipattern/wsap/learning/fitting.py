@@ -1,123 +1,123 @@
-"""Fitting the whole judgement of one anti-pattern: scorer, calibration and threshold."""
+"""Fitting the whole judgement of one anti-pattern: its members, their calibration and votes, and thresholds."""
 
-from itertools import compress
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import expit, logit
-from sklearn.base import clone
+from scipy.optimize import minimize
+from scipy.special import expit, logit, softmax
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold
 
-from wsap.estimators import Floats, margin
-from wsap_rules.verdict import Symptoms, Verdict, judge
+from wsap.estimators import Floats
+from wsap.learning import recipe as settings
+from wsap.learning.examples import Examples
+from wsap.learning.grades import Grades
+from wsap.learning.members import Scorer, fit_members
+from wsap.learning.recipe import Recipe
 
-Flags = NDArray[np.bool_]
-
-FEWEST_OF_A_CLASS = 2
-_INNER_FOLDS = 4
-# A lower one would warn of what the model thinks unlikely, and a higher one pass what it thinks likely.
-_THRESHOLDS = np.arange(0.3, 0.51, 0.05)
-
-
-class Examples(NamedTuple):
-    """What one anti-pattern is learned from: real services, and the cases that were planted from them."""
-
-    rows: Floats
-    truth: Flags
-    symptoms: list[Symptoms]
-    planted_rows: Floats
-    planted_symptoms: list[Symptoms]
-    # For each planted case, which of the real services it was made from.
-    sources: Flags
-
-    @property
-    def classes(self) -> NDArray[np.int_]:
-        """Those of the real services, and then those of the planted cases, which are all positive."""
-        return np.concatenate([self.truth, np.ones(len(self.planted_rows), int)])
-
-    @property
-    def weights(self) -> Floats:
-        """In the same order. All the planted cases together count for as much as the real positives, at most."""
-        planted = len(self.planted_rows)
-        return np.concatenate(
-            [np.ones(len(self.rows)), np.full(planted, min(1.0, self.truth.sum() / max(1, planted)))]
-        )
-
-    def planted_from(self, services: NDArray[np.intp]) -> Flags:
-        """Which planted cases were made from these services alone."""
-        other_sources = np.delete(self.sources, services, axis=1)
-        return np.asarray(other_sources.sum(axis=1) == 0)
-
-    def only(self, services: NDArray[np.intp]) -> "Examples":
-        """Some of the services, with nothing that was planted from any other."""
-        kept = self.planted_from(services)
-        return Examples(
-            self.rows[services],
-            self.truth[services],
-            [self.symptoms[service] for service in services],
-            self.planted_rows[kept],
-            list(compress(self.planted_symptoms, kept)),
-            self.sources[kept][:, services],
-        )
+# By grade, what a probability should be: an arguable case counts as half a case.
+_TARGETS = np.array([0, 0, 0.5, 1, 1])
+_CANDIDATE_THRESHOLDS = 71
+_NEVER_CERTAIN = 1e-6
 
 
-class Fitted(NamedTuple):
-    scorer: Any
+class Calibration(NamedTuple):
     # The log-odds are score_weight x score + intercept.
     score_weight: float
     intercept: float
+
+    def probabilities(self, scores: Floats) -> Floats:
+        return np.asarray(expit(self.score_weight * scores + self.intercept))
+
+
+class Vote(NamedTuple):
+    """How the scores of some members become a probability, and that a verdict."""
+
+    calibrations: dict[str, Calibration]
+    weights: dict[str, float]
     threshold: float
+    likely_threshold: float
 
-    def probabilities(self, rows: Floats) -> Floats:
-        probabilities: Floats = expit(self.score_weight * margin(self.scorer, rows) + self.intercept)
-        return probabilities
-
-    def verdicts(self, rows: Floats, symptoms: list[Symptoms]) -> list[Verdict]:
-        return _judged(self.probabilities(rows), self.threshold, symptoms)
+    def probabilities(self, scores: Mapping[str, Floats]) -> Floats:
+        votes = [calibration.probabilities(scores[name]) for name, calibration in self.calibrations.items()]
+        return np.asarray(np.average(votes, axis=0, weights=list(self.weights.values())))
 
 
-def fit(scorer: Any, examples: Examples, seed: int) -> Fitted:
-    """Calibration and threshold are fitted to the scores of rows that the scorer had not seen."""
-    folds = StratifiedKFold(min(_INNER_FOLDS, *np.bincount(examples.truth)), shuffle=True, random_state=seed)
-    scores, planted_scores = np.empty(len(examples.rows)), np.empty(len(examples.planted_rows))
-    for train, test in folds.split(examples.rows, examples.truth):
-        fold_scorer = _fit_scorer(scorer, examples.only(train))
-        scores[test] = margin(fold_scorer, examples.rows[test])
-        if (unseen := ~examples.planted_from(train)).any():
-            planted_scores[unseen] = margin(fold_scorer, examples.planted_rows[unseen])
-    all_scores = np.concatenate([scores, planted_scores])
-    score_weight, intercept = _calibration(all_scores, examples)
-    threshold = _best_threshold(expit(score_weight * all_scores + intercept), examples)
-    return Fitted(_fit_scorer(scorer, examples), score_weight, intercept, threshold)
+class Fitted(NamedTuple):
+    members: dict[str, Scorer]
+    examples: Examples
+    # Each member's scores of those services, from fits that had not seen their publishers.
+    unseen_scores: dict[str, Floats]
+    # False if the publishers allowed no folds, so that those fits had only not seen the service itself.
+    by_publisher: bool
+
+    def scores(self, examples: Examples) -> dict[str, Floats]:
+        return {name: member.scores(examples) for name, member in self.members.items()}
+
+    def vote(self, names: Iterable[str]) -> Vote:
+        """The vote of these members. It is learned from real services alone."""
+        grades, has_symptoms = self.examples.grades, self.examples.has_symptoms
+        targets = _TARGETS[grades]
+        calibrations = {name: _calibration(self.unseen_scores[name], targets) for name in names}
+        votes = np.column_stack(
+            [line.probabilities(self.unseen_scores[name]) for name, line in calibrations.items()]
+        )
+        weights = _weights(votes, targets)
+        candidates = (votes @ weights)[has_symptoms], grades[has_symptoms]
+        lowest, highest = settings.THRESHOLD_RANGE
+        threshold = best_threshold(*candidates, settings.WARNING_GAINS, lowest, highest)
+        likely = best_threshold(*candidates, settings.ADVICE_GAINS, lowest / 2, threshold)
+        return Vote(calibrations, dict(zip(calibrations, weights.tolist(), strict=True)), threshold, likely)
 
 
-def _fit_scorer(scorer: Any, examples: Examples) -> Any:
-    return clone(scorer).fit(np.vstack([examples.rows, examples.planted_rows]), examples.classes)
+def fit(recipe: Recipe, examples: Examples, seed: int, *, ablate: bool = False) -> Fitted:
+    members = fit_members(recipe, examples, seed, ablate=ablate)
+    count = min(settings.INNER_FOLDS, examples.smaller_class)
+    by_publisher = examples.folds_by_publisher(count, seed)
+    scores = {name: np.empty(len(examples.rows)) for name in members}
+    for train, test in by_publisher or examples.folds_by_service(count, seed):
+        unseen = examples.only(test)
+        for name, member in fit_members(recipe, examples.only(train), seed, ablate=ablate).items():
+            scores[name][test] = member.scores(unseen)
+    return Fitted(members, examples, scores, by_publisher is not None)
 
 
-def _calibration(scores: Floats, examples: Examples) -> tuple[float, float]:
-    line = LogisticRegression(C=10.0).fit(scores[:, None], examples.classes, examples.weights)
+def _calibration(scores: Floats, targets: Floats) -> Calibration:
+    # The penalty must not depend on a member's scale.
+    spread = float(scores.std()) or 1.0
+    # Each service is given once as a case and once as none, weighted by how far it is each.
+    line = LogisticRegression(C=settings.CALIBRATION_C).fit(
+        np.tile(scores / spread, 2)[:, None], np.repeat([1, 0], len(scores)), np.append(targets, 1 - targets)
+    )
     if line.coef_[0, 0] <= 0:
         # A score must not count against the anti-pattern. This one tells nothing, which leaves the base rate.
-        return 0.0, float(logit(np.average(examples.classes, weights=examples.weights)))
-    return float(line.coef_[0, 0]), float(line.intercept_[0])
+        return Calibration(0.0, float(logit(targets.mean())))
+    return Calibration(float(line.coef_[0, 0] / spread), float(line.intercept_[0]))
 
 
-def _best_threshold(probabilities: Floats, examples: Examples) -> float:
-    """The one with the best F1."""
-    positive, weights = examples.classes * examples.weights, examples.weights
+def _weights(votes: Floats, targets: Floats) -> Floats:
+    """The shares of the vote with the least log loss, given a pull towards equal ones."""
+    equal = np.full(votes.shape[1], 1 / votes.shape[1])
 
-    def f1(threshold: float) -> float:
-        verdicts = _judged(probabilities, threshold, examples.symptoms + examples.planted_symptoms)
-        detected = np.array([verdict.detected for verdict in verdicts])
-        return float(2 * positive[detected].sum() / (weights[detected].sum() + positive.sum()))
+    def loss(weights: Floats) -> float:
+        probabilities = np.clip(votes @ weights, _NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
+        likelihood = targets @ np.log(probabilities) + (1 - targets) @ np.log1p(-probabilities)
+        return float(settings.PULL_TO_EQUAL_VOTES * np.sum((weights - equal) ** 2) - likelihood)
 
-    scores = np.array(list(map(f1, _THRESHOLDS)))
-    return round(float(np.median(_THRESHOLDS[scores == scores.max()])), 3)
+    best = minimize(
+        loss,
+        equal,
+        method="SLSQP",
+        bounds=[(settings.LEAST_VOTE, 1)] * len(equal),
+        constraints={"type": "eq", "fun": lambda weights: weights.sum() - 1},
+    )
+    return np.asarray(best.x.round(3))
 
 
-def _judged(probabilities: Floats, threshold: float, symptoms: list[Symptoms]) -> list[Verdict]:
-    pairs = zip(probabilities.tolist(), symptoms, strict=True)
-    return [judge(probability, threshold, own_symptoms) for probability, own_symptoms in pairs]
+def best_threshold(
+    probabilities: Floats, grades: Grades, gains: Sequence[float], lowest: float, highest: float
+) -> float:
+    """The mean of the thresholds that gain nearly the most. The very best would hinge on one or two services."""
+    thresholds = np.linspace(lowest, highest, _CANDIDATE_THRESHOLDS)
+    gained = (probabilities >= thresholds[:, None]) @ np.take(gains, grades)
+    return round(float(thresholds @ softmax(gained / settings.THRESHOLD_TOLERANCE)), 3)
