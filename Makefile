@@ -39,10 +39,15 @@ rules: .venv/user
 domain-model: .venv/user
 	$(BIN)/python -m wsap.domain.build $(DATA)
 
-CREDIT := Labelled by Ali Ouni and colleagues: github.com/ouniali/WSantipatterns, commit d406c67
+MODELS := antipattern/wsap/detectors
+GRADES ?= $(DATA)/reviewed/labels.csv
+GRADES_CREDIT := Model-labelled: two readings of each contract by one language model, checked by no person
+PAPER_CREDIT := Labelled by Ali Ouni and colleagues: github.com/ouniali/WSantipatterns, commit d406c67
 
 model: .venv/user
-	$(BIN)/wsap train $(DATA)/antipatterns/labels.csv --output antipattern/wsap/detectors/shipped.json --credit "$(CREDIT)"
+	$(BIN)/wsap train $(GRADES) --output $(MODELS)/shipped.json --credit "$(GRADES_CREDIT)"
+	$(BIN)/wsap train $(DATA)/antipatterns/labels.csv --output $(MODELS)/paper.json --credit "$(PAPER_CREDIT)" \
+		--selector sigf --sampler upsam --classifier lssvm-rbf
 
 bench: .venv/user
 	$(COMPILE)

@@ -40,11 +40,9 @@ def scan(
     `fix` mends what it safely can, and reports what remains. `diff` writes nothing. With either, the report's
     `fixed_files` has the changes.
     """
-    model_file, baseline_file, config_file = (
-        Path(file) if file else None for file in (model, baseline, config)
-    )
+    baseline_file, config_file = (Path(file) if file else None for file in (baseline, config))
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
-    options = Options(select, extend_select, ignore, fail_on, model_file, baseline_file, config_file, access)
+    options = Options(select, extend_select, ignore, fail_on, model, baseline_file, config_file, access)
     finder = SettingsFinder(options)
     paths = as_strings(path)
     contracts = contracts_to_check(paths, finder.excludes, finder.access)

@@ -104,7 +104,7 @@ def audit(
         )
     planned = plan(contracts, finder, measure=measure)
     stored = {file for job in planned for file in (job.settings.model, job.settings.baseline)}
-    check_folder(output, [file for file in (qos, trust_model, domains, *stored) if file])
+    check_folder(output, [file for file in (qos, trust_model, domains, *stored) if isinstance(file, Path)])
 
     run = execute(planned, jobs, scheduler)
     # The parsed contracts are garbage now, but collecting them would take longer than writing the report.

@@ -14,7 +14,12 @@ Ignore = Annotated[list[str] | None, typer.Option(metavar="RULE", help="Do not r
 BaselineFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Leave out the findings recorded here.")
 ]
-ModelFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A model made by `wsap train`.")]
+ModelFile = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE", help="A model made by `wsap train`, or paper: the published pipeline alone."
+    ),
+]
 ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="In place of the nearest wsap.toml.")]
 Catalogs = Annotated[
     list[str] | None, typer.Option("--catalog", metavar="FILE", help="An XML catalog that locates imports.")

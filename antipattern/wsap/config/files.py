@@ -12,7 +12,15 @@ from wsap.config.path_patterns import PathPatterns, path_patterns
 from wsap.config.rule_sources import RuleSources, joined
 from wsap.config.third_party import ThirdParty, read_third_party
 from wsap.config.toml_files import TomlFile, errors_located_in, read_with_bases
-from wsap.config.values import ConfigError, Table, as_choice, as_path, strings_at, with_known_keys
+from wsap.config.values import (
+    ConfigError,
+    ModelChoice,
+    Table,
+    as_choice,
+    as_path,
+    strings_at,
+    with_known_keys,
+)
 from wsap_metrics.errors import InputError
 from wsap_metrics.names.vocabulary import NO_VOCABULARY, Vocabulary
 from wsap_metrics.reading.files import DISK, Files
@@ -38,7 +46,7 @@ class Config(NamedTuple):
     exclude: tuple[PathPatterns, ...] = ()
     third_party: ThirdParty = ThirdParty()
     fail_on: FailOn | None = None
-    model: Path | None = None
+    model: ModelChoice | None = None
     baseline: Path | None = None
     catalogs: tuple[str, ...] = ()
     import_paths: tuple[str, ...] = ()
@@ -85,7 +93,7 @@ def _extended(config: Config, file: TomlFile, project: Path) -> Config:
         fail_on=as_choice(table["fail-on"], FAIL_ON_LEVELS, "fail-on")
         if "fail-on" in table
         else config.fail_on,
-        model=as_path(table["model"], "model", file.folder) if "model" in table else config.model,
+        model=_model(table["model"], file.folder) if "model" in table else config.model,
         baseline=as_path(table["baseline"], "baseline", root) if "baseline" in table else config.baseline,
         # The first that has a document is taken, so the extending file's come first.
         catalogs=(*_paths_at(file, "catalogs"), *config.catalogs),
@@ -137,3 +145,10 @@ def _overrides(table: Table, rules: RuleSet, folder: Path) -> Iterator[Override]
             raise ConfigError("An override needs `paths`.", "overrides")
         paths = path_patterns(strings_at(override, "paths"), "paths", folder)
         yield Override(paths, read_layer(override, rules), read_diff_choices(override))
+
+
+def _model(value: object, folder: Path) -> ModelChoice:
+    # A configuration from before the name had a meaning may point to a file that is called so.
+    if value == "paper" and not (folder / "paper").is_file():
+        return "paper"
+    return as_path(value, "model", folder)

@@ -13,6 +13,7 @@ from wsap.config.rule_sources import RuleSources
 from wsap.config.selectors import checks_named
 from wsap.config.third_party import ThirdParty
 from wsap.config.toml_files import configuration_in
+from wsap.config.values import ModelChoice, as_model
 from wsap_metrics.errors import InputError
 from wsap_metrics.names.vocabulary import Vocabulary
 from wsap_metrics.reading import Access, check_access, is_url
@@ -29,7 +30,7 @@ class Options(NamedTuple):
     extend_select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     fail_on: FailOn | None = None
-    model: Path | None = None
+    model: str | os.PathLike[str] | None = None
     baseline: Path | None = None
     # In place of the one that walking up would find.
     config: Path | None = None
@@ -44,7 +45,7 @@ class Settings(NamedTuple):
     severity: Mapping[str, Severity]
     changed_options: Mapping[str, Mapping[str, Any]]
     fail_on: FailOn
-    model: Path | None
+    model: ModelChoice | None
     baseline: Path | None
     # The folder of the configuration.
     project: Path | None
@@ -144,7 +145,7 @@ class SettingsFinder:
             severity,
             options,
             fail_on=self.options.fail_on or config.fail_on or DEFAULT_FAIL_ON,
-            model=self.options.model or config.model,
+            model=as_model(self.options.model) if self.options.model else config.model,
             baseline=self.options.baseline or config.baseline,
             project=config.folder,
             third_party=config.third_party,

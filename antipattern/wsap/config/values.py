@@ -1,12 +1,14 @@
 """Checking the values of a TOML file, with errors that name the key."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from wsap.support.spelling import suggestion
 
 Choice = TypeVar("Choice", bound=str)
+ModelChoice = Path | Literal["paper"]
 Table = dict[str, Any]
 
 # The spellings that come to mind as readily as the documented ones.
@@ -73,6 +75,11 @@ def as_choice(value: object, known: Collection[Choice], key: str, word: str | No
         if choice == str(value).lower():
             return choice
     raise ConfigError(f"{key} cannot be '{value}'. {suggestion(str(value), known)}", word or key)
+
+
+def as_model(name: str | os.PathLike[str]) -> ModelChoice:
+    """Only the bare word means the published pipeline. A file of that name is `./paper`."""
+    return "paper" if name == "paper" else Path(name)
 
 
 def as_path(value: object, key: str, folder: Path) -> Path:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from wsap.config.settings import Settings
-from wsap.detectors import Model, load_model
+from wsap.detectors import load_model
 from wsap.detectors.verdicts import Judge
 from wsap.scanning.findings import with_findings
 from wsap.scanning.jobs import Analysis, Job, Measures
@@ -33,6 +33,7 @@ class Judgement(NamedTuple):
     # The selected rules whose verdicts are held back for a missing import.
     held_back: tuple[str, ...]
     triage: Triage
+    class_metrics: dict[str, int]
 
 
 @collector_paused()
@@ -68,7 +69,9 @@ def judge(job: Job[Any], contract: Contract) -> Judgement:
     interface = Interface(contract, job.settings.vocabulary, job.access)
     model = load_model(job.settings.model)
     triage = Triage(job, contract.name, comments_in(contract, job.settings.rule_set))
-    verdicts = {} if contract.is_schema else _verdicts(interface, model, triage)
+    contract_judge = Judge(interface, model, job.settings.checks)
+    verdicts = {} if contract.is_schema else _verdicts(contract_judge, triage)
+    class_metrics = contract_judge.class_metrics
     by_rule = {
         ANTIPATTERNS[label].rule.name: verdict
         for label, verdict in verdicts.items()
@@ -92,12 +95,13 @@ def judge(job: Job[Any], contract: Contract) -> Judgement:
                 model.reference,
                 is_third_party=settings.third_party.has,
                 verdicts=by_rule,
+                class_metrics=class_metrics,
             )
             try:
                 triage.add(rule, rule.check(context))
             except Exception as error:
                 triage.fail(rule, error)
-    return Judgement(interface, verdicts, held_back, triage)
+    return Judgement(interface, verdicts, held_back, triage, class_metrics)
 
 
 def completed_checks(settings: Settings, complete: bool, failed_rules: Iterable[str]) -> frozenset[str]:
@@ -114,9 +118,8 @@ def completed_checks(settings: Settings, complete: bool, failed_rules: Iterable[
     return settings.checks.difference(*(rules.selectors[name] for name in (*comparing, *failed_rules)))
 
 
-def _verdicts(interface: Interface, model: Model, triage: Triage) -> dict[str, Verdict]:
+def _verdicts(contract_judge: Judge, triage: Triage) -> dict[str, Verdict]:
     settings = triage.job.settings
-    contract_judge = Judge(interface, model, settings.checks)
     verdicts = dict.fromkeys(ANTIPATTERNS, NO_VERDICT)
     for label, antipattern in ANTIPATTERNS.items():
         try:
@@ -142,6 +145,7 @@ def _report(job: Job[Any], judgement: Judgement) -> ContractReport:
         operations=len(judgement.interface.operations),
         declared_operations=sum(len(port_type.operations) for port_type in contract.port_types.values()),
         antipatterns=judgement.verdicts,
+        class_metrics=judgement.class_metrics,
         files=tuple(job.shown(source.path) for source in contract.sources),
         fail_on=job.settings.fail_on,
         held_back=judgement.held_back,

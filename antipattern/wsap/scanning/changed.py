@@ -162,7 +162,8 @@ def _refuse_untracked_settings(paths: Sequence[str], finder: SettingsFinder, roo
 
 def _settings_files(contract: str, finder: SettingsFinder) -> list[str]:
     settings = finder.settings(contract)
-    files = (*finder.config_of(contract).files, settings.baseline, settings.model)
+    model = settings.model if isinstance(settings.model, Path) else None
+    files = (*finder.config_of(contract).files, settings.baseline, model)
     return [os.path.abspath(file) for file in files if file]
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
 from wsap.config.rule_sources import joined
@@ -122,7 +123,7 @@ def _for_a_cluster(job: Job[Measures]) -> Job[Measures]:
         catalogs=tuple(map(os.path.abspath, job.access.catalogs)),
         import_paths=tuple(map(os.path.abspath, job.access.import_paths)),
     )
-    settings = job.settings._replace(model=model and model.absolute())
+    settings = job.settings._replace(model=model.absolute() if isinstance(model, Path) else model)
     return job._replace(folder=os.getcwd(), settings=settings, access=access)
 
 

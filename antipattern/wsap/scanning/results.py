@@ -93,6 +93,8 @@ class ContractReport(NamedTuple):
     is_folder: bool = False
     # The keys of `antipatterns` whose rules were selected.
     selected_labels: tuple[str, ...] = ()
+    # Of its Java stubs: `classes`, `wmc_max` and `cbo_max`. Empty if none were built.
+    class_metrics: Mapping[str, int] = {}
     # A schema has no operations, and no verdicts.
     is_schema: bool = False
 
@@ -126,6 +128,7 @@ class ContractReport(NamedTuple):
             "operations": self.operations,
             "declared_operations": self.declared_operations,
             "antipatterns": {label: verdict._asdict() for label, verdict in self.antipatterns.items()},
+            "class_metrics": dict(self.class_metrics),
             "findings": [finding.to_dict() for finding in self.findings],
             "baselined": self.baselined,
             "suppressed": self.suppressed,

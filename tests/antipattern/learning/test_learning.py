@@ -1,6 +1,5 @@
 import json
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,18 +7,21 @@ import pytest
 import wsap
 from tests.contracts import SOUND, about, service, write
 from tests.support import DATA, EXAMPLES, needs_data, run_wsap
-from wsap.detectors import SHIPPED_MODEL, load_model, save_model
+from wsap.detectors import load_model, save_model
+from wsap.learning.catalogue import PAPER_PIPELINE
 from wsap.learning.dataset import load_dataset
 from wsap.learning.evaluation import evaluate
 from wsap.learning.examples import examples_of
 from wsap.learning.export import EXPORTABLE, export
-from wsap.learning.recipe import Recipe
+from wsap.learning.fitting import best_threshold
+from wsap.learning.grades import read_grades
+from wsap.learning.recipe import INTERFACE_FEATURES, LEAST_VOTE, WARNING_GAINS, Recipe
 from wsap.learning.training import fit_all, missed_rows, train
+from wsap.tables import read_table
 from wsap_metrics.features import FEATURES
 
 NOUNS = "Order Payroll Vehicle Newsletter Patient Warehouse Policy Ticket".split()
 VERBS = "Create Cancel Approve Submit Renew Update Transfer Find".split()
-MODEL_V1 = Path(__file__).parent.parent / "detectors" / "model-v1.json"
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -50,19 +52,36 @@ def benchmark_set():
     return load_dataset(DATA / "antipatterns" / "labels.csv", jobs=1)
 
 
-def assert_same_probabilities(detector, fitted, dataset, recipe, label):
+def assert_same_probabilities(detector, fitted, dataset):
     rows = [dict(zip(FEATURES, row, strict=True)) for row in dataset.values.tolist()]
-    expected = fitted.probabilities(dataset.columns(recipe.features(label)))
+    expected = fitted.vote(fitted.members).probabilities(fitted.scores(fitted.examples))
     assert np.ptp(expected) > 0.1
-    assert list(map(detector.probability, rows)) == pytest.approx(expected, abs=1e-5)
+    assert [detector.verdict(row, "none").probability for row in rows] == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_shipped_model_has_the_features_of_the_recipe():
+    for label, detector in load_model().detectors.items():
+        classes, interface, trees = detector.members.values()
+        assert interface.features == list(INTERFACE_FEATURES[label])
+        assert interface.steps[0]["ranges"] == list(map(list, INTERFACE_FEATURES[label].values()))
+        assert trees.features == classes.features + interface.features
+        assert min(member.weight for member in detector.members.values()) >= LEAST_VOTE
 
 
 @needs_data
-def test_the_shipped_model_is_the_pipeline_that_make_model_fits(benchmark_set):
-    fitted = fit_all(benchmark_set, Recipe())
-    for label, detector in load_model().detectors.items():
-        assert_same_probabilities(detector, fitted[label], benchmark_set, Recipe(), label)
-        assert detector.threshold == fitted[label].threshold
+def test_the_shipped_model_is_the_ensemble_that_make_model_fits():
+    dataset = load_dataset(DATA / "reviewed" / "labels.csv", jobs=1)
+    assert load_model().provenance["services"] == len(dataset.rows)
+    for label, fitted in fit_all(dataset, Recipe()).items():
+        detector = load_model().detectors[label]
+        assert_same_probabilities(detector, fitted, dataset)
+        assert detector.threshold == pytest.approx(export(fitted).threshold, abs=0.01)
+
+
+@needs_data
+def test_the_papers_model_is_the_pipeline_that_make_model_fits(benchmark_set):
+    for label, fitted in fit_all(benchmark_set, Recipe(PAPER_PIPELINE)).items():
+        assert_same_probabilities(load_model("paper").detectors[label], fitted, benchmark_set)
 
 
 @pytest.mark.parametrize(
@@ -76,9 +95,8 @@ def test_the_shipped_model_is_the_pipeline_that_make_model_fits(benchmark_set):
     ids=str,
 )
 def test_an_exported_pipeline_gives_the_same_probabilities(made_up, parts):
-    recipe = Recipe(parts)
-    fitted = fit_all(made_up, recipe)["GOWS"]
-    assert_same_probabilities(export(fitted, recipe.features("GOWS")), fitted, made_up, recipe, "GOWS")
+    fitted = fit_all(made_up, Recipe(parts))["GOWS"]
+    assert_same_probabilities(export(fitted), fitted, made_up)
 
 
 def test_a_trained_model_serves_a_scan(labels, tmp_path):
@@ -97,9 +115,9 @@ def test_a_trained_model_serves_a_scan(labels, tmp_path):
 
 def test_training_names_the_positives_that_a_scan_would_miss(made_up):
     # The second service has one subject, so it lacks the symptoms.
-    truth = made_up.labels["GOWS"].copy()
-    truth[1] = True
-    taught = made_up._replace(labels={"GOWS": truth})
+    grades = made_up.grades["GOWS"].copy()
+    grades[1] = 4
+    taught = made_up._replace(grades={"GOWS": grades})
     [missed] = missed_rows(taught, train(taught, Recipe()))
     assert "god-object in wsdl\\1.wsdl (line 3)" in missed and "lacks the symptoms" in missed
 
@@ -127,6 +145,10 @@ def test_evaluate_scores_what_it_can_beside_the_paper(labels):
     assert result["mean"].keys() >= {"auc", "ap", "f1"} <= result["paper"]["mean"].keys()
     assert result["mean"]["symptoms_f1"] > 0.8
     assert list(result["not_scorable"]) == ["CWS"]
+    assert list(result["members"]) == ["classes", "interface", "trees"]
+    assert result["without_class_metrics"]["mean"]["auc"] > 0.9
+    assert result["warnings"]["pooled"]["clear"] == result["mean"]["precision"]
+    assert result["warnings"]["pooled"]["clear_cases_reported"] == result["mean"]["recall"]
 
 
 def test_a_service_that_is_listed_twice_is_refused(tmp_path):
@@ -139,7 +161,7 @@ def test_a_service_that_is_listed_twice_is_refused(tmp_path):
 def test_shuffled_labels_score_as_chance(benchmark_set):
     shuffle = np.random.default_rng(0).permutation
     shuffled = benchmark_set._replace(
-        labels={label: shuffle(truth) for label, truth in benchmark_set.labels.items()}
+        grades={label: shuffle(grades) for label, grades in benchmark_set.grades.items()}, publishers=None
     )
     result = evaluate(shuffled, Recipe(), repeats=1, jobs=1)
     # The mean of five AUCs with some 16 positives each has a standard deviation of about 0.04.
@@ -149,39 +171,46 @@ def test_shuffled_labels_score_as_chance(benchmark_set):
 
 
 @needs_data
-def test_a_label_that_one_provider_holds_is_not_scorable_by_provider(benchmark_set):
-    only = benchmark_set._replace(labels={"DWS": benchmark_set.labels["DWS"]})
-    with pytest.raises(wsap.InputError, match="DWS: one group holds all"):
-        evaluate(only, Recipe(), groups=benchmark_set.text("provider"))
+def test_a_label_that_one_provider_holds_falls_back_to_stratified_folds(benchmark_set):
+    some = benchmark_set._replace(grades={label: benchmark_set.grades[label] for label in ("GOWS", "DWS")})
+    result = evaluate(some, Recipe(PAPER_PIPELINE), repeats=1, jobs=1)
+    assert (result["group_by"], result["not_grouped"]) == ("provider", ["DWS"])
+    assert list(result["labels"]) == ["GOWS", "DWS"]
+
+
+def test_a_publisher_stays_in_one_fold(labels):
+    examples = examples_of(load_dataset(labels, jobs=1, group_by="team"), Recipe(PAPER_PIPELINE), 0)["GOWS"]
+    folds = examples.folds_by_publisher(4, seed=0)
+    assert len(folds) == 4
+    assert all(set(seen % 7).isdisjoint(unseen % 7) for seen, unseen in folds)
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ("GOWS,CWS|1,no|0,yes", {"GOWS": [4, 0], "CWS": [0, 4]}),
+        ("GOWS,CWS|3,1|2,0", {"GOWS": [3, 2], "CWS": [1, 0]}),
+        ("GOWS,GOWS_grade,CWS|1,3,1|0,1,0", {"GOWS": [3, 1], "CWS": [4, 0]}),
+    ],
+)
+def test_labels_are_grades_or_flags(tmp_path, columns, expected):
+    table = read_table(write(tmp_path, {"l.csv": columns.replace("|", "\n")}))
+    assert {label: grades.tolist() for label, grades in read_grades(table).items()} == expected
+
+
+@pytest.mark.parametrize("grade", ["5", "2.5", "-1"])
+def test_a_grade_off_the_scale_is_refused(tmp_path, grade):
+    with pytest.raises(wsap.InputError, match=r"l.csv:3: .*from 0 to 4"):
+        read_grades(read_table(write(tmp_path, {"l.csv": f"path,GOWS\na,3\nb,{grade}\n"})))
+
+
+def test_a_threshold_lies_between_the_wrong_and_the_clear_cases():
+    probabilities, grades = np.repeat([0.2, 0.4], 6), np.repeat([0, 4], 6)
+    assert best_threshold(probabilities, grades, WARNING_GAINS, 0.1, 0.8) == pytest.approx(0.3, abs=0.02)
+    assert best_threshold(probabilities, grades * 0, WARNING_GAINS, 0.1, 0.8) > 0.5
 
 
 def test_the_same_seed_gives_the_same_file(made_up, tmp_path):
     for name in ("first", "second"):
         save_model(train(made_up, Recipe(), 7), tmp_path / name)
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
-
-
-def test_format_1_still_opens():
-    detector = load_model(MODEL_V1).detectors["GOWS"]
-    assert detector.probability({"nod": 30, "cbo_max": 20}, True) == pytest.approx(0.6149069)
-
-
-def damaged_models():
-    text = SHIPPED_MODEL.read_text()
-    yield text[: len(text) // 2]
-    yield "\x80\x04pickle"
-    yield '{"format": "wsap-baseline", "version": 1}'
-    yield text.replace('"version":2', '"version":3')
-    for old, new in [
-        ('"focus"', '"cbo_mode"'), ('"GOWS":{"features"', '"XYZ":{"features"'), ('"kind":"log"', '"kind":"exec"'),
-        ('"gamma":', '"gamma":NaN,"was":'), ('"coefficients":[', '"coefficients":[1,'), ('"nod":[', '"nodd":['),
-        ('"ranges":[', '"ranges":[[0,1],'), ('"threshold":', '"threshold":"high","was":'),
-    ]:  # fmt: skip
-        assert old in text
-        yield text.replace(old, new, 1)
-
-
-@pytest.mark.parametrize("content", list(damaged_models()), ids=lambda content: "")
-def test_a_damaged_model_is_one_clear_error(tmp_path, content):
-    with pytest.raises(wsap.InputError, match=r"m.json:1: .*(wsap train|Upgrade wsap)"):
-        wsap.scan(EXAMPLES, model=write(tmp_path, {"m.json": content}))

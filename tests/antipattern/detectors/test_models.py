@@ -1,0 +1,71 @@
+"""Stored models, as a scan uses them."""
+
+from pathlib import Path
+
+import pytest
+
+import wsap
+from tests.contracts import write
+from tests.support import EXAMPLES, run_wsap
+from wsap.detectors import SHIPPED_MODEL, load_model
+
+SHOP = EXAMPLES / "shop.wsdl"
+
+
+def test_the_report_has_each_members_vote_and_the_class_metrics():
+    [entry] = wsap.scan(SHOP).to_dict()["contracts"]
+    verdict, members = entry["antipatterns"]["GOWS"], load_model().detectors["GOWS"].members
+    assert list(verdict["members"]) == ["classes", "interface", "trees"]
+    mean = sum(members[name].weight * vote for name, vote in verdict["members"].items())
+    assert verdict["probability"] == pytest.approx(mean, abs=0.002)
+    assert entry["class_metrics"]["classes"] > entry["class_metrics"]["wmc_max"] >= entry["operations"]
+
+
+def test_no_stubs_are_built_without_an_antipattern_rule():
+    assert wsap.scan(SHOP, select=["correctness"]).contracts[0].class_metrics == {}
+
+
+def test_without_stubs_the_interface_decides(monkeypatch):
+    monkeypatch.setattr("wsap_metrics.class_metrics.generate_stubs", lambda contract: 1 / 0)
+    [contract] = wsap.scan(SHOP).contracts
+    verdict = contract.antipatterns["GOWS"]
+    assert verdict.detected and verdict.members == {"interface": pytest.approx(verdict.probability)}
+    assert not contract.rule_errors and not contract.class_metrics
+    assert wsap.scan(SHOP, model="paper").exit_status == 2
+
+
+def test_paper_is_the_published_pipeline_alone(tmp_path):
+    verdict = wsap.scan(SHOP, model="paper").contracts[0].antipatterns["GOWS"]
+    assert verdict.members == {"classes": verdict.probability}
+    config = write(tmp_path, {"wsap.toml": "model = 'paper'"})
+    assert wsap.scan(SHOP, config=config).contracts[0].antipatterns["GOWS"] == verdict
+    assert str(verdict.probability) in run_wsap("scan", SHOP, "--model", "paper", "--format", "json").stdout
+    assert "cannot be read" in run_wsap("scan", SHOP, "--model", "./paper", cwd=tmp_path).stderr
+
+
+def test_format_1_keeps_its_arithmetic():
+    [member] = load_model(Path(__file__).with_name("model-v1.json")).detectors["GOWS"].members.values()
+    assert member.probability({"nod": 30, "cbo_max": 20}, True) == pytest.approx(0.6149069)
+
+
+def damaged_models():
+    text = SHIPPED_MODEL.read_text()
+    yield text[: len(text) // 2]
+    yield "\x80\x04pickle"
+    yield '{"format": "wsap-baseline", "version": 1}'
+    yield text.replace('"version":3', '"version":4')
+    for old, new in [
+        ('"features":["', '"features":["no_'), ('"GOWS":{"members"', '"XYZ":{"members"'),
+        ('"kind":"log"', '"kind":"exec"'),
+        ('"gamma":', '"gamma":NaN,"was":'), ('"coefficients":[', '"coefficients":[1,'), ('"nod":[', '"nodd":['),
+        ('"ranges":[', '"ranges":[[0,1],'), ('"threshold":', '"threshold":"high","was":'),
+        ('"weight":', '"weight":-'), ('"members":', '"members":{},"was":'),
+    ]:  # fmt: skip
+        assert old in text
+        yield text.replace(old, new, 1)
+
+
+@pytest.mark.parametrize("content", list(damaged_models()), ids=lambda content: "")
+def test_a_damaged_model_is_one_clear_error(tmp_path, content):
+    with pytest.raises(wsap.InputError, match=r"m.json:1: .*(wsap train|Upgrade wsap)"):
+        wsap.scan(EXAMPLES, model=write(tmp_path, {"m.json": content}))
