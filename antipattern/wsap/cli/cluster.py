@@ -70,7 +70,7 @@ def cluster(
         _print_csv(estate.ids, result, scores)
     else:
         _print_tables(estate.ids, result, scores)
-    if estate.problems:
+    if estate.problems or estate.incomplete:
         raise typer.Exit(UNUSABLE_INPUT)
 
 

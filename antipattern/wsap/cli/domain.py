@@ -83,7 +83,7 @@ def predict(
     has_unknown = any(found.domain == UNKNOWN for found in assignments)
     if has_unknown and classifier is None and output_format is ListFormat.table:
         print_note("To name your own domains, in any language, use --domains. `wsap cluster` needs no names.")
-    if estate.problems:
+    if estate.problems or estate.incomplete:
         raise typer.Exit(UNUSABLE_INPUT)
 
 
@@ -120,7 +120,7 @@ def train(
     else:
         save_examples(output, services, domains, recipe)
     print_note(f"Wrote {output}: {len(model.domains)} domains, from {len(services)} services.")
-    if estate.problems:
+    if estate.problems or estate.incomplete:
         raise typer.Exit(UNUSABLE_INPUT)
 
 
@@ -161,10 +161,11 @@ def evaluate(
     thesaurus = WordNet(wordnet) if recipe.needs_wordnet else None
     estate = read_service_table(labels, [target, group_by] if group_by else [target])
     services, domains = services_of(estate, recipe.embeddings, embeddings_dir), estate.columns[target]
-    left_out = estate.problems
+    left_out, incomplete = estate.problems, list(estate.incomplete)
     if test:
         estate = read_service_table(test, [target])
         left_out = left_out + estate.problems
+        incomplete += estate.incomplete
         model = training.train(services, domains, recipe, thesaurus)
         truth = one_spelling([*domains, *estate.columns[target]])[len(domains) :]
         outcomes = outcomes_of(model, services_of(estate, recipe.embeddings, embeddings_dir), truth)
@@ -187,7 +188,7 @@ def evaluate(
                 "left_out": left_out,
             }
         )
-    if left_out:
+    if left_out or incomplete:
         raise typer.Exit(UNUSABLE_INPUT)
 
 

@@ -28,9 +28,11 @@ EmbeddingsDirOption = Annotated[
 
 
 def services_of(estate: "Estate", embeddings: bool, folder: Path | None) -> "list[ServiceWords]":
-    """Name the files that are left out, and give the services of the others."""
+    """Name the files that are left out or incomplete, and give the services that were read."""
     for problem in estate.problems:
         print_note(f"left out: {problem}")
+    for path in estate.incomplete:
+        print_note(f"{path}: an import cannot be read, so its words are missing. `wsap scan` names it.")
     if not estate.services:
         raise InputError("No service could be read.")
     if not embeddings:

@@ -28,6 +28,8 @@ class Estate(NamedTuple):
     problems: list[str]
     # The contracts, whether they could be read or not.
     files: Sequence[str] = ()
+    # The contracts that were read without an import, and so without its words.
+    incomplete: Sequence[str] = ()
 
     @property
     def repeats(self) -> list[str] | None:
@@ -93,17 +95,23 @@ def _read_contracts(
     estate = Estate([], [], {label: [] for label in columns}, [], paths)
     tasks = [(path, finder.access(path)) for path in paths]
     jobs = None if len(paths) > _WORTH_WORKERS else 1
-    for row, words in enumerate(run_tasks(_words_of, tasks, jobs=jobs, label="Reading", brief=True)):
-        if isinstance(words, Crashed):
-            named = paths[row] in words.reason
-            estate.problems.append(words.reason if named else f"{paths[row]}: {words.reason}")
+    incomplete = []
+    for row, outcome in enumerate(run_tasks(_words_of, tasks, jobs=jobs, label="Reading", brief=True)):
+        if isinstance(outcome, Crashed):
+            named = paths[row] in outcome.reason
+            estate.problems.append(outcome.reason if named else f"{paths[row]}: {outcome.reason}")
             continue
+        words, is_complete = outcome
+        if not is_complete:
+            incomplete.append(paths[row])
         estate.ids.append(ids[row])
         estate.services.append(words)
         for label, values in columns.items():
             estate.columns[label].append(values[row])
-    return estate
+    return estate._replace(incomplete=incomplete)
 
 
-def _words_of(task: tuple[str, Access]) -> ServiceWords:
-    return contract_words(read_contract(*task))
+def _words_of(task: tuple[str, Access]) -> tuple[ServiceWords, bool]:
+    """And whether every import could be read."""
+    contract = read_contract(*task)
+    return contract_words(contract), contract.complete
