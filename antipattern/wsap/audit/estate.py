@@ -86,7 +86,7 @@ class Audit:
             return -severities.count("error"), -severities.count("warning")
 
         contracts = self.report.contracts
-        return sorted((each for each in contracts if each.is_schema and not each.error), key=faults)
+        return sorted((report for report in contracts if report.is_schema and not report.error), key=faults)
 
     @property
     def faulty_schemas(self) -> list[ContractReport]:

@@ -7,8 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from wsap.config.settings import SettingsFinder
+from wsap.config.toml_files import configuration_in
 from wsap.scanning.discovery import STANDARD_INPUT, distinct
 from wsap.scanning.folders import Found, is_wsdl, language_of, root_contracts, search_folder
+from wsap.scanning.orphans import orphaned_contracts
 from wsap.scanning.schemas import lone_schemas
 from wsap.scanning.surroundings import documents_using, scopes_around
 from wsap.support import history
@@ -45,7 +47,9 @@ def affected_contracts(changed: Sequence[str], finder: SettingsFinder) -> list[s
             unusable += search_folder(Path(path), finder.excludes, DISK).unreadable_folders
         else:
             unusable.append(path)
-    search = _Search(paths, finder)
+    root = repository_root(Path.cwd())
+    has_pyproject = any(Path(path).name == "pyproject.toml" for path in paths)
+    search = _Search(paths, finder, _files_at(root, "HEAD") if root and has_pyproject else None)
     contracts = search.contracts(present=list(filter(os.path.lexists, paths)))
     for path in paths:
         if not (os.path.lexists(path) or search.is_imported(path) or history.was_ever_tracked(path)):
@@ -89,7 +93,8 @@ def contracts_in_commit(passed: Sequence[str], finder: SettingsFinder) -> list[s
     root = _current_root()
     files = finder.options.access.files
     assert isinstance(files, GitFiles)
-    merged = [] if history.range_from_pre_commit() else history.commits_being_merged(root)
+    commits = history.range_from_pre_commit()
+    merged = [] if commits else history.commits_being_merged(root)
     own_settings = set(map(os.path.abspath, finder.config_of(STANDARD_INPUT).files))
     present, deleted = list(passed), []
     for path, change in changes_in_commit().items():
@@ -112,7 +117,10 @@ def contracts_in_commit(passed: Sequence[str], finder: SettingsFinder) -> list[s
     if not present and not deleted:
         return []
     files.built = find_built_folders(finder, files)
-    contracts = _Search([*present, *deleted], finder).contracts(present)
+    changed, before = [*present, *deleted], _files_at(root, _fork_of(commits, root) if commits else "HEAD")
+    contracts = _Search(changed, finder, before).contracts(present)
+    if before:
+        contracts = distinct([*contracts, *orphaned_contracts(changed, before, finder)], finder.access)
     for parent in merged:
         contracts = _that_differ_from(parent, contracts, finder, root)
     if isinstance(files, TrackedFiles):
@@ -125,17 +133,25 @@ def _that_differ_from(parent: str, contracts: list[str], finder: SettingsFinder,
     changes = history.changes_in_index(root, parent)
     if any(change.leads_to_others for change in changes.values()):
         return contracts
-    return list(
-        filter(_Search([os.path.relpath(root / name) for name in changes], finder).affects, contracts)
-    )
+    search = _Search([os.path.relpath(root / name) for name in changes], finder, RevisionFiles(root, parent))
+    return list(filter(search.affects, contracts))
+
+
+def _files_at(root: Path, revision: str) -> RevisionFiles | None:
+    """None in a repository that has no commit yet."""
+    commit = history.commit_of(root, revision)
+    return RevisionFiles(root, commit) if commit else None
+
+
+def _fork_of(commits: history.Range, root: Path) -> str:
+    return history.merge_base(root, commits.base, commits.tip) or commits.base
 
 
 def changes_in_commit() -> history.Changes:
     """By their paths from the working folder."""
     root = _current_root()
     if commits := history.range_from_pre_commit():
-        base = history.merge_base(root, commits.base, commits.tip) or commits.base
-        changes = history.changes_between(root, base, commits.tip)
+        changes = history.changes_between(root, _fork_of(commits, root), commits.tip)
     else:
         changes = history.changes_in_index(root)
     return {os.path.relpath(root / name): change for name, change in changes.items()}
@@ -180,15 +196,33 @@ def _current_root() -> Path:
     raise InputError("--pre-commit works only in a git repository. Elsewhere, use --changed.")
 
 
+def _may_be_former_settings(path: str, before: RevisionFiles | None) -> bool:
+    """Most edits to a pyproject.toml are for some other tool."""
+    folder, name = os.path.split(path)
+    if name != "pyproject.toml":
+        return name == "wsap.toml"
+    try:
+        return not os.path.exists(path) or (
+            before is not None and configuration_in(folder, before) == Path(path)
+        )
+    except InputError:
+        return True
+
+
 class _Search:
     """The search of a project for the contracts that depend on some changed files."""
 
-    def __init__(self, paths: Sequence[str], finder: SettingsFinder) -> None:
+    def __init__(self, paths: Sequence[str], finder: SettingsFinder, before: RevisionFiles | None) -> None:
+        """`before` has the files as they were, if that is known."""
         self._paths = paths
         self._finder = finder
         # Most changes are only to documents, and then no contract's settings need be looked up.
         self._other_files = {
             os.path.abspath(path) for path in paths if not path.lower().endswith((".wsdl", ".xsd"))
+        }
+        # A configuration that was removed is no longer in use, but it was.
+        self._reconfigured_folders = {
+            Path(path).parent for path in self._other_files if _may_be_former_settings(path, before)
         }
         # Each configuration has its own catalogs and import paths, and so its own view of the change.
         self._changes: dict[Access, Change] = {}
@@ -200,7 +234,7 @@ class _Search:
         project = Path(os.path.relpath(repository_root(Path.cwd()) or Path.cwd()))
         found = search_folder(project, finder.excludes, files)
         named: dict[Language | None, list[str]] = {"wsdl": [], "xsd": [], None: []}
-        for path in (*present, *self._users_elsewhere(present)):
+        for path in (*present, *filter(self.affects, self._users_elsewhere())):
             if not finder.excludes(Path(path)):
                 named[language_of(Path(path), files)].append(path)
         affected = [*filter(self.affects, found.wsdl_files), *named["wsdl"]]
@@ -215,18 +249,18 @@ class _Search:
         lone = lone_schemas(list(possible), others, self._finder.access)
         return list(filter(self.affects, lone))
 
-    def _users_elsewhere(self, present: Sequence[str]) -> Iterator[str]:
-        """The documents that use a changed file which is not in the working folder's repository."""
+    def _users_elsewhere(self) -> Iterator[str]:
+        """The documents that use a changed or deleted file which is not in the working folder's repository."""
         here = repository_root(Path.cwd())
         files = self._finder.access(STANDARD_INPUT).files
-        folders = dict.fromkeys(Path(os.path.abspath(path)).parent for path in present)
+        folders = dict.fromkeys(Path(os.path.abspath(path)).parent for path in self._paths)
         searched: dict[Path, list[str]] = {}
         for folder in folders:
             if here and (folder.is_relative_to(here) or folder.resolve().is_relative_to(here)):
                 continue
             for scope in scopes_around(folder):
                 if scope not in searched:
-                    searched[scope] = documents_using(present, scope, self._finder)
+                    searched[scope] = documents_using(self._paths, scope, self._finder)
                     yield from searched[scope]
                 if any(is_wsdl(Path(path), files) for path in searched[scope]):
                     break
@@ -272,11 +306,5 @@ class _Search:
         if not self._other_files:
             return False
         in_use = _settings_files(contract, self._finder)
-        # A configuration that was deleted is no longer in use, but it was.
-        above = (
-            os.fspath(folder / name)
-            for folder in Path(os.path.abspath(contract)).parents
-            for name in ("wsap.toml", "pyproject.toml")
-            if name == "wsap.toml" or not os.path.exists(folder / name)
-        )
-        return not self._other_files.isdisjoint([*in_use, *above])
+        above = Path(os.path.abspath(contract)).parents
+        return not (self._other_files.isdisjoint(in_use) and self._reconfigured_folders.isdisjoint(above))

@@ -308,7 +308,55 @@ def test_the_hook_checks_a_schema_that_no_wsdl_imports():
     repository.commit({"event.xsd": schema(imports("b.xsd", "urn:b")), "b.xsd": schema("", "urn:b")})
     write({"event.xsd": schema()[:-5]})
     repository.git("add", ".")
-    assert scan("--pre-commit", "event.xsd") == (2, {"event.xsd": []})
+    assert scan("--pre-commit", "event.xsd") == (2, {"event.xsd": [], "b.xsd": []})
     repository.git("reset", "--hard")
     repository.git("rm", "b.xsd")
     assert scan("--pre-commit") == (1, {"event.xsd": ["missing-import"]})
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+@pytest.mark.parametrize("is_still_used", [False, True])
+def test_the_hook_checks_a_schema_whose_last_import_is_dropped(is_deleted, is_still_used):
+    repository = Repository(Path.cwd())
+    other = wsdl(imports("a.xsd") if is_still_used else "")
+    repository.commit({"s.wsdl": wsdl(imports("a.xsd")), "other.wsdl": other, "a.xsd": schema(BROKEN)})
+    if is_deleted:
+        repository.git("rm", "s.wsdl")
+    else:
+        write({"s.wsdl": wsdl("")})
+        repository.git("add", ".")
+    _, rules = scan("--pre-commit", *([] if is_deleted else ["s.wsdl"]))
+    assert "other.wsdl" not in rules
+    assert rules.get("a.xsd") == (None if is_still_used else ["unresolved-reference"])
+
+
+@pytest.mark.parametrize("option", ["--changed", "--pre-commit"])
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ('[tool.wsap]\nignore = ["correctness"]', (1, {"s.wsdl": ["unresolved-reference"]})),
+        ("[tool.other]", (0, {})),
+    ],
+)
+def test_removing_only_the_section_of_a_pyproject_counts_as_changed_settings(option, before, expected):
+    repository = Repository(Path.cwd())
+    repository.commit({"s.wsdl": wsdl(BROKEN), "pyproject.toml": before})
+    write({"pyproject.toml": "[project]"})
+    repository.git("add", ".")
+    assert scan(option, "pyproject.toml") == expected
+
+
+def test_outside_git_a_deleted_schema_leads_to_its_users_in_other_folders(monkeypatch):
+    write({"services/s.wsdl": wsdl(imports("../xsd/a.xsd")), "xsd/b.xsd": schema("", "urn:b")})
+    monkeypatch.chdir("xsd")
+    assert scan("--changed", "a.xsd") == (1, {"../services/s.wsdl": ["missing-import"]})
+
+
+@pytest.mark.parametrize("command", [["domain", "predict"], ["cluster"]])
+def test_words_that_a_missing_schema_would_give_are_owned_up_to(command):
+    write({"s.wsdl": wsdl(imports("a.xsd"))})
+    result = run_wsap(*command, "s.wsdl", EXAMPLES / "shop.wsdl")
+    assert result.returncode == 2 and "s.wsdl: an import cannot be read" in result.stderr
+    assert "shop.wsdl" in result.stdout
+    write({"a.xsd": schema()})
+    assert run_wsap(*command, "s.wsdl", EXAMPLES / "shop.wsdl").returncode == 0
