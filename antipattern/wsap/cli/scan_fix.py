@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from wsap.config.settings import SettingsFinder
 from wsap.rewriting.fixes.run import fix_run
+from wsap.scanning.discovery import STANDARD_INPUT
 from wsap.scanning.engine import Run
 from wsap.support.escaping import printable
 from wsap_metrics.errors import InputError
@@ -15,7 +16,7 @@ def fixed(
     run: Run[None], paths: Sequence[str], finder: SettingsFinder, *, write: bool, processes: int | None
 ) -> tuple[Run[None], list[str]]:
     """Make the fixes, or print them as a patch. Gives the run to report, and the notes to print."""
-    if any(job.data is not None for job in run.jobs):
+    if STANDARD_INPUT in paths:
         raise InputError("--fix and --diff work on files, not on standard input. Save the contract first.")
     # A hook is given no paths when a commit only deletes.
     run, notes = fix_run(run, paths or ["."], finder, write=write, processes=processes)

@@ -1,5 +1,6 @@
 """From the paths that `wsap scan` is given to its jobs."""
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from wsap.scanning.engine import plan
 from wsap.scanning.jobs import Job
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import limits
+from wsap_metrics.reading.files import EditedFiles
 
 
 def planned_jobs(
@@ -36,8 +38,19 @@ def planned_jobs(
     jobs: list[Job[None]] = plan(named, finder, record=record)
     if STANDARD_INPUT in found:
         index = found.index(STANDARD_INPUT)
-        jobs[index] = jobs[index]._replace(data=sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1))
+        jobs[index : index + 1] = _jobs_for_standard_input(jobs[index], finder, record)
     return jobs
+
+
+def _jobs_for_standard_input(job: Job[None], finder: SettingsFinder, record: bool) -> list[Job[None]]:
+    """The text stands for the job's file. If that is a fragment, what includes it is checked with this text."""
+    data = sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1)
+    wholes = (
+        contracts_to_check([job.path], finder.excludes, finder.access) if os.path.isfile(job.path) else []
+    )
+    if wholes in ([], [job.path]):
+        return [job._replace(data=data)]
+    return plan(wholes, finder.reading(EditedFiles({job.path: data})), record=record)
 
 
 def changed_files(paths: Sequence[str], changed: bool, pre_commit: bool) -> list[str] | None:

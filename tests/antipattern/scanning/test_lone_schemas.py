@@ -360,3 +360,13 @@ def test_words_that_a_missing_schema_would_give_are_owned_up_to(command):
     assert "shop.wsdl" in result.stdout
     write({"a.xsd": schema()})
     assert run_wsap(*command, "s.wsdl", EXAMPLES / "shop.wsdl").returncode == 0
+
+
+def test_a_fragment_on_standard_input_is_checked_with_what_includes_it():
+    fragment = schema(USES_A)
+    write({"whole.xsd": schema(includes("part.xsd") + ORDER), "part.xsd": fragment})
+    command = ("scan", "-", "--stdin-filename", "part.xsd")
+    assert run_wsap(*command, input=fragment).returncode == 0
+    edited = run_wsap(*command, input=fragment.replace("a:Order", "a:Unsaved"))
+    assert edited.returncode == 1 and "Unsaved is not defined" in edited.stdout
+    assert "not on standard input" in run_wsap(*command, "--fix", input=fragment).stderr
