@@ -43,6 +43,29 @@ def test_paper_is_the_published_pipeline_alone(tmp_path):
     assert "cannot be read" in run_wsap("scan", SHOP, "--model", "./paper", cwd=tmp_path).stderr
 
 
+# What wsap 0.2.0 detects in examples/ with each model. The first has a detector for GOWS only.
+RELEASED_VERDICTS = {
+    "model-v1.json": {"GOWS": ["shop"]},
+    "model-v2.json": {
+        "GOWS": ["shop"],
+        "FGWS": ["postcode"],
+        "DWS": ["customer-data"],
+        "CWS": ["customer-data"],
+        "AWS": ["legacy-gateway"],
+    },
+}
+
+
+@pytest.mark.parametrize(("name", "expected"), RELEASED_VERDICTS.items())
+def test_a_released_model_gives_the_verdicts_of_its_release(name, expected):
+    contracts = wsap.scan(sorted(EXAMPLES.glob("*.wsdl")), model=Path(__file__).with_name(name)).contracts
+    detected = {
+        label: [Path(contract.path).stem for contract in contracts if contract.antipatterns[label].detected]
+        for label in expected
+    }
+    assert detected == expected
+
+
 def test_format_1_keeps_its_arithmetic():
     [member] = load_model(Path(__file__).with_name("model-v1.json")).detectors["GOWS"].members.values()
     assert member.probability({"nod": 30, "cbo_max": 20}, True) == pytest.approx(0.6149069)

@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.linear_model import RidgeClassifier
 
-from wsap.estimators import ELMClassifier, LSSVMClassifier, WELMClassifier
+from wsap.estimators import ELMClassifier, LSSVMClassifier, LSSVMRegressor, WELMClassifier
 
 ROWS, LABELS = make_classification(70, 6, weights=[0.8], random_state=0)
 X, y, NEW = ROWS[:50], LABELS[:50], ROWS[50:]
@@ -51,3 +51,16 @@ def test_the_random_layer_is_the_closed_form():
     hidden, new = (1 / (1 + np.exp(-rows @ model.hidden_weights_ - model.hidden_bias_)) for rows in (X, NEW))
     beta = np.linalg.inv(np.eye(100) / 10 + hidden.T @ BALANCING @ hidden) @ hidden.T @ BALANCING @ TARGETS
     assert model.decision_function(NEW) == pytest.approx(new @ beta)
+
+
+def test_the_regressor_on_signs_is_the_classifier():
+    expected = LSSVMClassifier(gamma=GAMMA).fit(X, y).decision_function(NEW)
+    assert LSSVMRegressor(gamma=GAMMA).fit(X, TARGETS).predict(NEW) == pytest.approx(expected)
+
+
+def test_a_fixed_size_machine_comes_close_with_fewer_vectors():
+    rows = np.random.default_rng(0).normal(size=(400, 2))
+    targets, weights = np.sin(rows[:, 0]) * rows[:, 1], np.where(rows[:, 0] > 0, 3.0, 0.5)
+    exact, small = (LSSVMRegressor(max_vectors=most).fit(rows, targets, weights) for most in (None, 60))
+    assert len(small.support_vectors_) <= 60
+    assert np.abs(small.predict(rows) - exact.predict(rows)).mean() < 0.005

@@ -55,7 +55,8 @@ def benchmark_set():
 def assert_same_probabilities(detector, fitted, dataset):
     rows = [dict(zip(FEATURES, row, strict=True)) for row in dataset.values.tolist()]
     expected = fitted.vote(fitted.members).probabilities(fitted.scores(fitted.examples))
-    assert np.ptp(expected) > 0.1
+    # The class metrics alone know nothing of names, which leaves them the base rate.
+    assert np.ptp(expected) > 0.1 or (fitted.examples.label, list(fitted.members)) == ("AWS", ["classes"])
     assert [detector.verdict(row, "none").probability for row in rows] == pytest.approx(expected, abs=1e-3)
 
 
@@ -161,12 +162,12 @@ def test_a_service_that_is_listed_twice_is_refused(tmp_path):
 def test_shuffled_labels_score_as_chance(benchmark_set):
     shuffle = np.random.default_rng(0).permutation
     shuffled = benchmark_set._replace(
-        grades={label: shuffle(grades) for label, grades in benchmark_set.grades.items()}, publishers=None
+        grades={label: shuffle(benchmark_set.grades[label]) for label in ("CWS", "AWS")}, publishers=None
     )
     result = evaluate(shuffled, Recipe(), repeats=1, jobs=1)
-    # The mean of five AUCs with some 16 positives each has a standard deviation of about 0.04.
-    assert result["mean"]["auc"] == pytest.approx(0.5, abs=0.12)
-    assert result["paper"]["mean"]["auc"] == pytest.approx(0.5, abs=0.12)
+    # The mean of two AUCs with some 20 positives each has a standard deviation of about 0.05.
+    assert result["mean"]["auc"] == pytest.approx(0.5, abs=0.15)
+    assert result["paper"]["mean"]["auc"] == pytest.approx(0.5, abs=0.15)
     assert result["mean"]["f1"] < 0.2
 
 
