@@ -69,21 +69,21 @@ def _against(
         return DiffReport(()), SettingsFinder(options)
     revisions = Revisions(versions, options, for_commit)
     report = _compared(revisions.read(paths), revisions.finder, witnesses)
-    # What a merged branch had changed by itself is not this merge's doing.
     for branch in versions.merged:
         if report.changes or report.errors:
-            theirs = _compared(
-                Revisions(branch, options, for_commit).read(paths), revisions.finder, witnesses=False
-            )
-            known = {(change.fingerprint, change.scopes) for change in theirs.changes}
-            malformed = {str(error) for error in theirs.errors if not isinstance(error, UnavailableError)}
-            report = report._replace(
-                changes=tuple(
-                    change for change in report.changes if (change.fingerprint, change.scopes) not in known
-                ),
-                errors=tuple(error for error in report.errors if str(error) not in malformed),
-            )
+            sides = Revisions(branch, options, for_commit).read(paths)
+            report = _without_inherited(report, _compared(sides, revisions.finder, witnesses=False))
     return report, revisions.finder
+
+
+def _without_inherited(merge: DiffReport, branch: DiffReport) -> DiffReport:
+    """What a merged branch had changed by itself is not the merge's doing."""
+    known = {(change.fingerprint, change.scopes) for change in branch.changes}
+    malformed = {str(error) for error in branch.errors if not isinstance(error, UnavailableError)}
+    return merge._replace(
+        changes=tuple(change for change in merge.changes if (change.fingerprint, change.scopes) not in known),
+        errors=tuple(error for error in merge.errors if str(error) not in malformed),
+    )
 
 
 def _compared(sides: Sides, finder: SettingsFinder, witnesses: bool) -> DiffReport:

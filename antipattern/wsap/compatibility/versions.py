@@ -53,10 +53,14 @@ def _of_next_commit(root: Path) -> Versions | None:
 
 
 def _of_range(root: Path, commits: history.Range, tip: str) -> Versions:
-    base = history.existing_commit(root, commits.base)
-    base = history.merge_base(root, base, tip) or base
-    merged = history.published_merges(root, base, tip) if commits.is_push else []
-    return Versions(root, base, tip, _forks(root, base, merged))
+    start = history.existing_commit(root, commits.base)
+    base = history.merge_base(root, start, tip) or start
+    if not commits.is_push:
+        return Versions(root, base, tip)
+    if base != start:
+        # The push is forced. After a rebase, the commits since the old fork include those of the other branch.
+        base = history.published_base(root, tip) or base
+    return Versions(root, base, tip, _forks(root, base, history.published_merges(root, base, tip)))
 
 
 def _forks(root: Path, base: str, tips: Sequence[str]) -> tuple[Versions, ...]:

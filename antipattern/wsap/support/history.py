@@ -62,6 +62,12 @@ def published_merges(root: Path, base: str, tip: str) -> list[str]:
     ]
 
 
+def published_base(root: Path, tip: str) -> str | None:
+    """The commit that a remote has already, and on which a branch's unpublished commits stand."""
+    unpublished = run_git(root, "rev-list", "--first-parent", tip, "--not", "--remotes").stdout.split()
+    return commit_of(root, f"{unpublished[-1].decode()}^") if unpublished else None
+
+
 class Range(NamedTuple):
     base: str
     tip: str

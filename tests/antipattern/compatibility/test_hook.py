@@ -146,6 +146,21 @@ def test_a_push_does_not_answer_for_a_published_branch_that_it_merged(origin, pr
     assert "operation-removed" in said(project.run("git", "push", "origin", "feature"))
 
 
+def test_a_push_does_not_answer_for_the_branch_that_it_was_rebased_onto(origin, project):
+    project.git("switch", "--create", "feature")
+    project.commit({"README": "ours"})
+    project.git("push", "origin", "feature")
+    install_hook(project, "wsap-diff", stages=["pre-push"])
+    origin.commit(NARROWING)
+    project.git("pull", "--rebase", "origin", "main")
+    project.commit({"shop/orders.wsdl": orders("Ping")})
+    push = ("git", "push", "--force", "origin", "feature")
+    stopped = said(project.run(*push))
+    assert "operation-removed" in stopped and "field-made-required" not in stopped
+    project.git("reset", "--hard", "HEAD~")
+    assert project.run(*push).returncode == 0
+
+
 def test_in_the_hook_a_branch_means_where_this_one_left_it(origin, project):
     origin.commit({"shop/orders.wsdl": orders(*OPERATIONS, "Bill(id)"), "README": "theirs"})
     project.git("fetch")
