@@ -44,6 +44,9 @@ def import_observations(old: Contract, new: Contract, shared_too: bool) -> Itera
     """With `shared_too`, also for the imports that both sides lack."""
     before, now = missing_imports(old), missing_imports(new)
     for name, missing in (before | now).items():
+        if name not in now and (replacement := _replacement(missing, old, new)):
+            yield _switch(missing, replacement)
+            continue
         if name not in now:
             where, mismatch = "the old contract", UNDECIDED
         elif name not in before:
@@ -55,6 +58,36 @@ def import_observations(old: Contract, new: Contract, shared_too: bool) -> Itera
         predicate = f"is missing from {where}, so what it defines was not compared. {missing.problem}"
         difference = Difference("unresolved", _namespace(missing), predicate, missing.place, mismatch)
         yield Observation(difference._replace(fields=(name,)), None, f"The import {name}", ())
+
+
+def _replacement(missing: Import, old: Contract, new: Contract) -> Import | None:
+    """The import of another document that takes the place of a URL which was needed, and was not read."""
+    url = _name(missing)
+    if not is_remote(url) or any(_stands_for(xml_import, url) for xml_import in new.imports):
+        return None
+    known = set(map(_name, old.imports))
+    added = [xml_import for xml_import in new.imports if _name(xml_import) not in known]
+    same_namespace = [xml_import for xml_import in added if _namespace(xml_import) == _namespace(missing)]
+    # A new version often has a new namespace too.
+    candidates = same_namespace or [xml_import for xml_import in added if xml_import.problem]
+    return candidates[0] if candidates and _is_needed(missing, old) else None
+
+
+def _stands_for(xml_import: Import, url: str) -> bool:
+    """Whether it is the same URL, perhaps with https for http, or a local copy with the same file name."""
+    location = _name(xml_import)
+    if is_remote(location):
+        return location.partition("://")[2] == url.partition("://")[2]
+    return bool(xml_import.source) and posixpath.basename(location) == posixpath.basename(url)
+
+
+def _switch(missing: Import, replacement: Import) -> Observation:
+    before, now = _name(missing), _name(replacement)
+    predicate = (
+        f"takes the place of {before}, which was not read, so the two were not compared. {missing.problem}"
+    )
+    difference = Difference("unresolved", _namespace(replacement), predicate, replacement.place, REFUSED)
+    return Observation(difference._replace(fields=(before, now)), None, f"The import {now}", ())
 
 
 def _is_lost(missing: Import, old: Contract) -> bool:
@@ -99,7 +132,10 @@ def _is_needed(missing: Import, contract: Contract) -> bool:
         return True
     could_define = MissingImports(contract).could_define
     uses = (*undefined_schema_references(contract), *wsdl_references(contract))
-    return any(not use.defined and could_define(use) for use in uses)
+    of_other_imports = missing_namespaces(contract) - {_namespace(missing)}
+    return any(
+        not use.defined and could_define(use) and use.name.namespace not in of_other_imports for use in uses
+    )
 
 
 def unreadable_past(new: Contract, error: InputError) -> Observation:

@@ -314,7 +314,8 @@ def test_a_missing_import_is_never_compatible():
     for old, new, level in ((DOCUMENT, incomplete, B), (DOCUMENT, remote, R), (incomplete, DOCUMENT, R)):
         (change,) = changes_between(old, new)
         assert (change.kind, change.level, change.operations) == ("unresolved", level, ("Ask",))
-    assert summary(changes_between(remote, incomplete)) == [("unresolved", "", R)]
+    assert summary(changes_between(remote, incomplete)) == [("unresolved", "", B)]
+    assert summary(changes_between(incomplete, remote)) == [("unresolved", "", R)]
     renamed = edited(incomplete, "Main", "First")
     assert summary(changes_between(incomplete, renamed, strict=True)) == [
         ("name-changed", "", C),
