@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsap.compatibility.accepted.entries import Entry, read_entries
-from wsap.compatibility.accepted.files import ContractNames, is_within, possible_files
+from wsap.compatibility.accepted.files import ContractNames, is_within_any, possible_files
 from wsap.compatibility.changes import Change, DiffReport, Scope, StaleEntry
 from wsap.compatibility.folding import REPORTED_ONCE
 from wsap.support.escaping import printable
@@ -103,7 +103,7 @@ def _may_be_for(entry: Entry, change: Change, compared: Sequence[str]) -> bool:
     subject = entry.change.removesuffix(predicate)
     if subject == entry.change or not re.fullmatch(_SUBJECT, subject):
         return True  # Someone has reworded it, so only the fingerprint tells.
-    if change.direction and change.kind not in REPORTED_ONCE and not is_within(change.file, compared):
+    if change.direction and change.kind not in REPORTED_ONCE and not is_within_any(change.file, compared):
         # Its fingerprint names a declaration, which a contract outside this comparison may reach by another path.
         return ("/" in subject and "/" in change.subject) or subject == printable(change.subject)
     return subject == printable(change.subject)
@@ -112,7 +112,9 @@ def _may_be_for(entry: Entry, change: Change, compared: Sequence[str]) -> bool:
 def _was_looked_for(found: _Stored, compared: Sequence[str]) -> bool:
     """Whether the comparison took in the entry's contract or, if it names none, all that it could be about."""
     contract = found.entry.contract or ""
-    return contract in compared if is_url(contract) else is_within(found.names.folder / contract, compared)
+    return (
+        contract in compared if is_url(contract) else is_within_any(found.names.folder / contract, compared)
+    )
 
 
 def _stale(found: _Stored) -> StaleEntry:

@@ -49,7 +49,7 @@ def possible_files(changes: Iterable[Change], contracts: Iterable[str] = ()) -> 
                 break
 
 
-def is_within(file: str | Path, paths: Iterable[str | Path]) -> bool:
+def is_within_any(file: str | Path, paths: Iterable[str | Path]) -> bool:
     return any(Path(os.path.realpath(file)).is_relative_to(os.path.realpath(path)) for path in paths)
 
 
@@ -58,7 +58,7 @@ class ContractNames:
 
     def __init__(self, file: Path) -> None:
         self.folder = Path(os.path.abspath(file)).parent
-        outer = Path.cwd() if is_within(self.folder, [Path.cwd()]) else self.folder
+        outer = Path.cwd() if is_within_any(self.folder, [Path.cwd()]) else self.folder
         self._project = repository_root(self.folder) or outer
         self._names: dict[tuple[str, ...], list[str]] = {}
 
@@ -76,7 +76,7 @@ class ContractNames:
             self._names[scope.paths] = [
                 printable(relative_path(_with_real_folder(path), os.path.realpath(self.folder)))
                 for path in scope.paths
-                if not is_url(path) and is_within(os.path.dirname(path), [self._project])
+                if not is_url(path) and is_within_any(os.path.dirname(path), [self._project])
             ]
         return self._names[scope.paths]
 
