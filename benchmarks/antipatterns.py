@@ -1,4 +1,4 @@
-"""Whether verdicts survive translation.
+"""Whether merged services are found to be god objects, and whether verdicts survive translation.
 
 Usage: python benchmarks/antipatterns.py DATA
 """
@@ -27,6 +27,9 @@ def detected(contract: ContractReport) -> set[str]:
 
 
 def main(data: Path) -> None:
+    merges = [contract.antipatterns["GOWS"] for contract in wsap.scan(data / "merged").contracts]
+    warned, advised = sum(verdict.detected for verdict in merges), sum(verdict.likely for verdict in merges)
+    print(f"Of {len(merges)} merged services, {warned} get a warning and {advised} advice")
     outlines = real_outlines(data)
     in_english = [detected(scan(outline)) for outline in outlines]
     print(f"{len(outlines)} real services have {Counter(label for own in in_english for label in own)}")

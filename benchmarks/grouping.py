@@ -7,7 +7,6 @@ A fifth of the publishers is for checking a finished design, and its splits are 
 
 import argparse
 import csv
-import hashlib
 import json
 import random
 from collections import Counter
@@ -15,6 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import mean, stdev
 
+from held_out import is_held_out
 from made_up import LANGUAGES, real_outlines, translator
 from sklearn.metrics import adjusted_rand_score
 
@@ -56,10 +56,6 @@ def report(title: str, scores: Sequence[float]) -> None:
     print(
         f"{title} ({len(scores)}): {mean(scores):.3f}, standard error {stdev(scores) / len(scores) ** 0.5:.3f}"
     )
-
-
-def is_held_out(publisher: str) -> bool:
-    return hashlib.sha256(publisher.encode()).digest()[0] % 5 == 0
 
 
 def score_real(folder: Path, held_out: bool) -> None:

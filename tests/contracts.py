@@ -25,9 +25,11 @@ def types(body, namespace="urn:test"):
 def _sequence(fields):
     elements = []
     for field in fields.replace(",", " ").split():
-        name, _, kind = field.partition(":")
+        name, _, kind = field.removesuffix("*").partition(":")
         kind = kind or "string"
-        elements.append(f'<xs:element name="{name}" type="{"tns" if kind[0].isupper() else "xs"}:{kind}"/>')
+        kind = f"{'tns' if kind[0].isupper() else 'xs'}:{kind}"
+        repeats = ' maxOccurs="unbounded"' if field.endswith("*") else ""
+        elements.append(f'<xs:element name="{name}" type="{kind}"{repeats}/>')
     return f"<xs:sequence>{''.join(elements)}</xs:sequence>"
 
 

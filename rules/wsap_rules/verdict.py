@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-# How far a contract meets an anti-pattern's definition.
-Symptoms = Literal["none", "visible", "textbook"]
+# Whether a person can see an anti-pattern in the contract.
+Symptoms = Literal["none", "visible"]
 Basis = Literal["model", "definition"]
 
 

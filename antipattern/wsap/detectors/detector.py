@@ -22,13 +22,13 @@ class Member(NamedTuple):
     # Format version 1 adds this to the log-odds when a contract has symptoms.
     symptom_weight: float = 0.0
 
-    def probability(self, features: Mapping[str, float], has_symptoms: bool = False) -> float:
+    def log_odds(self, features: Mapping[str, float], has_symptoms: bool = False) -> float:
         [score] = run(self.steps, [features[name] for name in self.features])
-        return logistic(self.score_weight * score + self.symptom_weight * has_symptoms + self.intercept)
+        return self.score_weight * score + self.symptom_weight * has_symptoms + self.intercept
 
 
 class Detector(NamedTuple):
-    """The model of one anti-pattern. Its probability is the weighted mean of its members'."""
+    """The model of one anti-pattern. Its log-odds are the weighted mean of its members'."""
 
     members: dict[str, Member]
     threshold: float
@@ -47,13 +47,15 @@ class Detector(NamedTuple):
         return self._replace(members=members)
 
     def verdict(self, features: Mapping[str, float], symptoms: Symptoms) -> Verdict:
-        votes = {
-            name: member.probability(features, symptoms != "none") for name, member in self.members.items()
-        }
+        votes = {name: member.log_odds(features, symptoms != "none") for name, member in self.members.items()}
         total = sum(member.weight for member in self.members.values())
-        probability = sum(member.weight * votes[name] for name, member in self.members.items()) / total
+        probability = logistic(
+            sum(member.weight * votes[name] for name, member in self.members.items()) / total
+        )
         verdict = judge(round(probability, _DECIMALS), self.threshold, symptoms, self.likely_threshold)
-        return verdict._replace(members={name: round(vote, _DECIMALS) for name, vote in votes.items()})
+        return verdict._replace(
+            members={name: round(logistic(vote), _DECIMALS) for name, vote in votes.items()}
+        )
 
 
 class Model(NamedTuple):

@@ -84,7 +84,7 @@ def _checked(content: dict[str, Any]) -> Model:
         for member in detector.members.values():
             steps.check(member.steps, len(member.features))
             require(member.weight > 0)
-            numbers += [member.probability(dict.fromkeys(member.features, 1.0), True), member.weight]
+            numbers += [member.log_odds(dict.fromkeys(member.features, 1.0), True), member.weight]
         require(detector.members)
         numbers += [detector.threshold, detector.likely_threshold or 0.0]
     require(all(map(math.isfinite, numbers)))

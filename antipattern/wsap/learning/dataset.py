@@ -118,7 +118,7 @@ def _measure(service: _Service) -> _Measured:
     contract = read_contract(path, access)
     if not contract.complete:
         raise InputError("An import is missing, so its measures would be wrong. `wsap scan` names it.", path)
-    interface = Interface(contract, settings.vocabulary, access)
+    interface = Interface(contract, settings.vocabulary)
     symptoms = {
         label: antipattern.symptoms(interface, settings.options_of(antipattern.rule))
         for label, antipattern in ANTIPATTERNS.items()

@@ -60,13 +60,13 @@ class Examples(NamedTuple):
             sources=self.sources[kept][:, services],
         )
 
-    def folds_by_publisher(self, count: int, seed: int) -> list[Fold] | None:
-        """None if there are too few publishers, or one has all or nearly all the services of a class."""
+    def folds_by_publisher(self, count: int, seed: int, least_kept: float = 0) -> list[Fold] | None:
+        """None if there are too few publishers, or a fold would train on less than `least_kept` of a class."""
         if self.publishers is None or len(set(self.publishers)) < count:
             return None
         folds = stratified_folds(self.is_clear, self.publishers, count, seed)
         fewest = min(np.bincount(self.is_clear[train], minlength=2).min() for train, _ in folds)
-        return folds if fewest >= FEWEST_OF_A_CLASS else None
+        return folds if fewest >= max(FEWEST_OF_A_CLASS, least_kept * self.smaller_class) else None
 
     def folds_by_service(self, count: int, seed: int) -> list[Fold]:
         return stratified_folds(self.is_clear, None, count, seed)

@@ -26,8 +26,8 @@ class Calibration(NamedTuple):
     score_weight: float
     intercept: float
 
-    def probabilities(self, scores: Floats) -> Floats:
-        return np.asarray(expit(self.score_weight * scores + self.intercept))
+    def log_odds(self, scores: Floats) -> Floats:
+        return self.score_weight * scores + self.intercept
 
 
 class Vote(NamedTuple):
@@ -39,8 +39,8 @@ class Vote(NamedTuple):
     likely_threshold: float
 
     def probabilities(self, scores: Mapping[str, Floats]) -> Floats:
-        votes = [calibration.probabilities(scores[name]) for name, calibration in self.calibrations.items()]
-        return np.asarray(np.average(votes, axis=0, weights=list(self.weights.values())))
+        votes = [calibration.log_odds(scores[name]) for name, calibration in self.calibrations.items()]
+        return np.asarray(expit(np.average(votes, axis=0, weights=list(self.weights.values()))))
 
 
 class Fitted(NamedTuple):
@@ -60,20 +60,20 @@ class Fitted(NamedTuple):
         targets = _TARGETS[grades]
         calibrations = {name: _calibration(self.unseen_scores[name], targets) for name in names}
         votes = np.column_stack(
-            [line.probabilities(self.unseen_scores[name]) for name, line in calibrations.items()]
+            [line.log_odds(self.unseen_scores[name]) for name, line in calibrations.items()]
         )
         weights = _weights(votes, targets)
-        candidates = (votes @ weights)[has_symptoms], grades[has_symptoms]
+        candidates = expit(votes @ weights)[has_symptoms], grades[has_symptoms]
         lowest, highest = settings.THRESHOLD_RANGE
         threshold = best_threshold(*candidates, settings.WARNING_GAINS, lowest, highest)
-        likely = best_threshold(*candidates, settings.ADVICE_GAINS, lowest / 2, threshold)
+        likely = best_threshold(*candidates, settings.ADVICE_GAINS, lowest, threshold)
         return Vote(calibrations, dict(zip(calibrations, weights.tolist(), strict=True)), threshold, likely)
 
 
 def fit(recipe: Recipe, examples: Examples, seed: int, *, ablate: bool = False) -> Fitted:
     members = fit_members(recipe, examples, seed, ablate=ablate)
     count = min(settings.INNER_FOLDS, examples.smaller_class)
-    by_publisher = examples.folds_by_publisher(count, seed)
+    by_publisher = examples.folds_by_publisher(count, seed, settings.LEAST_KEPT_BY_INNER_FOLDS)
     scores = {name: np.empty(len(examples.rows)) for name in members}
     for train, test in by_publisher or examples.folds_by_service(count, seed):
         unseen = examples.only(test)
@@ -100,7 +100,7 @@ def _weights(votes: Floats, targets: Floats) -> Floats:
     equal = np.full(votes.shape[1], 1 / votes.shape[1])
 
     def loss(weights: Floats) -> float:
-        probabilities = np.clip(votes @ weights, _NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
+        probabilities = np.clip(expit(votes @ weights), _NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
         likelihood = targets @ np.log(probabilities) + (1 - targets) @ np.log1p(-probabilities)
         return float(settings.PULL_TO_EQUAL_VOTES * np.sum((weights - equal) ** 2) - likelihood)
 

@@ -8,7 +8,7 @@ import numpy as np
 from wsap.estimators import Floats, margin
 from wsap.learning import recipe as settings
 from wsap.learning.examples import Examples
-from wsap.learning.grades import ARGUABLE, TOP_GRADE
+from wsap.learning.grades import TOP_GRADE
 from wsap.learning.recipe import Recipe
 from wsap_metrics.aggregates import COLUMNS
 
@@ -49,11 +49,13 @@ def fit_members(recipe: Recipe, examples: Examples, seed: int, *, ablate: bool =
     if not recipe.is_ensemble:
         return {"classes": classes}
     interface = recipe.interface_features(examples.label)
+    # These are among those of `classes`, so the trees add nothing for a scan to measure.
+    best = classes.pipeline[0].pvalues_.argsort(kind="stable")[: settings.TREE_AGGREGATES]
+    best_aggregates = [COLUMNS[column] for column in best if COLUMNS[column] in classes.selected]
     members = {
         "classes": classes,
         "interface": _fit_to_grades(settings.interface_pipeline(examples.label), interface, examples),
-        # With the same aggregates as `classes`, the trees add nothing for a scan to measure.
-        "trees": _fit_to_grades(settings.trees_pipeline(seed), [*classes.selected, *interface], examples),
+        "trees": _fit_to_grades(settings.trees_pipeline(seed), [*best_aggregates, *interface], examples),
     }
     if ablate:
         members["interface_trees"] = _fit_to_grades(settings.trees_pipeline(seed), interface, examples)
@@ -64,7 +66,5 @@ def _fit_to_grades(pipeline: Any, features: list[str], examples: Examples) -> Sc
     planted = np.ones(len(examples.planted_rows))
     rows = np.vstack([examples.rows, examples.planted_rows])[:, examples.positions(features)]
     targets = np.concatenate([examples.grades / TOP_GRADE, planted])
-    weights = np.concatenate(
-        [np.where(examples.grades >= ARGUABLE, settings.CASE_WEIGHT, 1.0), planted * settings.PLANTED_WEIGHT]
-    )
+    weights = np.concatenate([np.ones(len(examples.rows)), planted * settings.PLANTED_WEIGHT])
     return Scorer(features, pipeline.fit(rows, targets, regress__sample_weight=weights))

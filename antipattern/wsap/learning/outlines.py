@@ -5,7 +5,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.interface.siblings import owner_of
+from wsap_metrics.interface.fragments import owner_of
 from wsap_metrics.interface.signatures import Parameter
 from wsap_metrics.interface.view import Interface
 

@@ -2,20 +2,32 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from wsap.learning.outlines import Field, Fields, Outline, OutlinedCall, merged
+from wsap_metrics.names.words import split_words
 
 # How many to make of each kind, for each real service, and at most.
 _PER_SERVICE = 0.3
-_MOST_OF_A_KIND = 60
+_MOST_OF_A_KIND = 40
 _SERVICES_IN_A_MERGE = (3, 3, 3, 4, 4, 5, 8)
 _OPERATIONS_OF_A_DONOR = range(3, 26)
-_FEWEST_MERGED_OPERATIONS = 13
+_FEWEST_MERGED_OPERATIONS = 14
+_SERVICES_IN_A_GRAB_BAG = range(20, 41)
+_SUBJECTS_IN_A_GRID = range(4, 7)
+_FEWEST_TASKS_OF_A_SUBJECT = 4
+_TASK_VERBS = ("accept", "check", "close", "export", "find", "open", "publish", "reject", "send", "validate")
+_MERGES_FOR_EACH_CASE = 4
 _FLAT_SHARE = 0.2
-_ATTRIBUTES_OF_A_RECORD = range(6, 31)
+_ATTRIBUTES_OF_A_RECORD = range(5, 31)
 _MOST_INPUTS_OF_A_SHARD = 3
 _EMPTY_NAMES = ("doIt", "process", "execute", "handle", "run", "getData", "doStuff", "invoke", "callService")
+_OPAQUE_REQUESTS = (
+    (Field("xml", "xs:string"),),
+    (Field("request", "xs:anyType"),),
+    (Field("command", "xs:string"), Field("data", "xs:string")),
+)
 
 
 class PlantedCase(NamedTuple):
@@ -30,6 +42,8 @@ def plant(outlines: Sequence[Outline], are_god_objects: Sequence[bool], seed: in
     chance = random.Random(seed)
     count = min(_MOST_OF_A_KIND, round(_PER_SERVICE * len(outlines)))
     cases = list(_god_objects(outlines, are_god_objects, count, chance))
+    cases += _grids(outlines, count, chance)
+    cases += _grab_bags(outlines, count // 4, chance)
     for spoil, labels in _SPOILERS:
         spoilt = [
             PlantedCase(outline, labels, (position,))
@@ -43,7 +57,7 @@ def plant(outlines: Sequence[Outline], are_god_objects: Sequence[bool], seed: in
 def _god_objects(
     outlines: Sequence[Outline], are_god_objects: Sequence[bool], count: int, chance: random.Random
 ) -> Iterator[PlantedCase]:
-    """Several services as one. A merge has several sources, so a fold can use fewer, and twice as many are made."""
+    """Several services as one. A merge has several sources, so a fold can use fewer, and more are made."""
     donors = [
         position
         for position, outline in enumerate(outlines)
@@ -51,7 +65,7 @@ def _god_objects(
     ]
     if len(donors) < min(_SERVICES_IN_A_MERGE):
         return
-    for _ in range(2 * count):
+    for _ in range(_MERGES_FOR_EACH_CASE * count):
         size, owner = (
             min(len(donors), chance.choice(_SERVICES_IN_A_MERGE)),
             outlines[chance.choice(donors)].owner,
@@ -68,6 +82,38 @@ def _god_objects(
             )
 
 
+def _grids(outlines: Sequence[Outline], count: int, chance: random.Random) -> Iterator[PlantedCase]:
+    """The same few tasks on the records of unrelated services. Merges are never so regular, but generators are."""
+    nouns = [[name for name in outline.records if len(split_words(name)) == 1] for outline in outlines]
+    donors = [position for position, own in enumerate(nouns) if own]
+    for _ in range(count if len(donors) >= _SUBJECTS_IN_A_GRID.stop else 0):
+        sources = tuple(chance.sample(donors, chance.choice(_SUBJECTS_IN_A_GRID)))
+        records: dict[str, Fields] = {chance.choice(nouns[source]): () for source in sources}
+        verbs = chance.sample(_TASK_VERBS, len(_TASK_VERBS))
+        key_name, by_key = chance.choice(("id", "{}Id", "{}Id")), chance.random() < 2 / 3
+        calls = [
+            OutlinedCall(
+                f"{verb}_{name}",
+                (Field(key_name.format(name), "xs:string") if by_key else Field(name, name),),
+                (Field("result", name),),
+            )
+            for name in records
+            for verb in verbs[: chance.randint(_FEWEST_TASKS_OF_A_SUBJECT, len(verbs))]
+        ]
+        yield PlantedCase(Outline("Grid", tuple(calls), records), ("GOWS",), sources)
+
+
+def _grab_bags(outlines: Sequence[Outline], count: int, chance: random.Random) -> Iterator[PlantedCase]:
+    """One operation from each of many services."""
+    donors = [position for position, outline in enumerate(outlines) if outline.calls]
+    for _ in range(count if len(donors) >= _SERVICES_IN_A_GRAB_BAG.stop else 0):
+        sources = tuple(chance.sample(donors, chance.choice(_SERVICES_IN_A_GRAB_BAG)))
+        pieces = [
+            outlines[source]._replace(calls=(chance.choice(outlines[source].calls),)) for source in sources
+        ]
+        yield PlantedCase(merged([_flattened(piece) for piece in pieces]), ("GOWS",), sources)
+
+
 def _flattened(outline: Outline) -> Outline:
     """The same operations with a string for each record, as many services have no types of their own."""
 
@@ -80,8 +126,8 @@ def _flattened(outline: Outline) -> Outline:
     return Outline(outline.name, tuple(calls), {})
 
 
-def _spread_into_accessors(outline: Outline, chance: random.Random) -> Outline | None:
-    """A getter for each plain field of one record and, two times in three, a setter too."""
+def _spread_into_accessors(outline: Outline, chance: random.Random, *, with_setters: bool) -> Outline | None:
+    """A getter for each plain field of one record."""
     plain = {
         name: [field for field in fields if _is_plain(field)] for name, fields in outline.records.items()
     }
@@ -91,12 +137,39 @@ def _spread_into_accessors(outline: Outline, chance: random.Random) -> Outline |
     record = chance.choice(records)
     key, attributes = Field(f"{record}Id", "xs:string"), plain[record]
     calls = [OutlinedCall(f"get_{field.name}", (key,), (field,)) for field in attributes]
-    if len(attributes) < 10 or chance.random() < 2 / 3:
+    if with_setters:
         calls += [OutlinedCall(f"set_{field.name}", (key, field), ()) for field in attributes]
     # In a real service, accessors often stand beside other operations.
     if len(outline.calls) <= 2 * len(calls) and chance.random() < 1 / 2:
         return outline._replace(calls=(*calls, *outline.calls))
     return Outline(record, tuple(calls), {})
+
+
+def _set_then_run(outline: Outline, chance: random.Random) -> Outline | None:
+    """An operation's inputs become state that a client sets piece by piece."""
+    calls = [call for call in outline.calls if sum(map(_is_plain, call.inputs)) in _ATTRIBUTES_OF_A_RECORD]
+    if not calls:
+        return None
+    call = chance.choice(calls)
+    setters = (OutlinedCall(f"set_{field.name}", (field,), ()) for field in call.inputs if _is_plain(field))
+    return outline._replace(calls=(*setters, call._replace(inputs=())))
+
+
+def _as_tables(outline: Outline, chance: random.Random) -> Outline | None:
+    """Bare create, read, update and delete over some of its records."""
+    if not outline.records:
+        return None
+    calls = []
+    for name in chance.sample(list(outline.records), min(len(outline.records), chance.randint(1, 4))):
+        key, record = Field(f"{name}Id", "xs:string"), Field(name, name)
+        calls += [
+            OutlinedCall(f"create_{name}", (record,), (key,)),
+            OutlinedCall(f"get_{name}", (key,), (record,)),
+            OutlinedCall(f"list_{name}", (), (record._replace(repeated=True),)),
+            OutlinedCall(f"update_{name}", (record,), ()),
+            OutlinedCall(f"delete_{name}", (key,), ()),
+        ]
+    return outline._replace(calls=tuple(calls))
 
 
 def _shard(outline: Outline, chance: random.Random) -> Outline | None:
@@ -133,12 +206,22 @@ def _with_blank_names(outline: Outline, chance: random.Random) -> Outline | None
     return outline._replace(calls=tuple(calls))
 
 
+def _as_tunnel(outline: Outline, chance: random.Random) -> Outline | None:
+    """One generic operation that carries every request as a string or as any XML."""
+    request = chance.choice(_OPAQUE_REQUESTS)
+    return Outline(outline.name, (OutlinedCall(chance.choice(_EMPTY_NAMES), request, request[-1:]),), {})
+
+
 def _is_plain(field: Field) -> bool:
     return field.type.startswith("xs:") and field.type != "xs:anyType" and not field.repeated
 
 
 _SPOILERS: list[tuple[Callable[[Outline, random.Random], Outline | None], tuple[str, ...]]] = [
-    (_spread_into_accessors, ("CWS", "DWS")),
+    (partial(_spread_into_accessors, with_setters=True), ("CWS", "DWS")),
+    (partial(_spread_into_accessors, with_setters=False), ("CWS",)),
+    (_set_then_run, ("CWS",)),
+    (_as_tables, ("DWS",)),
     (_shard, ("FGWS",)),
     (_with_blank_names, ("AWS",)),
+    (_as_tunnel, ("AWS",)),
 ]

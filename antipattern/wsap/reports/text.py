@@ -10,7 +10,6 @@ from wsap.scanning.results import ContractReport, Finding, Report
 from wsap.support.escaping import printable
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.phrases import counted, listed
-from wsap_rules.verdict import Verdict
 
 _GROUPS_SHOWN = 12
 _OPERATIONS_SHOWN = 3
@@ -55,18 +54,27 @@ def _heading(contract: ContractReport, style: Style) -> Iterator[str]:
         return
     cells = []
     for label in contract.selected_labels:
-        rule, verdict = ANTIPATTERNS[label].rule.name, contract.antipatterns[label]
+        rule = ANTIPATTERNS[label].rule.name
         severities = {finding.severity for finding in contract.findings if finding.rule == rule}
-        cell = f"{rule} {_outcome(verdict, severities)}"
+        cell = f"{rule} {_outcome(contract, label, severities)}"
         cells.append(paint(cell, "warning" if severities - {"info"} else "faint", style))
     yield "  " + "   ".join(cells)
 
 
-def _outcome(verdict: Verdict, severities: Set[str]) -> str:
+def _outcome(contract: ContractReport, label: str, severities: Set[str]) -> str:
+    verdict = contract.antipatterns[label]
+    if any(error.rule == ANTIPATTERNS[label].rule.name for error in contract.rule_errors):
+        return "could not be run"
     if not verdict.detected or severities - {"info"}:
         return verdict.outcome
-    # With no finding, a baseline or a comment has silenced it.
-    return f"{verdict.probability:.2f} ({'advice only' if severities else 'accepted'})"
+    if severities:
+        reason = "advice only"
+    elif label == "DWS" and "CWS" in contract.selected_labels and contract.antipatterns["CWS"].detected:
+        reason = "see chatty"
+    else:
+        # A baseline or a comment has silenced it.
+        reason = "accepted"
+    return f"{verdict.probability:.2f} ({reason})"
 
 
 def _finding(finding: Finding, style: Style, *, with_snippet: bool) -> Iterator[str]:

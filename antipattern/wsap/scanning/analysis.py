@@ -66,7 +66,7 @@ def judge(job: Job[Any], contract: Contract) -> Judgement:
     if contract.is_schema:
         checks = job.settings.checks & job.settings.rule_set.schema_checks
         job = job._replace(settings=job.settings._replace(checks=checks))
-    interface = Interface(contract, job.settings.vocabulary, job.access)
+    interface = Interface(contract, job.settings.vocabulary)
     model = load_model(job.settings.model)
     triage = Triage(job, contract.name, comments_in(contract, job.settings.rule_set))
     contract_judge = Judge(interface, model, job.settings.checks)

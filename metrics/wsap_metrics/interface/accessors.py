@@ -19,6 +19,8 @@ Role = Literal["read", "write"]
 
 # A key or two and, for a setter, the value.
 _MOST_INPUTS = 3
+# The value and a status.
+_MOST_OUTPUTS = 2
 _FEWEST_PAIRS = 2
 # An unknown verb is learned from its shapes alone when it leads this many operations, this share of them, and
 # this many times as many as the usual verb.
@@ -26,7 +28,7 @@ _FEWEST_FOR_A_HABIT = 5
 _HABIT_SHARE = 0.25
 _HABIT_LEAD = 2
 _NEARLY_ALL = 0.8
-_FEWEST_WITHOUT_A_VERB = 6
+_FEWEST_WITHOUT_A_VERB = 5
 # A measure or a switch is something to compute with, and never a key.
 _NOT_KEYS = ("boolean", "double", "float")
 # A string in one of these holds a whole document.
@@ -82,18 +84,32 @@ def _known_roles(vocabulary: Vocabulary) -> dict[str, Role]:
 
 def _is_lookup(call: Call) -> bool:
     plain = call.payload.is_keyed or all(key.shape == "primitive" for key in call.payload.own_inputs)
-    return plain and bool(call.payload.outputs)
+    return (plain or _takes_lists(call)) and bool(call.payload.outputs)
+
+
+def _takes_lists(call: Call) -> bool:
+    """Whether it works on many records at once, as `get_status(names) -> states` does."""
+    return bool(call.payload.inputs) and call.payload.plain_lists.issuperset(
+        call.payload.own_inputs or call.payload.inputs
+    )
 
 
 def _takes_few_values(call: Call) -> bool:
-    return len(call.payload.own_inputs) <= _MOST_INPUTS and call.payload.is_keyed
+    return len(call.payload.own_inputs) <= _MOST_INPUTS and (call.payload.is_keyed or _takes_lists(call))
+
+
+def _is_one_value(parameter: Parameter, call: Call) -> bool:
+    """One plain value, or one for each key in a list."""
+    return is_scalar(parameter) or (parameter in call.payload.plain_lists and _takes_lists(call))
 
 
 def _value_read(call: Call) -> Parameter | None:
+    if len(call.payload.outputs) > _MOST_OUTPUTS:
+        return None
     # Where every operation returns `value`, that looks like overhead.
     values = call.payload.own_outputs or call.payload.outputs[-1:]
     computes = any(type_name(key) in _NOT_KEYS for key in call.payload.own_inputs)
-    if len(values) != 1 or not is_scalar(values[0]) or not _DOCUMENT_FORMATS.isdisjoint(call.words):
+    if len(values) != 1 or not _is_one_value(values[0], call) or not _DOCUMENT_FORMATS.isdisjoint(call.words):
         return None
     return values[0] if _takes_few_values(call) and not computes else None
 
@@ -101,9 +117,9 @@ def _value_read(call: Call) -> Parameter | None:
 def _value_written(call: Call) -> Parameter | None:
     # Whatever a setter gives back is only an acknowledgement.
     inputs = call.payload.inputs
-    if inputs and is_scalar(inputs[-1]) and _takes_few_values(call) and len(call.payload.own_outputs) <= 1:
-        return inputs[-1]
-    return None
+    if not inputs or len(call.payload.own_outputs) > 1:
+        return None
+    return inputs[-1] if _is_one_value(inputs[-1], call) and _takes_few_values(call) else None
 
 
 def _paired(calls: Sequence[Call]) -> Iterator[tuple[str, Role]]:
@@ -165,13 +181,14 @@ def _answers_with_data(call: Call) -> bool:
 
 def _named_for_their_values(calls: Sequence[Call]) -> set[str]:
     """Getters need no verb, as `CountryFlag(code)` shows: many take one key, and each gives another value."""
-    by_keys: dict[object, dict[str, str]] = {}
+    by_keys: dict[object, list[Call]] = {}
     for call in calls:
-        if call.payload.inputs and (value := _value_read(call)) and _answers_with_data(call):
-            by_keys.setdefault(tuple(key.name for key in call.payload.inputs), {})[call.name] = value.name
-    return {
-        name
-        for values in by_keys.values()
-        if len(set(values.values())) == len(values) >= _FEWEST_WITHOUT_A_VERB
-        for name in values
-    }
+        if call.payload.inputs and _value_read(call) and _answers_with_data(call):
+            by_keys.setdefault(tuple(key.name for key in call.payload.inputs), []).append(call)
+    return {call.name for getters in by_keys.values() if _give_different_values(getters) for call in getters}
+
+
+def _give_different_values(getters: Sequence[Call]) -> bool:
+    """Each names its value, or has no verb. `ApproveOrder` and `ShipOrder` may both give a `result`."""
+    values = {call.payload.outputs[-1].name if call.verb else call.nouns for call in getters}
+    return len(values) == len(getters) >= _FEWEST_WITHOUT_A_VERB

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from wsap_metrics.interface.payloads import Payload, is_scalar, payloads, repeats, type_name
+from wsap_metrics.interface.payloads import Payload, payloads, repeats, type_name
 from wsap_metrics.interface.signatures import Signature, Unwrapper
 from wsap_metrics.names.families import is_syllabic, roots, words_of
 from wsap_metrics.names.vagueness import POSSIBLE_SUBJECTS
@@ -162,11 +162,3 @@ def _object_of(name: Words, verb: str, payload: Payload) -> Words:
             break
     # A word as plain as `item` is the object if there is no other.
     return tuple(filter(is_telling, words)) or tuple(word for word in words if word in POSSIBLE_SUBJECTS)
-
-
-def is_slight(calls: Sequence[Call], most_operations: float, most_inputs: float) -> bool:
-    """Whether there are only a few, and each takes a few plain values and gives one thing at most."""
-    return 0 < len(calls) <= most_operations and all(
-        len(inputs) <= most_inputs and all(map(is_scalar, inputs)) and len(outputs) <= 1
-        for inputs, outputs in (call.payload[:2] for call in calls)
-    )

@@ -1,18 +1,21 @@
-"""The interface's measures by name. docs/model.md describes them. Stored models name them, so none may change."""
+"""The interface's measures, which docs/model.md describes. Stored models name them, so a name keeps its meaning."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sized
 
-from wsap_metrics.contract.schema import ComplexType, SchemaDocument, per_document
+from wsap_metrics.contract.schema import ComplexType
+from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.cohesion import mean_similarity
+from wsap_metrics.interface.payloads import is_scalar
 from wsap_metrics.interface.port_types import PortTypeView
+from wsap_metrics.interface.symptom_metrics import SYMPTOM_METRICS, Metric
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.names.verbs import GENERIC_WORDS, VERBS
-from wsap_metrics.names.words import split_words
+from wsap_metrics.names.words import split_words, stem, word_set
 
-Metric = Callable[[Interface], float]
-
-_FEWEST_TO_DIVERGE = 10
+# The literature defines its metrics by these verbs alone.
+_ACCESSOR_VERBS = word_set("get set is has")
+_RECORD_KEEPING_VERBS = word_set("create add insert read get fetch retrieve update modify delete remove")
 
 
 def _mean(values: Iterable[float]) -> float:
@@ -40,6 +43,17 @@ def _operation_names(interface: Interface) -> list[tuple[str, ...]]:
     return [tuple(sorted(operation.name for operation in port_type.operations)) for port_type in port_types]
 
 
+def _count_verbs(interface: Interface, verbs: frozenset[str]) -> int:
+    return sum(call.verb in verbs for call in interface.calls)
+
+
+def _cohesion(interface: Interface) -> float:
+    """The mean of the cohesion of the operations' words, and that of their parameters' names."""
+    words = [set(call.words) for call in interface.calls]
+    fields = [{field.name.lower() for field in op.inputs + op.outputs} for op in interface.operations]
+    return (mean_similarity(words) + mean_similarity(fields)) / 2
+
+
 def _type_cohesion(interface: Interface) -> float:
     types = [
         dict.fromkeys(
@@ -57,44 +71,22 @@ def _message_twin_share(interface: Interface) -> float:
     )
 
 
-def _highest(measure: Callable[[PortTypeView], float]) -> Metric:
-    """The measure of the port type that has most of it."""
-    return lambda interface: max(map(measure, interface.port_types), default=0.0)
+def _count_in_port_types(interface: Interface, found: Callable[[PortTypeView], Sized]) -> int:
+    return sum(len(found(port_type)) for port_type in interface.port_types)
 
 
-def _per_task(count: Callable[[PortTypeView], int]) -> Metric:
-    return _highest(lambda port_type: count(port_type) / max(1, len(port_type.tasks)))
+def _share_of_operations(found: Callable[[PortTypeView], Sized]) -> Metric:
+    return lambda interface: _per_operation(_count_in_port_types(interface, found), interface)
 
 
-def _of_least_focused(measure: Callable[[PortTypeView], float]) -> Metric:
-    """The measure of the port type whose operations have least in common. A small one is focused anyway."""
-
-    def metric(interface: Interface) -> float:
-        large = [
-            port_type for port_type in interface.port_types if len(port_type.tasks) >= _FEWEST_TO_DIVERGE
-        ]
-        return measure(min(large, key=lambda port_type: port_type.focus)) if large else 1.0
-
-    return metric
+def _placeholder_share(interface: Interface) -> float:
+    inputs = sum(len(call.payload.inputs) for call in interface.calls)
+    return _count_in_port_types(interface, lambda port_type: port_type.unclear.placeholders) / max(1, inputs)
 
 
-def _record_types(interface: Interface) -> float:
-    """The complex types, anonymous ones too, beyond those that only wrap a message."""
-    contract = interface.contract
-    parts = (part for message in contract.messages.values() for part in message.parts)
-    wrappers = {part.element for part in parts if part.element}
-    return max(0, sum(map(_complex_types_in, contract.schema.documents)) - len(wrappers))
-
-
-@per_document
-def _complex_types_in(document: SchemaDocument) -> int:
-    return sum(1 for _ in document.place.node.iter("{*}complexType"))
-
-
-def _unclear_share(interface: Interface) -> float:
-    """The share of all operations that the rule `ambiguous` counts as unclear."""
-    unclear = sum(len(port_type.unclear.affected) for port_type in interface.port_types)
-    return _per_operation(unclear, interface)
+def _is_scalar(call: Call) -> bool:
+    inputs, outputs = call.signature.inputs, call.signature.outputs
+    return len(outputs) <= 1 and all(map(is_scalar, inputs + outputs))
 
 
 _FROM_THE_LITERATURE: dict[str, Metric] = {
@@ -108,42 +100,32 @@ _FROM_THE_LITERATURE: dict[str, Metric] = {
     "anopo": lambda it: _mean(len(operation.outputs) for operation in it.operations),
     "anp": lambda it: _per_operation(len(it.parameters), it),
     "anpt": lambda it: _mean(parameter.shape == "primitive" for parameter in it.parameters),
-    "nao": lambda it: it.by_word_lists.accessor_count,
-    "anao": lambda it: _per_operation(it.by_word_lists.accessor_count, it),
-    "nco": lambda it: it.by_word_lists.record_keeping_count,
-    "coh": lambda it: it.by_word_lists.cohesion,
+    "nao": lambda it: _count_verbs(it, _ACCESSOR_VERBS),
+    "anao": lambda it: _per_operation(_count_verbs(it, _ACCESSOR_VERBS), it),
+    "nco": lambda it: _count_verbs(it, _RECORD_KEEPING_VERBS),
+    "coh": _cohesion,
     "als": lambda it: _mean(map(len, _names(it))),
     "rgts": lambda it: _mean(word in GENERIC_WORDS for name in _names(it) for word in split_words(name)),
     "nvms": lambda it: sum(not VERBS.isdisjoint(split_words(name.local)) for name in it.contract.messages),
-    "nvos": lambda it: it.by_word_lists.most_verbs,
+    "nvos": lambda it: max((sum(word in VERBS for word in call.words) for call in it.calls), default=0),
     "arip": lambda it: _twin_share(_operation_names(it)),
     "ario": lambda it: _twin_share(name for names in _operation_names(it) for name in names),
     "arim": _message_twin_share,
 }
-_BY_WORD_LISTS: dict[str, Metric] = {
-    "vocabulary_cohesion": lambda it: it.by_word_lists.vocabulary_cohesion,
+_OF_ALL_OPERATIONS: dict[str, Metric] = {
+    "vocabulary_cohesion": lambda it: mean_similarity([set(map(stem, call.nouns)) for call in it.calls]),
     "type_cohesion": _type_cohesion,
-    "subjects": lambda it: len(it.by_word_lists.subject_sizes),
-    "lookups": lambda it: len(it.by_word_lists.lookups),
-    "lookup_share": lambda it: _per_operation(len(it.by_word_lists.lookups), it),
-    "scalar_share": lambda it: _per_operation(len(it.by_word_lists.scalar_operations), it),
-    "attribute_share": lambda it: _per_operation(len(it.by_word_lists.attribute_accessors), it),
-    "vague_share": lambda it: _per_operation(len(it.by_word_lists.vague_operations), it),
-    "lookalike_share": lambda it: _per_operation(len(it.by_word_lists.lookalikes), it),
-    "placeholder_share": lambda it: len(it.by_word_lists.placeholders) / max(1, it.by_word_lists.input_count),
-    "name_length": lambda it: _mean(len("".join(words)) for words in it.by_word_lists.words),
-    "name_words": lambda it: _mean(map(len, it.by_word_lists.words)),
+    "subjects": lambda it: _count_in_port_types(it, lambda port_type: port_type.subjects.groups),
+    "lookups": lambda it: _count_in_port_types(it, lambda port_type: port_type.data_calls),
+    "lookup_share": _share_of_operations(lambda port_type: port_type.data_calls),
+    "scalar_share": lambda it: _mean(map(_is_scalar, it.calls)),
+    "attribute_share": _share_of_operations(lambda port_type: port_type.accessors),
+    "vague_share": _share_of_operations(lambda port_type: port_type.unclear.meaningless),
+    "lookalike_share": _share_of_operations(
+        lambda port_type: port_type.unclear.twins | port_type.unclear.lookalikes
+    ),
+    "placeholder_share": _placeholder_share,
+    "name_length": lambda it: _mean(len("".join(call.words)) for call in it.calls),
+    "name_words": lambda it: _mean(len(call.words) for call in it.calls),
 }
-_BY_STRUCTURE: dict[str, Metric] = {
-    "tasks": _highest(lambda port_type: len(port_type.tasks)),
-    "focus": _of_least_focused(lambda port_type: port_type.focus),
-    "key_focus": _of_least_focused(lambda port_type: port_type.key_focus),
-    "record_types": _record_types,
-    "record_lookups": _highest(lambda port_type: len(port_type.data_calls) - len(port_type.accessors)),
-    "data_call_share": _per_task(lambda port_type: len(port_type.data_calls)),
-    "mergeable": _highest(lambda port_type: port_type.mergeable),
-    "task_inputs": lambda it: _mean(len(call.payload.inputs) for call in it.tasks),
-    "unclear_share": _unclear_share,
-    "task_name_words": lambda it: _mean(len(call.words) for call in it.tasks),
-}
-INTERFACE_METRICS = _FROM_THE_LITERATURE | _BY_WORD_LISTS | _BY_STRUCTURE
+INTERFACE_METRICS = _FROM_THE_LITERATURE | _OF_ALL_OPERATIONS | SYMPTOM_METRICS

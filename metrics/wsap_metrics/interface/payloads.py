@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wsap_metrics.interface.signatures import Parameter, Signature, Unwrapper
+from wsap_metrics.names.verbs import is_credential
 from wsap_metrics.names.words import split_words
 
 Parameters = tuple[Parameter, ...]
@@ -28,6 +29,14 @@ class Payload(NamedTuple):
     own_outputs: Parameters
     # Whether each of its own inputs is a plain value, or a handle: a record of one or two such values.
     is_keyed: bool
+    # Those of its parameters that are lists of plain values.
+    plain_lists: frozenset[Parameter]
+    # Those of its inputs that may hold any XML.
+    untyped: Parameters
+
+    @property
+    def business_inputs(self) -> list[Parameter]:
+        return [key for key in self.inputs if not is_credential(key.name)]
 
 
 def is_scalar(parameter: Parameter) -> bool:
@@ -53,8 +62,23 @@ def payloads(operations: Sequence[Signature], unwrapper: Unwrapper) -> list[Payl
     for taken, given in zip(inputs, outputs, strict=True):
         own_inputs = without(usual_inputs, taken)
         is_keyed = all(is_scalar(key) or _is_handle(key, unwrapper) for key in own_inputs)
-        found.append(Payload(taken, given, own_inputs, without(usual_outputs, given), is_keyed))
+        plain_lists = frozenset(field for field in taken + given if _is_plain_list(field, unwrapper))
+        untyped = tuple(field for field in taken if _is_untyped(field, unwrapper))
+        own_outputs = without(usual_outputs, given)
+        found.append(Payload(taken, given, own_inputs, own_outputs, is_keyed, plain_lists, untyped))
     return found
+
+
+def _is_plain_list(parameter: Parameter, unwrapper: Unwrapper) -> bool:
+    """A repeated plain value, or a record such as `ArrayOfString` that holds only that."""
+    items = unwrapper.inside(parameter) or (parameter,)
+    return len(items) == 1 and items[0].repeated and items[0].shape == "primitive"
+
+
+def _is_untyped(parameter: Parameter, unwrapper: Unwrapper) -> bool:
+    """Also a record that holds only a wildcard, as .NET writes an `XmlNode`."""
+    content = unwrapper.inside(parameter) or (parameter,)
+    return len(content) == 1 and content[0].shape == "any"
 
 
 def _is_handle(parameter: Parameter, unwrapper: Unwrapper) -> bool:

@@ -11,7 +11,9 @@ from wsap_metrics.interface.grouping import focus
 from wsap_metrics.interface.housekeeping import find_housekeeping
 from wsap_metrics.interface.merges import Merge, find_merges
 from wsap_metrics.interface.signatures import Signature, Unwrapper, without_protocol
+from wsap_metrics.interface.tables import StorageCall, sections, storage_calls
 from wsap_metrics.interface.unclear import UnclearNames, find_unclear
+from wsap_metrics.interface.variety import Variety, variety_of
 from wsap_metrics.names.verbs import is_telling
 from wsap_metrics.names.vocabulary import Vocabulary
 from wsap_metrics.names.words import split_words
@@ -57,6 +59,14 @@ class PortTypeView:
         return [data for data in self.data_calls if data.value]
 
     @cached_property
+    def storage_calls(self) -> list[StorageCall]:
+        return storage_calls(self.tasks, self.data_calls)
+
+    @cached_property
+    def sections(self) -> list[DataCall]:
+        return sections(self.data_calls)
+
+    @cached_property
     def merges(self) -> list[Merge]:
         return find_merges(self.accessors)
 
@@ -64,6 +74,10 @@ class PortTypeView:
     def mergeable(self) -> int:
         """How many accessors the merges would replace."""
         return sum(len(merge.accessors) for merge in self.merges)
+
+    @property
+    def longest_merge(self) -> int:
+        return len(self.merges[0].accessors) if self.merges else 0
 
     @cached_property
     def unclear(self) -> UnclearNames:
@@ -82,6 +96,10 @@ class PortTypeView:
     @cached_property
     def key_focus(self) -> float:
         return focus.key_focus_of(self.tasks)
+
+    @cached_property
+    def variety(self) -> Variety:
+        return variety_of(self.tasks)
 
     @cached_property
     def is_generic(self) -> bool:

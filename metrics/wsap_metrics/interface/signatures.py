@@ -20,7 +20,6 @@ from wsap_metrics.contract.wsdl import Contract, MessageUse, Operation, Part, Po
 from wsap_metrics.errors import InputError
 
 _PROTOCOL_SUFFIX = re.compile(r"(?i)(soap_?(1_?[12])?|http_?(get|post)?)_?(port_?type|port)?$")
-_SOAP_ARRAY = QName(ns.SOAP_ENCODING, "Array")
 _MOST_REPEATS = 200_000
 _LEAST_BYTES_A_FIELD = 20
 
@@ -191,8 +190,8 @@ class Unwrapper:
 
 def _shape_of_undefined(name: QName) -> Shape:
     """The shape of a type that the contract's own schemas do not define."""
-    if name.namespace not in (ns.XSD, ns.SOAP_ENCODING):
+    if name.namespace not in (ns.XSD, ns.SOAP_ENCODING, ns.SOAP12_ENCODING):
         return "complex" if name.namespace in ns.STANDARD else "unknown"
     if name.local in ("anyType", "schema"):
         return "any"
-    return "complex" if name == _SOAP_ARRAY else "primitive"
+    return "complex" if name.local == "Array" else "primitive"

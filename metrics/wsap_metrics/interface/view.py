@@ -9,23 +9,15 @@ from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.port_types import PortTypeView, port_type_views
 from wsap_metrics.interface.signatures import Parameter, Unwrapper, distinct_operations
 from wsap_metrics.names.vocabulary import NO_VOCABULARY, Vocabulary
-from wsap_metrics.reading import Access
 
 if TYPE_CHECKING:
     from wsap_metrics.interface.grouping.split import Split
-    from wsap_metrics.interface.siblings import Sibling
-    from wsap_metrics.interface.word_lists.view import WordListView
 
 
 class Interface:
-    """With `access`, the contracts in the same folder may be read, to find the service's siblings."""
-
-    def __init__(
-        self, contract: Contract, vocabulary: Vocabulary = NO_VOCABULARY, access: Access | None = None
-    ) -> None:
+    def __init__(self, contract: Contract, vocabulary: Vocabulary = NO_VOCABULARY) -> None:
         self.contract = contract
         self.vocabulary = vocabulary
-        self._access = access
         self.unwrapper = Unwrapper(contract)
         self.operations = distinct_operations(contract, self.unwrapper)
 
@@ -73,18 +65,3 @@ class Interface:
                 (), housekeeping, "It is a generic API: the same operations serve records of every kind."
             )
         return Split((), housekeeping, "Its operations do not fall into several subjects.")
-
-    @cached_property
-    def siblings(self) -> "list[Sibling]":
-        """The small services beside it that have its owner and its subject."""
-        if self._access is None:
-            return []
-        from wsap_metrics.interface.siblings import find_siblings
-
-        return find_siblings(self.contract, self.tasks, self.vocabulary, self._access)
-
-    @cached_property
-    def by_word_lists(self) -> "WordListView":
-        from wsap_metrics.interface.word_lists.view import WordListView
-
-        return WordListView(self.operations, self.contract.schema, self.unwrapper)

@@ -1,7 +1,4 @@
-"""Verbs and empty words, as hints for reading names.
-
-Stored models measure by these lists (see interface/word_lists), so a new hint needs a list of its own.
-"""
+"""Verbs and empty words, as hints for reading names."""
 
 from functools import lru_cache
 
@@ -10,7 +7,8 @@ from wsap_metrics.names.words import BOILERPLATE, STOP_WORDS, split_words, word_
 
 READING_VERBS = word_set("""
     get is has read fetch retrieve list lookup find search query select load
-    abrufen lesen suchen buscar consultar listar obtener obter lister obtenir rechercher
+    ophalen lire lister obtenir rechercher abrufen lesen suchen leggi buscar consultar leer listar obtener obter
+    hamta hämta hent
 """)
 WRITING_VERBS = word_set("""
     set update modify change write put
@@ -25,8 +23,7 @@ VERBS = frozenset(CRUD_ACTIONS) | READING_VERBS | WRITING_VERBS | word_set("""
     reconcile refresh register reject release rename renew reopen replace reserve reset resolve restore
     resume revoke run save send show start stop submit subscribe suspend sync synchronize unlock unregister
     unsubscribe upload upsert validate verify view
-    anlegen erstellen loeschen löschen cancelar crear criar eliminar excluir incluir ajouter annuler creer créer
-    supprimer
+    annuler cancelar
 """)  # fmt: skip
 GENERIC_WORDS = word_set("""
     action aux baz call cmd command data do dummy exec execute fn foo func function get go handle handler
@@ -39,12 +36,12 @@ FILLERS = GENERIC_WORDS | word_set("async code current detail details ex id ids 
 # What follows one of these tells how a thing is looked up, as in `GetWeatherByZip`.
 QUALIFYING_WORDS = word_set("by for with")
 _NOT_TELLING = (FILLERS | STOP_WORDS | BOILERPLATE | {"list"}) - word_set("message post work")
-# Credentials, and the words of placeholders such as `str1`.
-_PLUMBING = word_set("""
-    api apikey auth authentication credential credentials guid header key licence license login passwd password
-    pwd session sessionid token user userid username
-    field fld inp int par part str string
+_CREDENTIAL_WORDS = word_set("""
+    apikey auth authentication credential credentials licence license login passwd password pwd session sessionid
+    token user userid username
 """)
+# Credentials, and the words of placeholders such as `str1`.
+_PLUMBING = _CREDENTIAL_WORDS | word_set("api guid header key field fld inp int par part str string")
 
 
 def is_initial(word: str) -> bool:
@@ -61,3 +58,8 @@ def is_telling(word: str) -> bool:
 def is_business_name(name: str) -> bool:
     """Whether a parameter's name tells of a subject, as `accountNumber` does and `id` and `sessionToken` do not."""
     return any(is_telling(word) and word not in _PLUMBING for word in split_words(name))
+
+
+@lru_cache(maxsize=1 << 16)
+def is_credential(name: str) -> bool:
+    return not _CREDENTIAL_WORDS.isdisjoint(split_words(name))

@@ -1,28 +1,22 @@
-"""The symptoms that a data service and a chatty one share."""
+"""What a data service and a chatty one share: accessors."""
 
 from wsap_metrics.interface.port_types import PortTypeView
 from wsap_rules import options
 from wsap_rules.antipatterns.antipattern import PROBABILITY, Thresholds
-from wsap_rules.verdict import ReferencePercentiles, Symptoms
 
 ACCESSOR_OPTIONS = {
-    "min-operations": options.number(13),
+    "min-operations": options.number(5),
     "min-share": options.share(0.6),
     "textbook-accessors": options.number(10),
     PROBABILITY: options.share(None),
 }
 
 
-def accessor_symptoms(port_type: PortTypeView, thresholds: Thresholds) -> Symptoms:
+def is_habit(calls: int, port_type: PortTypeView, thresholds: Thresholds) -> bool:
+    """Whether so many calls are most of a port type that is large enough to judge."""
     tasks = len(port_type.tasks)
-    most = max(1, thresholds["min-share"] * tasks)
-    if len(port_type.accessors) >= max(most, thresholds["textbook-accessors"]):
-        return "textbook"
-    if tasks >= thresholds["min-operations"] and len(port_type.data_calls) >= most:
-        return "visible"
-    return "none"
+    return tasks >= thresholds["min-operations"] and calls >= max(1, thresholds["min-share"] * tasks)
 
 
-def data_call_evidence(port_type: PortTypeView, reference: ReferencePercentiles) -> str:
-    share, typical = len(port_type.data_calls) / len(port_type.tasks), reference.typical("data_call_share")
-    return f"{share:.0%} of its operations fetch or set data by plain keys (typical: {typical:.0%})"
+def has_many_accessors(port_type: PortTypeView, thresholds: Thresholds) -> bool:
+    return len(port_type.accessors) >= max(1, thresholds["textbook-accessors"])

@@ -5,9 +5,16 @@
 Names are all that generated code and service registries show. A client's author has to guess what `doIt`
 does and what goes in `arg0`, and a wrong guess compiles.
 
-The symptoms are operations named with generic words or bare codes, plain inputs named like `arg0`, and names
-that differ only by a number or by one word inside a long name. It is a textbook case when a good part of the
-names say nothing. A few slips, and names that are only hard to tell apart, are advice.
+The symptoms are a `min-share` of operations with any of these:
+
+- a name of generic words, a bare code or a private abbreviation;
+- plain inputs named like `arg0`, or clipped like `pTB`;
+- an input that could hold anything, as in `process(xml)` or `execute(command)`;
+- a twin that differs only by a number, as `Send2` does, or by one word inside a long name. A number that is
+  part of a term, as in `ISBN10` and `ISBN13`, makes no twin.
+
+A few slips are advice. If a schema is missing, the verdict stands only when a `textbook-share` of the operations'
+own names say nothing.
 
 A port type's name speaks for its only operation, so `invoke` in `TicketRefund` is clear. No dictionary is
 consulted, so a clear name in any language passes. List your own terms under `clear` in `[vocabulary]`.
@@ -33,7 +40,9 @@ consulted, so a clear name in any language passes. List your own terms under `cl
 
 from collections.abc import Iterator
 
+from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.port_types import PortTypeView
+from wsap_metrics.interface.unclear import UnclearNames
 from wsap_metrics.interface.view import Interface
 from wsap_rules import options
 from wsap_rules.antipatterns.antipattern import (
@@ -45,69 +54,76 @@ from wsap_rules.antipatterns.antipattern import (
 )
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Rule, RuleContext, Violation
-from wsap_rules.verdict import Symptoms
+
+_MOST_INPUTS_SHOWN = 3
+
+
+def _strength(port_type: PortTypeView, thresholds: Thresholds) -> float:
+    unclear, tasks = port_type.unclear, len(port_type.tasks)
+    # One poor name is a slip, unless there is no other.
+    if len(unclear.affected) < max(min(2, tasks), 1, thresholds["min-share"] * tasks):
+        return 0
+    return max(unclear.obscurity, 1) / tasks
 
 
 def _operations_say_nothing(port_type: PortTypeView, thresholds: Thresholds) -> bool:
-    meaningless, tasks = len(port_type.unclear.meaningless), len(port_type.tasks)
-    # One poor name is a slip, unless there is no other.
+    meaningless, tasks = len(port_type.unclear.generic + port_type.unclear.codes), len(port_type.tasks)
     return meaningless >= max(min(2, tasks), 1, thresholds["textbook-share"] * tasks)
-
-
-def _inputs_say_nothing(port_type: PortTypeView, thresholds: Thresholds) -> bool:
-    placeholders = port_type.unclear.placeholders
-    inputs = sum(len(call.payload.inputs) for call in port_type.tasks)
-    # One operation's inputs are a slip, unless there is no other operation.
-    is_habit = len({call.name for call, _ in placeholders}) >= min(2, len(port_type.tasks))
-    return is_habit and len(placeholders) >= max(2, thresholds["textbook-share"] * inputs)
-
-
-def _are_many(operations: set[str], port_type: PortTypeView, thresholds: Thresholds) -> bool:
-    return len(operations) >= max(2, thresholds["min-share"] * len(port_type.tasks))
-
-
-def _symptoms(port_type: PortTypeView, thresholds: Thresholds) -> Symptoms:
-    if _operations_say_nothing(port_type, thresholds) or _inputs_say_nothing(port_type, thresholds):
-        return "textbook"
-    return "visible" if _are_many(port_type.unclear.affected, port_type, thresholds) else "none"
 
 
 def _shows_in_names(interface: Interface, thresholds: Thresholds) -> bool:
     return any(_operations_say_nothing(port_type, thresholds) for port_type in interface.port_types)
 
 
-def _causes(port_type: PortTypeView) -> tuple[str, ...]:
+def _causes(unclear: UnclearNames) -> tuple[str, ...]:
     """The one that affects most operations comes first."""
-    generic, codes, placeholders, lookalikes = port_type.unclear
-    inputs = dict.fromkeys(f"{key.name} of {call.name}" for call, key in placeholders)
-    pairs = (f"{name} / {other}" for name, other in sorted(lookalikes.items()))
+    inputs = dict.fromkeys(f"{key.name} of {call.name}" for call, key in unclear.placeholders)
+    twins = sorted((unclear.twins | unclear.lookalikes).items())
     causes = [
-        (len(generic), f"named with only generic words: {listed(call.name for call in generic)}"),
-        (len(codes), f"named with a bare code: {listed(call.name for call in codes)}"),
-        (len({call.name for call, _ in placeholders}), f"inputs that say nothing: {listed(inputs, 4)}"),
-        (len(lookalikes), f"hard to tell apart: {listed(pairs, 2)}"),
+        (len(calls), f"{cause}: {listed(map(show, calls), 4)}")
+        for cause, calls, show in (
+            ("named with only generic words", unclear.generic, _name),
+            ("named with a bare code", unclear.codes, _name),
+            ("named with abbreviations", unclear.clipped_names, _name),
+            ("inputs that could hold anything", unclear.opaque, _with_inputs),
+            ("abbreviated inputs", unclear.clipped_inputs, _with_inputs),
+        )
+    ]
+    causes += [
+        (
+            len({call.name for call, _ in unclear.placeholders}),
+            f"inputs that say nothing: {listed(inputs, 4)}",
+        ),
+        (len(twins), f"hard to tell apart: {listed((f'{name} / {other}' for name, other in twins), 2)}"),
     ]
     return tuple(cause for affected, cause in sorted(causes, key=lambda cause: -cause[0]) if affected)
+
+
+def _name(call: Call) -> str:
+    return call.name
+
+
+def _with_inputs(call: Call) -> str:
+    names = [key.name for key in call.payload.business_inputs]
+    return (
+        f"{call.name}({', '.join(names[:_MOST_INPUTS_SHOWN])}{', ...' if names[_MOST_INPUTS_SHOWN:] else ''})"
+    )
 
 
 def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
     affected, operations = len(port_type.unclear.affected), len(port_type.operations)
     which = "the only operation" if operations == 1 else f"{affected:,} of the {operations:,} operations"
-    hides_purpose = _symptoms(port_type, context.options) == "textbook" or _are_many(
-        port_type.unclear.hidden, port_type, context.options
-    )
     return Violation(
         port_type.place,
         f"Unclear names hide the purpose of {which} of {port_type.name}",
         subject="",
-        evidence=_causes(port_type),
-        severity=None if hides_purpose else "info",
+        evidence=_causes(port_type.unclear),
         size=affected,
     )
 
 
 def _check(context: RuleContext) -> Iterator[Violation]:
-    reported = list(violations(context, _symptoms, _describe))
+    reported = list(violations(context, _strength, _describe))
     yield from reported
     if not context.verdict or context.verdict.held_back:
         return
@@ -133,6 +149,6 @@ ANTIPATTERN = Antipattern(
             PROBABILITY: options.share(None),
         },
     ),
-    in_any_port_type(_symptoms),
+    in_any_port_type(_strength),
     _shows_in_names,
 )

@@ -1,7 +1,7 @@
 """What the five learned anti-patterns have in common."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from wsap_metrics.interface.port_types import PortTypeView
 from wsap_metrics.interface.view import Interface
@@ -9,10 +9,12 @@ from wsap_rules.rule import Rule, RuleContext, Violation
 from wsap_rules.verdict import Symptoms, Verdict
 
 Thresholds = Mapping[str, float]
-PortTypeSymptoms = Callable[[PortTypeView, Thresholds], Symptoms]
+# How strongly a port type shows an anti-pattern's symptoms. Zero if it does not.
+Strength = Callable[[PortTypeView, Thresholds], float]
 # The option that sets the least probability to report, in place of the model's own threshold.
 PROBABILITY = "probability"
-_WEAKEST_FIRST: tuple[Symptoms, ...] = get_args(Symptoms)
+# A verdict is about the worst port type, and holds for those that are nearly as bad.
+_NEARLY_AS_STRONG = 0.7
 
 
 class Antipattern(NamedTuple):
@@ -22,39 +24,35 @@ class Antipattern(NamedTuple):
     shows_in_names: Callable[[Interface, Thresholds], bool] = lambda interface, thresholds: False
 
 
-def in_any_port_type(symptoms: PortTypeSymptoms) -> Callable[[Interface, Thresholds], Symptoms]:
-    """A contract has the symptoms of its worst port type."""
+def in_any_port_type(strength: Strength) -> Callable[[Interface, Thresholds], Symptoms]:
+    return lambda interface, thresholds: (
+        "visible" if any(strength(port_type, thresholds) for port_type in interface.port_types) else "none"
+    )
 
-    def strongest(interface: Interface, thresholds: Thresholds) -> Symptoms:
-        found = (symptoms(port_type, thresholds) for port_type in interface.port_types)
-        return max(found, key=_WEAKEST_FIRST.index, default="none")
 
-    return strongest
+def at_fault(interface: Interface, strength: Strength, thresholds: Thresholds) -> list[PortTypeView]:
+    strengths = {port_type: strength(port_type, thresholds) for port_type in interface.port_types}
+    least = _NEARLY_AS_STRONG * max(strengths.values(), default=0)
+    return [port_type for port_type, own in strengths.items() if own and own >= least]
 
 
 def violations(
-    context: RuleContext,
-    symptoms: PortTypeSymptoms,
-    describe: Callable[[PortTypeView, RuleContext], Violation],
+    context: RuleContext, strength: Strength, describe: Callable[[PortTypeView, RuleContext], Violation]
 ) -> Iterator[Violation]:
-    """For a detected anti-pattern, a violation at each port type that has the verdict's symptoms."""
+    """For an anti-pattern that is detected or likely, a violation at each port type that is at fault."""
     verdict = context.verdict
-    if not verdict or not verdict.detected:
+    if not verdict or not (verdict.detected or verdict.likely):
         return
-    port_types = context.interface.port_types
-    at_fault = [
-        port_type for port_type in port_types if symptoms(port_type, context.options) == verdict.symptoms
-    ]
-    for port_type in at_fault:
-        violation = with_basis(describe(port_type, context), verdict)
+    for position, port_type in enumerate(at_fault(context.interface, strength, context.options)):
+        violation = with_verdict(describe(port_type, context), verdict)
         # Baselines know a contract's first violation of an anti-pattern by an empty subject.
-        subject = "" if port_type is at_fault[0] else port_type.name
-        yield violation._replace(subject=subject, topic=port_type.name)
+        yield violation._replace(subject=port_type.name if position else "", topic=port_type.name)
 
 
-def with_basis(violation: Violation, verdict: Verdict) -> Violation:
-    """Add what the verdict rests on to the evidence."""
-    basis = f"probability {verdict.probability:.2f}"
-    if verdict.basis == "definition":
-        basis = f"a textbook case by the definition, though the model gives it {basis}"
-    return violation._replace(evidence=(*violation.evidence, basis))
+def with_verdict(violation: Violation, verdict: Verdict) -> Violation:
+    """Add the probability to the evidence. A case that is only likely is advice."""
+    probability = f"probability {verdict.probability:.2f}"
+    if verdict.detected:
+        return violation._replace(evidence=(*violation.evidence, probability))
+    doubt = f"{probability}: likely, but below the threshold of {verdict.threshold:.2f}"
+    return violation._replace(evidence=(*violation.evidence, doubt), severity="info")

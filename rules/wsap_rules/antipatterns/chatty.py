@@ -5,12 +5,13 @@
 Each call pays for a round trip, an envelope and a check of credentials, and what a client pieces together
 from several calls may have changed between them.
 
-The symptoms are many operations, most of which fetch or set data by plain keys. A long list of operations
-that get or set single values is a textbook case. Accessors are known by their shapes, in any language.
+The symptoms are `min-operations` operations or more that take the same keys and each move one value or one
+section of a record, a `min-share` of operations that fetch or set data by plain keys, or `textbook-accessors`
+accessors in all. Accessors are known by their shapes, in any language. That includes those named by a noun alone,
+those that take a list of keys, and state that is set piece by piece before it is run.
 
-It is a warning when merging the accessors that take the same keys would save many calls, or when there are
-dozens of accessors. The finding then has the merged operation, to paste beside the old ones. Lookups of whole
-records, and alternatives such as `GetChartUrl` and `GetChartBinary`, leave nothing to merge and are advice.
+Where accessors take the same keys, the finding has the merged operation, to paste beside the old ones. Lookups
+that share no key, and alternatives such as `GetChartUrl` and `GetChartBinary`, leave nothing to merge.
 
 ## Bad
 
@@ -46,69 +47,59 @@ One call returns the whole record.
 from collections.abc import Iterator
 
 from wsap_metrics.interface.port_types import PortTypeView
-from wsap_rules.antipatterns.accessors import ACCESSOR_OPTIONS, accessor_symptoms, data_call_evidence
+from wsap_rules.antipatterns.accessors import ACCESSOR_OPTIONS, has_many_accessors, is_habit
 from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, in_any_port_type, violations
 from wsap_rules.phrases import counted, listed
 from wsap_rules.rule import OperationGroup, Rule, RuleContext, Violation
-from wsap_rules.verdict import Symptoms
-
-_FEWEST_CALLS_SAVED = 6
-_DOZENS = 20
 
 
-def is_worth_merging(port_type: PortTypeView) -> bool:
-    return _calls_saved(port_type) >= _FEWEST_CALLS_SAVED or _has_dozens_of_accessors(port_type)
-
-
-def _calls_saved(port_type: PortTypeView) -> int:
-    return port_type.mergeable - len(port_type.merges)
-
-
-def _has_dozens_of_accessors(port_type: PortTypeView) -> bool:
-    return len(port_type.accessors) >= max(_DOZENS, len(port_type.tasks) / 3)
-
-
-def _symptoms(port_type: PortTypeView, thresholds: Thresholds) -> Symptoms:
-    # However many other operations there are, a long list of accessors with one key takes many calls.
-    enough = max(1, thresholds["textbook-accessors"])
-    longest = max((len(merge.accessors) for merge in port_type.merges), default=0)
-    if longest >= enough or (len(port_type.accessors) >= enough and _has_dozens_of_accessors(port_type)):
-        return "textbook"
-    return accessor_symptoms(port_type, thresholds)
+def _strength(port_type: PortTypeView, thresholds: Thresholds) -> float:
+    with_one_key = max(port_type.longest_merge, len(port_type.sections))
+    has_symptoms = (
+        with_one_key >= max(2, thresholds["min-operations"])
+        or has_many_accessors(port_type, thresholds)
+        or is_habit(len(port_type.data_calls), port_type, thresholds)
+    )
+    return max(len(port_type.accessors), with_one_key, 1) if has_symptoms else 0
 
 
 def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
-    evidence = [data_call_evidence(port_type, context.reference)]
-    if not is_worth_merging(port_type):
+    if port_type.merges and port_type.mergeable >= len(port_type.sections) / 2:
+        return _describe_merges(port_type, context)
+    if len(port_type.accessors) > len(port_type.sections):
+        accessors = [accessor.call.name for accessor in port_type.accessors]
         return Violation(
             port_type.place,
-            f"{port_type.name} gives its data in {counted(len(port_type.data_calls), 'separate lookup')}",
+            f"{port_type.name} has {counted(len(accessors), 'operation')} for single values",
             subject="",
-            evidence=tuple(evidence),
-            advice="If clients often call several of them in a row, offer one call that answers for all.",
-            severity="info",
-        )
-    accessors = [accessor.call.name for accessor in port_type.accessors]
-    evidence.insert(0, f"{len(accessors):,} move a single value: {listed(accessors, 3)}")
-    if _calls_saved(port_type) < _FEWEST_CALLS_SAVED:
-        return Violation(
-            port_type.place,
-            f"{port_type.name} has {len(accessors):,} operations that move one value each",
-            subject="",
-            evidence=tuple(evidence),
+            evidence=(listed(accessors),),
             advice="Offer calls that exchange whole records, or that take a list of keys.",
             size=len(accessors),
         )
+    lookups = port_type.sections if len(port_type.sections) > 1 else port_type.data_calls
+    keys = f", all by {listed(key.name for key in lookups[0].keys)}" if lookups is port_type.sections else ""
+    return Violation(
+        port_type.place,
+        f"{port_type.name} gives its data in {counted(len(lookups), 'separate lookup')}{keys}",
+        subject="",
+        evidence=(listed(data.call.name for data in lookups),),
+        advice="If clients often call several of them in a row, offer one call that answers for all.",
+        size=len(lookups),
+    )
+
+
+def _describe_merges(port_type: PortTypeView, context: RuleContext) -> Violation:
     # Few scans get this far, so the others do not load it.
     from wsap_rules.antipatterns.merged_operations import merged_names, merged_operations
 
+    accessors = [accessor.call.name for accessor in port_type.accessors]
     merges = port_type.merges
     names = merged_names(port_type)
     return Violation(
         port_type.place,
         f"{port_type.name} has {port_type.mergeable:,} small operations where {counted(len(merges), 'call')} would do",
         subject="",
-        evidence=tuple(evidence),
+        evidence=(f"{len(accessors):,} move a single value: {listed(accessors, 3)}",),
         groups=tuple(
             OperationGroup(name, tuple(accessor.call.name for accessor in merge.accessors))
             for name, merge in zip(names, merges, strict=True)
@@ -119,7 +110,7 @@ def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
 
 
 def _check(context: RuleContext) -> Iterator[Violation]:
-    return violations(context, _symptoms, _describe)
+    return violations(context, _strength, _describe)
 
 
 ANTIPATTERN = Antipattern(
@@ -131,5 +122,5 @@ ANTIPATTERN = Antipattern(
         _check,
         ACCESSOR_OPTIONS,
     ),
-    in_any_port_type(_symptoms),
+    in_any_port_type(_strength),
 )

@@ -5,11 +5,12 @@
 Each client has to know the rules that govern the data, and each gets them slightly wrong. The contract
 mirrors the tables behind it, so neither can change.
 
-The symptoms are many operations, most of which fetch or set data by plain keys. A long list of operations
-that get or set single values is a textbook case.
+The symptoms are `min-operations` operations or more, a `min-share` of which only create, read, update or delete,
+or fetch data by plain keys; or `textbook-accessors` operations that get or set single values. Searches,
+calculations and business tasks count against it. A service that only publishes reference data may be meant to,
+and the model seldom holds that against it.
 
-It is a warning when clients change the data value by value. A service that only answers lookups may be meant
-to, so that is advice. So is a finding whose cause `chatty` already warns of.
+Where getters and setters are the cause and `chatty` reports them, this rule adds no second finding.
 
 ## Bad
 
@@ -49,42 +50,57 @@ from collections.abc import Iterator
 
 from wsap_metrics.interface.port_types import PortTypeView
 from wsap_rules.antipatterns import chatty
-from wsap_rules.antipatterns.accessors import ACCESSOR_OPTIONS, accessor_symptoms, data_call_evidence
-from wsap_rules.antipatterns.antipattern import Antipattern, in_any_port_type, violations
+from wsap_rules.antipatterns.accessors import ACCESSOR_OPTIONS, has_many_accessors, is_habit
+from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, in_any_port_type, violations
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Rule, RuleContext, Violation
 
-_FEWEST_SETTERS = 5
+
+def _data_operations(port_type: PortTypeView) -> tuple[list[str], list[str]]:
+    """The names of those that only read, and of those that only write."""
+    writes = {data.call.name: data.writes for data in port_type.data_calls}
+    writes |= {stored.call.name: stored.action != "read" for stored in port_type.storage_calls}
+    return [name for name in writes if not writes[name]], [name for name in writes if writes[name]]
+
+
+def _strength(port_type: PortTypeView, thresholds: Thresholds) -> float:
+    reading, writing = map(len, _data_operations(port_type))
+    if is_habit(reading + writing, port_type, thresholds) or has_many_accessors(port_type, thresholds):
+        return (reading + 2 * writing) / len(port_type.tasks)
+    return 0
 
 
 def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
-    data_calls, tasks = port_type.data_calls, len(port_type.tasks)
-    setters = [data.call.name for data in data_calls if data.writes]
-    how_many = "All" if len(data_calls) == tasks else f"{len(data_calls):,} of the"
-    violation = Violation(
+    reading, writing = _data_operations(port_type)
+    moving_data, tasks = len(reading) + len(writing), len(port_type.tasks)
+    how_many = "All" if moving_data >= tasks else f"{moving_data:,} of the"
+    kinds = {"write": writing, "read": reading}
+    return Violation(
         port_type.place,
-        f"{how_many} {tasks:,} operations of {port_type.name} only {'read or write' if setters else 'read'} data",
+        f"{how_many} {tasks:,} operations of {port_type.name} only {'read or write' if writing else 'read'} data",
         subject="",
-        evidence=(data_call_evidence(port_type, context.reference),),
-        size=len(data_calls),
-    )
-    chatty_verdict = context.verdicts.get(chatty.ANTIPATTERN.rule.name)
-    if chatty_verdict and chatty_verdict.detected and chatty.is_worth_merging(port_type):
-        advice = "This has the same cause as the `chatty` finding, so start there."
-        return violation._replace(advice=advice, severity="info")
-    if len(setters) < _FEWEST_SETTERS:
-        advice = "If clients all apply the same rules to this data, offer that task as an operation."
-        return violation._replace(advice=advice, severity="info")
-    return violation._replace(
-        evidence=(
-            f"clients set single values, with no rule between them: {listed(setters, 3)}",
-            *violation.evidence,
-        )
+        evidence=tuple(
+            f"{len(names):,} {kind}: {listed(names, 3)}" for kind, names in kinds.items() if names
+        ),
+        advice=None
+        if writing
+        else "If clients all apply the same rules to this data, offer that as an operation.",
+        size=moving_data,
     )
 
 
 def _check(context: RuleContext) -> Iterator[Violation]:
-    return violations(context, accessor_symptoms, _describe)
+    own, other = context.verdict, context.verdicts.get(chatty.ANTIPATTERN.rule.name)
+    # Advice from `chatty` must not take the place of a warning from this rule.
+    chatty_speaks = own and other and (other.detected or (other.likely and not own.detected))
+    covered = {
+        port_type.place
+        for port_type in context.interface.port_types
+        if chatty_speaks and len(port_type.accessors) > len(port_type.storage_calls) / 2
+    }
+    return (
+        violation for violation in violations(context, _strength, _describe) if violation.place not in covered
+    )
 
 
 ANTIPATTERN = Antipattern(
@@ -96,5 +112,5 @@ ANTIPATTERN = Antipattern(
         _check,
         ACCESSOR_OPTIONS,
     ),
-    in_any_port_type(accessor_symptoms),
+    in_any_port_type(_strength),
 )

@@ -6,12 +6,12 @@ It is a fragment of one concept, so a client needs its siblings too: several end
 and several releases for one job.
 
 Having few operations is not a symptom by itself, since one operation may carry a whole document. The
-symptoms are very few operations that all take plain values and give back at most one, and that do not see one
-subject through, as `OpenTicket` and `CloseTicket` would. A health check is not judged.
+symptoms are at most `max-operations` operations that each take at most `max-inputs` plain values and give back at
+most one, and that do not see one subject through, as `OpenTicket` and `CloseTicket` would. A health check is not
+judged.
 
-It is a textbook case, and a warning, when there are siblings to merge with: other small contracts in the same
-folder, from the same owner and host, that share a noun or a key with it. They are found whether or not they are
-being scanned. With no sibling there is nothing to do, so the finding is advice.
+A contract is judged alone, and one contract cannot show what else its clients need. So the finding is advice.
+`merge-candidates` names the services of a run that could become one.
 
 ## Bad
 
@@ -37,13 +37,14 @@ One service covers the concept.
 
 from collections.abc import Iterator
 
-from wsap_metrics.interface.calls import Call, is_slight
+from wsap_metrics.interface.calls import Call
+from wsap_metrics.interface.fragments import is_slight
 from wsap_metrics.interface.payloads import is_scalar
 from wsap_metrics.interface.view import Interface
 from wsap_rules import options
-from wsap_rules.antipatterns.antipattern import PROBABILITY, Antipattern, Thresholds, with_basis
-from wsap_rules.phrases import counted, listed
-from wsap_rules.rule import OperationGroup, Rule, RuleContext, Violation
+from wsap_rules.antipatterns.antipattern import PROBABILITY, Antipattern, Thresholds, with_verdict
+from wsap_rules.phrases import counted
+from wsap_rules.rule import Rule, RuleContext, Violation
 from wsap_rules.verdict import Symptoms
 
 
@@ -51,13 +52,9 @@ def _symptoms(interface: Interface, thresholds: Thresholds) -> Symptoms:
     tasks = interface.tasks
     if not is_slight(tasks, thresholds["max-operations"], thresholds["max-inputs"]) or _is_whole(interface):
         return "none"
-    if not any(call.payload.inputs or call.payload.outputs for call in tasks):
-        return "none"
-    gives_plain_values = all(is_scalar(output) for call in tasks for output in call.payload.outputs)
-    # A lookup of a whole record is of use alone, so it takes more than one sibling to make it a fragment.
-    if len(interface.siblings) >= (1 if gives_plain_values else 2):
-        return "textbook"
-    return "visible" if gives_plain_values else "none"
+    outputs = [output for call in tasks for output in call.payload.outputs]
+    exchanges_data = outputs or any(call.payload.inputs for call in tasks)
+    return "visible" if exchanges_data and all(map(is_scalar, outputs)) else "none"
 
 
 def _is_whole(interface: Interface) -> bool:
@@ -82,34 +79,21 @@ def _describe(context: RuleContext) -> Violation:
         "; ".join(map(_written_out, interface.tasks[:5])),
         f"{operations} (typical: {context.reference.typical('nod'):.0f})",
     )
-    if not (siblings := interface.siblings):
-        message = f"{name} is very small: {operations}, with nothing but plain values in and one out"
-        advice = (
-            "No sibling lies beside it. If its clients also call other small services of yours, merge them."
-        )
-        return Violation(place, message, "", evidence, advice, severity="info")
-    files = listed(sibling.file_name for sibling in siblings)
-    return Violation(
-        place,
-        f"{name} is a fragment of one service with {listed((sibling.name for sibling in siblings), 3)}",
-        subject="",
-        evidence=evidence,
-        advice=f"Merge it with {files}, so that one contract covers the concept.",
-        groups=tuple(OperationGroup(sibling.name, sibling.operations) for sibling in siblings),
-    )
+    message = f"{name} is very small: {operations}, with nothing but plain values in and one out"
+    return Violation(place, message, "", evidence)
 
 
 def _check(context: RuleContext) -> Iterator[Violation]:
-    if context.verdict and context.verdict.detected:
-        yield with_basis(_describe(context), context.verdict)
+    if context.verdict and (context.verdict.detected or context.verdict.likely):
+        yield with_verdict(_describe(context), context.verdict)
 
 
 ANTIPATTERN = Antipattern(
     Rule(
         "fine-grained",
-        "warning",
+        "info",
         __doc__ or "",
-        "Merge it with the services that its clients also call, so that one contract covers the concept.",
+        "If its clients also call other small services of yours, merge them into one that covers the concept.",
         _check,
         {
             "max-operations": options.number(3),

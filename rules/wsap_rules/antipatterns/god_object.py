@@ -5,10 +5,9 @@
 Every client depends on the whole of it. A change to payroll makes the shop's clients regenerate their stubs,
 an outage in one part takes down the rest, and no team can own it.
 
-The symptoms are many operations in one port type, which fall into several groups by their nouns and by the
-fields and types that they exchange, with no group, noun or record common to most of them. Dozens of operations
-in groups that share very little are a textbook case. Short of that, a service whose operations mostly take one
-key gets only advice.
+The symptoms are `min-operations` operations or more in one port type, with no noun, record or key common to much
+more than `max-subject-share` of them. From twice `textbook-operations`, size alone is a symptom. Variants of one
+job, one session on one handle and one record with many accessors are large without being god objects.
 
 Housekeeping, such as `ping`, `login` or a poll for a result, is no subject: every part of a split needs it.
 A generic API, with `add`, `get` and `search` for records of any kind, has no split by subject and gets a note.
@@ -44,7 +43,6 @@ One contract for each subject.
 
 from collections.abc import Iterator
 
-from wsap_metrics.interface.grouping import SMALLEST_SUBJECT
 from wsap_metrics.interface.port_types import PortTypeView
 from wsap_rules import options
 from wsap_rules.antipatterns.antipattern import (
@@ -56,46 +54,20 @@ from wsap_rules.antipatterns.antipattern import (
 )
 from wsap_rules.phrases import listed
 from wsap_rules.rule import OperationGroup, Rule, RuleContext, Violation
-from wsap_rules.verdict import Symptoms
 
-_FEWEST_SUBJECTS = 3
-# In a large service, or beside subjects that are clearly distinct, the main one may be this much larger.
+# Beside subjects that are clearly distinct, the main one may be this much larger.
 _MAIN_SUBJECT_ALLOWANCE = 1.25
+# Below this, what the groups share tells the owner nothing.
 _VISIBLE_SEPARATION = 0.65
-# The more groups there are, the more they share by chance.
-_VISIBLE_SEPARATION_IF_LARGE = 0.55
-_TEXTBOOK_SEPARATION = 0.85
-# With a main subject, only groups that share next to nothing make a textbook case.
-_FULL_SEPARATION = 0.97
-# At this many times the textbook size, the groups are so many that they always share some types.
-_HUGE = 2
-_COMMON_KEY_SHARE = 0.7
 
 
-def _symptoms(port_type: PortTypeView, thresholds: Thresholds) -> Symptoms:
+def _strength(port_type: PortTypeView, thresholds: Thresholds) -> float:
     tasks = len(port_type.tasks)
     if tasks < max(1, thresholds["min-operations"]):
-        return "none"
-    # Grouping is the costly step, so these come first.
-    if port_type.focus > thresholds["max-subject-share"] * _MAIN_SUBJECT_ALLOWANCE or port_type.is_generic:
-        return "none"
-    subjects = port_type.subjects
-    is_large = tasks >= thresholds["textbook-operations"]
-    is_distinct = subjects.separation >= _TEXTBOOK_SEPARATION
-    main_share = max(port_type.focus, 1 - subjects.outside_largest / tasks)
-    allowance = _MAIN_SUBJECT_ALLOWANCE if is_large or is_distinct else 1
-    several = sum(len(group) >= SMALLEST_SUBJECT for group in subjects.groups) >= _FEWEST_SUBJECTS
-    # Names that say nothing share no subject either, but that is another fault.
-    scattered = is_large and len(port_type.unclear.meaningless) < tasks / 2
-    if main_share > thresholds["max-subject-share"] * allowance or not (several or scattered):
-        return "none"
-    is_huge = tasks >= _HUGE * thresholds["textbook-operations"]
-    if main_share <= thresholds["max-subject-share"] and (is_huge or (is_large and is_distinct)):
-        return "textbook"
-    if is_large and subjects.separation >= _FULL_SEPARATION:
-        return "textbook"
-    least = _VISIBLE_SEPARATION_IF_LARGE if is_large else _VISIBLE_SEPARATION
-    return "visible" if subjects.separation >= least else "none"
+        return 0
+    is_huge = tasks >= 2 * thresholds["textbook-operations"]
+    is_focused = port_type.focus > thresholds["max-subject-share"] * _MAIN_SUBJECT_ALLOWANCE
+    return 0 if (is_focused and not is_huge) or port_type.is_generic else tasks
 
 
 def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
@@ -104,37 +76,34 @@ def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
         OperationGroup(group.name, tuple(operation.name for operation in group.operations))
         for group in port_type.groups
     ]
-    purposes = len(groups) if len(port_type.subjects.loners) < len(port_type.tasks) / 2 else "many"
+    is_divided = len(groups) > 1 and len(port_type.subjects.loners) < len(port_type.tasks) / 2
+    purposes = len(groups) if is_divided else "many"
     evidence = [
         f"{operations:,} operations: more than {reference.percent_below('nod', operations)}% of the "
         f"reference services (typical: {reference.typical('nod'):.0f})"
     ]
-    if port_type.subjects.groups and port_type.subjects.separation >= _VISIBLE_SEPARATION:
+    # The proposed parts may join or divide the subjects, of which alone the separation is known.
+    if len(port_type.subjects.groups) == len(groups) and port_type.subjects.separation >= _VISIBLE_SEPARATION:
         evidence.append(
             f"{port_type.subjects.separation:.0%} of the nouns, fields and types that they share stay within a group"
         )
     if housekeeping := tuple(call.name for call in port_type.housekeeping):
         groups.append(OperationGroup("housekeeping", housekeeping))
         evidence.append(f"every part needs {listed(housekeeping)}")
-    # One key that most operations take may be what they are all about, and a split would then part it.
-    is_doubtful = (
-        port_type.key_focus > _COMMON_KEY_SHARE and _symptoms(port_type, context.options) == "visible"
-    )
-    if is_doubtful:
-        evidence.append(f"but {port_type.key_focus:.0%} of them take the same key")
+    if classes := context.class_metrics.get("classes"):
+        evidence.append(f"a Java client must generate {classes:,} classes to call any one of them")
     return Violation(
         port_type.place,
         f"{port_type.name} has {operations:,} operations that serve {purposes} unrelated purposes",
         subject="",
         evidence=tuple(evidence),
         groups=tuple(groups),
-        severity="info" if is_doubtful else None,
         size=operations,
     )
 
 
 def _check(context: RuleContext) -> Iterator[Violation]:
-    yield from violations(context, _symptoms, _describe)
+    yield from violations(context, _strength, _describe)
     for port_type in context.interface.port_types:
         if len(port_type.tasks) >= max(1, context.options["min-operations"]) and port_type.is_generic:
             yield Violation(
@@ -163,5 +132,5 @@ ANTIPATTERN = Antipattern(
             PROBABILITY: options.share(None),
         },
     ),
-    in_any_port_type(_symptoms),
+    in_any_port_type(_strength),
 )

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from html import escape
 from itertools import chain, count
+from typing import Any
+from urllib.parse import quote, unquote
 
 from lxml import etree
 
@@ -20,6 +23,7 @@ from wsap_metrics.names.words import split_words
 
 _MOST_SHOWN = 2
 _NAMING_ATTRIBUTES = ("name", "ref", "soapAction", "location", f"{{{ns.WSDL20_SOAP}}}action")
+_DECLARATION = re.compile(r'( xmlns(?::[^ =]+)?=)"([^"]*)"')
 _STRING = QName(ns.XSD, "string")
 
 # A name, a type, and whether it may be left out.
@@ -190,11 +194,13 @@ class _Writer:
             if tag in ("documentation", "fault"):
                 continue
             attributes = {
-                key: self._renamed(value) if key in _NAMING_ATTRIBUTES else value
+                _escaped_name(key): self._renamed(value) if key in _NAMING_ATTRIBUTES else value
                 for key, value in original.items()
                 if key != "parts" and not (key == "name" and tag in self._messages)
             }
-            copy = etree.SubElement(parent, original.tag, attributes, original.nsmap)
+            copy = etree.SubElement(
+                parent, _escaped_name(original.tag), attributes, _escaped_prefixes(original)
+            )
             pending += [(copy, child) for child in original.iterchildren(etree.Element)]
         return _content_of(holder)
 
@@ -208,14 +214,29 @@ class _Writer:
 def _holder_like(place: Place) -> Node:
     """An element with the prefixes that apply beside a place, so that pasted text can use them."""
     parent = place.node.getparent()
-    return etree.Element("holder", nsmap=(place.node if parent is None else parent).nsmap)
+    return etree.Element("holder", nsmap=_escaped_prefixes(place.node if parent is None else parent))
+
+
+def _escaped(namespace: str) -> str:
+    """lxml reads any namespace, but builds only with a valid URI. `_content_of` undoes this."""
+    return quote(namespace, safe=":/")
+
+
+def _escaped_name(name: Any) -> str:
+    parts = etree.QName(name)
+    return f"{{{_escaped(parts.namespace)}}}{parts.localname}" if parts.namespace else parts.localname
+
+
+def _escaped_prefixes(node: Node) -> dict[str | None, str]:
+    return {prefix: _escaped(namespace) for prefix, namespace in node.nsmap.items()}
 
 
 def _add_reference(parent: Node, tag: str, attributes: dict[str, str], key: str, target: QName) -> Node:
     """Add a child with an attribute that names `target`, and declare a prefix for that if there is none."""
     prefixes = {uri: prefix for prefix, uri in parent.nsmap.items()}
-    prefix = prefixes.get(target.namespace, "merged") if target.namespace else None
-    declared = {prefix: target.namespace} if target.namespace and target.namespace not in prefixes else None
+    namespace = _escaped(target.namespace)
+    prefix = prefixes.get(namespace, "merged") if namespace else None
+    declared = {prefix: namespace} if namespace and namespace not in prefixes else None
     reference = f"{prefix}:{target.local}" if prefix else target.local
     return etree.SubElement(parent, tag, {**attributes, key: reference}, declared)
 
@@ -223,4 +244,5 @@ def _add_reference(parent: Node, tag: str, attributes: dict[str, str], key: str,
 def _content_of(holder: Node) -> str:
     etree.indent(holder)
     lines = etree.tostring(holder, encoding="unicode").split("\n")[1:-1]
-    return "\n".join(line.removeprefix("  ") for line in lines)
+    text = "\n".join(line.removeprefix("  ") for line in lines)
+    return _DECLARATION.sub(lambda match: f'{match[1]}"{escape(unquote(match[2]))}"', text)

@@ -5,6 +5,7 @@ from wsap_rules.design import (
     duplicated_service,
     low_cohesion,
     maybe_not_rpc,
+    merge_candidates,
     redundant_port_types,
 )
 
@@ -14,4 +15,5 @@ RULES = (
     maybe_not_rpc.RULE,
     low_cohesion.RULE,
     duplicated_service.RULE,
+    merge_candidates.RULE,
 )

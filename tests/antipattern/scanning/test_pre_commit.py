@@ -116,14 +116,6 @@ def test_a_broken_untracked_contract_stops_no_commit(importing):
     assert passed.returncode == 0 and "Scanned 1 contract:" in passed.stderr
 
 
-def test_an_untracked_contract_is_no_sibling(project):
-    phone, email = (service([f"Get{name}(customerId) -> value"], name) for name in ("Phone", "Email"))
-    write(project.folder, {"api/email.wsdl": email})
-    assert project.commit({"api/phone.wsdl": phone}).returncode == 0
-    stopped = project.commit({"api/email.wsdl": email})
-    assert stopped.returncode == 1 and "warning[fine-grained]" in stopped.stderr
-
-
 @pytest.mark.parametrize("name", ["-a.wsdl", "Shop.svc.xml", "ignored.wsdl"])
 def test_a_contract_is_scanned_whatever_its_name(project, name):
     stopped = project.commit(

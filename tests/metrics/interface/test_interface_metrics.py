@@ -10,7 +10,7 @@ from tests.support import EXAMPLES
 from wsap_metrics.features import measure_features
 from wsap_metrics.interface.cohesion import mean_similarity
 from wsap_metrics.interface.view import Interface
-from wsap_metrics.names.vagueness import lookalikes
+from wsap_metrics.names.vagueness import lookalikes, numbered_twins
 from wsap_metrics.names.words import segment, split_words
 from wsap_metrics.reading import read_contract
 
@@ -70,6 +70,11 @@ def test_segmenting_run_together_words():
     assert segment("accommodation") == ("accommodation",)
 
 
-def test_lookalikes_differ_by_a_number_or_by_one_qualifier_among_many():
-    names = ["dequeue", "dequeue2", "GetOrder", "GetOrderLine", "FindDailyRateByDate", "FindRateByDate"]
-    assert lookalikes(names) == {"dequeue2": "dequeue", "FindDailyRateByDate": "FindRateByDate"}
+def test_twins_count_up_from_the_start():
+    names = "dequeue dequeue2 Send2 Send3 Check CheckEx Pay PayV2 ISBN10 ISBN13 Hash1 Hash256".split()
+    assert numbered_twins(names) == {"dequeue2": "dequeue", "Send3": "Send2", "CheckEx": "Check"}
+
+
+def test_lookalikes_differ_by_one_qualifier_among_many():
+    names = ["GetOrder", "GetOrderLine", "FindDailyRateByDate", "FindRateByDate"]
+    assert lookalikes(names) == {"FindDailyRateByDate": "FindRateByDate"}

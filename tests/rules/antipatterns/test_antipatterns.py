@@ -199,3 +199,64 @@ def test_a_missing_schema_holds_back_all_that_it_could_change(signatures, still_
     assert [label for label, each in contract.antipatterns.items() if not each.held_back] == still_detected
     assert [label for label, each in contract.antipatterns.items() if each.detected] == still_detected
     assert [each.rule for each in contract.findings if each.severity == "error"] == ["missing-import"]
+
+
+@pytest.mark.parametrize(
+    "signatures",
+    [
+        [f"Search{noun}(keyword, page:int) -> hits:Hits" for noun in (*NOUNS, *ATTRIBUTES)],
+        [f"Get{noun}Rates(day:date, currency) -> table:Table" for noun in (*NOUNS, *ATTRIBUTES)],
+        [f"get{name}(customerId) -> value" for name in (*NOUNS, *ATTRIBUTES)],
+    ],
+    ids=["a search for each category", "a table for each region", "one record"],
+)
+def test_variants_of_one_job_are_no_god_object(signatures):
+    assert "god-object" not in warnings(signatures)
+
+
+def test_many_subjects_with_one_output_type_are_a_god_object():
+    signatures = [f"{verb}{noun}({noun.lower()}Id) -> result:Result" for noun in NOUNS for verb in VERBS[:5]]
+    assert "god-object" in warnings(signatures)
+
+
+@pytest.mark.parametrize(
+    "signatures",
+    [
+        [f"get_{name.lower()}(customer_id) -> value" for name in ATTRIBUTES],
+        [f"{name}(customerId) -> result" for name in ATTRIBUTES],
+        [
+            signature.format(name.lower())
+            for name in ATTRIBUTES
+            for signature in ("get_{}(names*) -> values*", "set_{}(names*, values*)")
+        ],
+        [*(f"Set{name}(value)" for name in ATTRIBUTES), "Send() -> receipt"],
+    ],
+    ids=["snake case", "a noun alone", "lists of keys", "set and then run"],
+)
+def test_every_kind_of_accessor_is_chatty(signatures):
+    assert "chatty" in warnings(signatures)
+
+
+@pytest.mark.parametrize("verbs", ["Create Get Update Delete", "Criar Obter Alterar Excluir"])
+def test_bare_create_read_update_and_delete_are_a_data_service(verbs):
+    shapes = ("{0}{1}(it:{1}) -> id", "{0}{1}(id) -> it:{1}", "{0}{1}(it:{1})", "{0}{1}(id)")
+    pairs = list(zip(shapes, verbs.split(), strict=True))
+    assert "data-service" in warnings(
+        [shape.format(verb, noun) for noun in NOUNS[:2] for shape, verb in pairs]
+    )
+
+
+@pytest.mark.parametrize(
+    "signature",
+    ["process(xml) -> result", "invoke(request:anyType) -> result", "execute(command, order) -> result"],
+)
+def test_one_generic_operation_that_carries_anything_is_ambiguous(signature):
+    assert "could hold anything" in " ".join(warnings([signature], "Billing")["ambiguous"].evidence)
+
+
+def test_inputs_named_by_type_and_position_are_ambiguous():
+    assert "ambiguous" in warnings([f"{verb}Invoice(String_1, Date_2:date)" for verb in VERBS[:3]])
+
+
+def test_a_number_that_is_part_of_a_term_makes_no_twin():
+    assert not scanned(service(["ValidateISBN10(book:Book)", "ValidateISBN13(book:Book)"])).findings

@@ -139,8 +139,9 @@ def test_the_main_cause_of_ambiguity_comes_first():
     assert warnings(signatures)["ambiguous"].evidence[0].startswith("inputs that say nothing")
 
 
-def test_one_cause_gives_one_warning_and_both_verdicts():
-    assert severities(GETTERS + SETTERS) == {"chatty": "warning", "data-service": "info"}
+def test_one_cause_gives_one_finding_and_both_verdicts():
+    assert severities(GETTERS + SETTERS) == {"chatty": "warning"}
+    assert detected(GETTERS + SETTERS) == {"CWS", "DWS"}
     [alone] = scanned(service(GETTERS + SETTERS), ["data-service"]).failures
     assert alone.rule == "data-service"
 
@@ -207,24 +208,47 @@ def test_a_plain_word_can_be_an_entity():
     assert any({"GetItem", "MoveItem", "CopyItem"} <= set(group.operations) for group in groups)
 
 
-def test_a_fragment_is_a_warning_only_with_siblings_however_it_is_scanned(tmp_path):
+def test_a_fragment_is_judged_alone_and_the_run_names_what_to_merge_it_with(tmp_path):
     files = {
         f"{name}.wsdl": service([f"Get{name}(customerId) -> value"], name, f"http://acme.example/{name}")
         for name in ("Phone", "Email")
     }
+    [alone] = wsap.scan(
+        write(tmp_path, {"Phone.wsdl": files["Phone.wsdl"]}), select=["fine-grained"]
+    ).findings
     files["copy.wsdl"] = files["Email.wsdl"]
     files["Other.wsdl"] = service(["GetFax(customerId) -> value"], "Fax", "http://other.example/fax")
     files["Units.wsdl"] = service(["ToKelvin(celsius) -> kelvin"], "Units", "http://acme.example/units")
-    files["broken.wsdl"] = '<definitions targetNamespace="http://acme.example/"'
     path = write(tmp_path, files)
-    by_name = {contract.name: contract for contract in wsap.scan(tmp_path, select=["fine-grained"]).contracts}
-    [finding] = by_name["Phone"].failures
-    assert wsap.scan(path, select=["fine-grained"]).findings == [finding]
-    assert finding.message.endswith("with Email") and "Email.wsdl" in finding.advice
-    assert [finding.severity for name in ("Fax", "Units") for finding in by_name[name].findings] == [
-        "info",
-        "info",
+    assert wsap.scan(path, select=["fine-grained"]).findings == [alone] and alone.severity == "info"
+    candidates = wsap.scan(tmp_path, select=["merge-candidates"]).findings
+    assert [finding.message for finding in candidates] == [
+        "Email could be one service with Phone",
+        "Phone could be one service with Email",
     ]
+
+
+@pytest.mark.parametrize("namespace", ["http://größe.example/übung", "urn:заказ:a%20b"])
+def test_merged_operations_are_written_for_any_namespace(namespace):
+    contract = scanned(service(GETTERS, "Test", namespace))
+    assert not contract.rule_errors
+    assert 'element="tns:getCustomer"' in contract.failures[0].snippet
+
+
+def test_a_reply_of_several_fields_is_no_single_value():
+    lookups = [f"get{name}(customerId) -> code, text, since:date, until:date" for name in ATTRIBUTES]
+    for finding in scanned(service(lookups)).findings:
+        assert "single value" not in " ".join([finding.message, *finding.evidence])
+
+
+def test_a_god_objects_finding_counts_the_classes_that_a_client_generates():
+    contract = scanned(service(GOD_OBJECT))
+    classes = contract.to_dict()["class_metrics"]["classes"]
+    assert classes > len(GOD_OBJECT)
+    assert (
+        f"a Java client must generate {classes} classes to call any one of them"
+        in contract.failures[0].evidence
+    )
 
 
 def test_a_health_check_is_no_fragment():

@@ -103,7 +103,7 @@ function analysis(service, { facts, notes, findings, fixed, metrics, verdicts })
     section("Fixed since the previous audit", bullets(fixed.map((parts) => parts.join(": ")))),
     section("Against the estate", simpleTable(["Metric", "Here", "Estate's median", "Services with less"], metricRows)),
     section("The five anti-patterns", [
-      element("p.remark", "A verdict needs symptoms that show in the contract. A textbook case needs no more."),
+      element("p.remark", "A verdict needs symptoms that show in the contract."),
       simpleTable(["Anti-pattern", "Verdict", "Model's probability"], verdictRows),
     ]),
     section("Its copies and versions", duplicatesOf(service)),
