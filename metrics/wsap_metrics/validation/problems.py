@@ -18,7 +18,7 @@ class Problem(NamedTuple):
     advice: str
     # What tells it from other problems of its kind in one declaration.
     detail: str = ""
-    # The attribute at fault, if it is not the whole element.
+    # The attribute that is wrong, if it is not the whole element.
     attribute: str | None = None
     severity: Literal["error", "warning", "info"] = "error"
     allowed_in_xsd11: bool = False

@@ -9,12 +9,16 @@ from wsap_metrics.contract.schema import SchemaDocument, per_document
 from wsap_metrics.contract.source import Place, Source, local_name
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.validation.components import Components
-from wsap_metrics.validation.composition import duplicate_problems, import_problems, redefinition_problems
-from wsap_metrics.validation.definitions import definition_problems
-from wsap_metrics.validation.keys import key_problems
+from wsap_metrics.validation.constraints.composition import (
+    duplicate_problems,
+    import_problems,
+    redefinition_problems,
+)
+from wsap_metrics.validation.constraints.definitions import definition_problems
+from wsap_metrics.validation.constraints.keys import key_problems
 from wsap_metrics.validation.problems import Problem
 from wsap_metrics.validation.sharing import Dependencies
-from wsap_metrics.validation.syntax import syntax_problems
+from wsap_metrics.validation.syntax.xsd import syntax_problems
 from wsap_metrics.validation.versions import as_xsd11, declares_xsd11, dialect_problems, draft_problem
 
 

@@ -12,10 +12,10 @@ from lxml import etree
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Node, Place, Source, local_name
-from wsap_metrics.validation import attribute_values as values
-from wsap_metrics.validation.grammar import FREE_CONTENT, TAGS
 from wsap_metrics.validation.problems import Problem, describe, is_in_wsdl, sentence, shortened
-from wsap_metrics.validation.shapes import Mistake, child_roles, shape_mistakes, value_rules
+from wsap_metrics.validation.syntax import attribute_values as values
+from wsap_metrics.validation.syntax.shapes import Mistake, child_roles, shape_mistakes, value_rules
+from wsap_metrics.validation.syntax.xsd_grammar import FREE_CONTENT, TAGS
 from wsap_metrics.validation.versions import uses_xsd11
 
 _XSD = f"{{{ns.XSD}}}"
@@ -110,25 +110,28 @@ def _bad_value(place: Place, name: str, value: str, rule: values.ValueRule) -> P
 def _conflicting_value(place: Place, name: str, value: str, ids: set[str]) -> Iterator[Problem]:
     """What is wrong with a well-formed value, given the other attributes."""
     node = place.node
-    fault = advice = ""
+    mistake = advice = ""
     if name == "id":
         if value in ids:
-            fault, advice = f'has id="{value}", as another element of this schema does', "Change one of them."
+            mistake, advice = (
+                f'has id="{value}", as another element of this schema does',
+                "Change one of them.",
+            )
         ids.add(value)
     elif name == "default":
         if (use := node.get("use", "").strip()) in ("required", "prohibited"):
-            fault, advice = f"has a default, but is {use}", "Remove the default, or make it optional."
+            mistake, advice = f"has a default, but is {use}", "Remove the default, or make it optional."
     elif name == "xpath":
         if unknown := sorted(values.prefixes_in_path(value) - {"xml", *node.nsmap}):
-            fault, advice = f"uses the prefix {unknown[0]}, which is not declared", "Declare or correct it."
+            mistake, advice = f"uses the prefix {unknown[0]}, which is not declared", "Declare or correct it."
     else:
         low, high = values.count(node.get("minOccurs", "1")), values.count(node.get("maxOccurs", "1"))
         if low is not None and high is not None and low > high:
             name = "minOccurs" if "minOccurs" in node.attrib else "maxOccurs"
-            fault = f"has minOccurs {low}, which is more than its maxOccurs {high}"
+            mistake = f"has minOccurs {low}, which is more than its maxOccurs {high}"
             advice = "Correct the bounds. One that is left out is 1."
-    if fault:
-        yield Problem(place, "value", sentence(f"{describe(place)} {fault}"), advice, name, name)
+    if mistake:
+        yield Problem(place, "value", sentence(f"{describe(place)} {mistake}"), advice, name, name)
 
 
 def _stray_text(schema: Place) -> Iterator[Problem]:

@@ -15,8 +15,8 @@ from wsap_metrics.contract.schema import (
 from wsap_metrics.contract.source import Place, local_name
 from wsap_metrics.contract.wsdl import Contract, Import
 from wsap_metrics.reading.locations import file_name, without_credentials
-from wsap_metrics.validation.complex_types import restricted_attribute_fault
 from wsap_metrics.validation.components import Components
+from wsap_metrics.validation.constraints.complex_types import attribute_mismatch
 from wsap_metrics.validation.problems import Problem, describe, is_in_wsdl, position, sentence
 
 
@@ -101,16 +101,16 @@ def redefinition_problems(
         if not component.redefines or parent is None or local_name(parent) != "redefine":
             continue
         if original := originals.get((component.kind, component.name)):
-            fault = _redefinition_fault(component, original, components)
+            mistake = _redefinition_mistake(component, original, components)
         else:
-            fault = "but the other schema does not define it" if complete else None
-        if fault:
-            message = sentence(f"{describe(component.place)} is redefined, {fault}")
+            mistake = "but the other schema does not define it" if complete else None
+        if mistake:
+            message = sentence(f"{describe(component.place)} is redefined, {mistake}")
             advice = "A redefinition extends or restricts what the other schema defines under that name."
             yield Problem(component.place, "redefine", message, advice)
 
 
-def _redefinition_fault(component: Component, original: Component, components: Components) -> str | None:
+def _redefinition_mistake(component: Component, original: Component, components: Components) -> str | None:
     name, new, old = component.name, component.definition, original.definition
     if isinstance(new, ComplexType):
         return None if new.base == name else "but is not derived from itself"
@@ -124,17 +124,17 @@ def _redefinition_fault(component: Component, original: Component, components: C
         own, inherited = components.own_attributes(new), components.own_attributes(old)
         required = {name for name, use in inherited.uses.items() if use.use == "required"}
         for use in own.uses.values():
-            if fault := restricted_attribute_fault(use, inherited, components):
-                return f"but {fault}"
+            if mistake := attribute_mismatch(use, inherited, components):
+                return f"but {mistake}"
         return "but leaves out a required attribute" if own.known and required - own.uses.keys() else None
     if isinstance(new, Group) and isinstance(old, Group):
         if own_references := [reference for reference in _group_references(new) if reference.name == name]:
             once = [(reference.min_occurs, reference.max_occurs) for reference in own_references] == [(1, 1)]
             return None if once else "but does not refer to itself exactly once"
-        from wsap_metrics.validation.restrictions import restriction_fault  # Few schemas need it.
+        from wsap_metrics.validation.constraints.restrictions import content_mismatch  # Few schemas need it.
 
         new_content, old_content = components.contents(new), components.contents(old)
-        mismatch = new_content and old_content and restriction_fault(new_content, old_content, components)
+        mismatch = new_content and old_content and content_mismatch(new_content, old_content, components)
         return f"but {mismatch.reason}" if mismatch else None
     return None
 

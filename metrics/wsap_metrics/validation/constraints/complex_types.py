@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from wsap_metrics.contract.schema import ANY_TYPE, Attribute, ComplexType, QName, SimpleType
 from wsap_metrics.contract.source import Place
 from wsap_metrics.validation.components import AttributeSet, Components, Structure, Type, is_emptiable
-from wsap_metrics.validation.content_models import content_problems, is_all_group, repeated_all_problems
+from wsap_metrics.validation.constraints.content_models import (
+    content_problems,
+    is_all_group,
+    repeated_all_problems,
+)
+from wsap_metrics.validation.constraints.simple_types import facet_problems
 from wsap_metrics.validation.problems import Problem, describe, position, sentence
-from wsap_metrics.validation.simple_types import facet_problems
 from wsap_metrics.validation.wildcards import is_laxer
 
 _NARROW_ONLY = "A restriction may only narrow its base. Change the base, or extend it."
@@ -41,8 +45,8 @@ def complex_type_problems(
             yield from derivation.problems()
 
 
-def _problem(complex_type: ComplexType, kind: str, fault: str, advice: str) -> Problem:
-    return Problem(complex_type.place, kind, sentence(f"{describe(complex_type.place)} {fault}"), advice)
+def _problem(complex_type: ComplexType, kind: str, mistake: str, advice: str) -> Problem:
+    return Problem(complex_type.place, kind, sentence(f"{describe(complex_type.place)} {mistake}"), advice)
 
 
 def attribute_set_problems(attributes: AttributeSet, components: Components) -> Iterator[Problem]:
@@ -87,9 +91,9 @@ class _Derivation:
         base = self._base
         return f"xs:{base.local}" if isinstance(base, QName) else base.place.node.get("name", "")
 
-    def _problem(self, kind: str, fault: str, advice: str) -> Problem:
+    def _problem(self, kind: str, mistake: str, advice: str) -> Problem:
         verb = "extends" if self._derived.derivation == "extension" else "restricts"
-        return _problem(self._derived, kind, f"{verb} {self._base_name}, {fault}", advice)
+        return _problem(self._derived, kind, f"{verb} {self._base_name}, {mistake}", advice)
 
     def problems(self) -> Iterator[Problem]:
         derived, base = self._derived, self._base
@@ -144,12 +148,12 @@ class _Derivation:
             and (inherited.content or inherited.mixed)
             and derived.mixed != inherited.mixed
         ):
-            fault = (
+            mistake = (
                 "which is mixed, but is not mixed itself"
                 if inherited.mixed
                 else "which is not mixed, as mixed"
             )
-            yield self._problem("mixed", fault, 'Give mixed="true" to both types, or to neither.')
+            yield self._problem("mixed", mistake, 'Give mixed="true" to both types, or to neither.')
         if (
             own
             and inherited.content
@@ -180,11 +184,13 @@ class _Derivation:
             if own.leaves and own.known and not self._inherits_any_content():
                 yield self._problem("restriction", "which has no elements, but declares some", _NARROW_ONLY)
         elif not self._inherits_any_content():
-            from wsap_metrics.validation.restrictions import restriction_fault  # Few schemas need it.
+            from wsap_metrics.validation.constraints.restrictions import (
+                content_mismatch,  # Few schemas need it.
+            )
 
-            if fault := restriction_fault(own, inherited, self._components):
-                problem = self._problem("restriction", f"but {fault.reason}", _NARROW_ONLY)
-                yield problem._replace(place=fault.place, allowed_in_xsd11=True)
+            if mismatch := content_mismatch(own, inherited, self._components):
+                problem = self._problem("restriction", f"but {mismatch.reason}", _NARROW_ONLY)
+                yield problem._replace(place=mismatch.place, allowed_in_xsd11=True)
 
     def _inherits_any_content(self) -> bool:
         """Whether the base extends xs:anyType, and so begins with a wildcard for everything."""
@@ -197,8 +203,8 @@ class _Derivation:
         own = self._components.own_attributes(self._derived.attributes)
         inherited = self.inherited.attributes
         for name, use in own.uses.items():
-            if fault := restricted_attribute_fault(use, inherited, self._components):
-                problem = self._problem("restriction", f"but {fault}", _NARROW_ONLY)
+            if mistake := attribute_mismatch(use, inherited, self._components):
+                problem = self._problem("restriction", f"but {mistake}", _NARROW_ONLY)
                 yield problem._replace(place=use.place, detail=name.local)
         if own.wildcard and own.known and inherited.known:
             is_within = inherited.wildcard and own.wildcard.is_subset(inherited.wildcard)
@@ -212,7 +218,7 @@ class _Derivation:
         return own is not None and inherited is not None and is_laxer(own, inherited)
 
 
-def restricted_attribute_fault(use: Attribute, inherited: AttributeSet, components: Components) -> str | None:
+def attribute_mismatch(use: Attribute, inherited: AttributeSet, components: Components) -> str | None:
     name = use.name.local
     old_use = inherited.uses.get(use.name)
     new = components.attribute(use)

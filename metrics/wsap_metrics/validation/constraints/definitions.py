@@ -14,12 +14,12 @@ from wsap_metrics.contract.schema import (
     SimpleType,
 )
 from wsap_metrics.contract.source import Place
-from wsap_metrics.validation.complex_types import attribute_set_problems, complex_type_problems
 from wsap_metrics.validation.components import Components
-from wsap_metrics.validation.content_models import all_group_problems
-from wsap_metrics.validation.declarations import attribute_problems, element_problems
+from wsap_metrics.validation.constraints.complex_types import attribute_set_problems, complex_type_problems
+from wsap_metrics.validation.constraints.content_models import all_group_problems
+from wsap_metrics.validation.constraints.declarations import attribute_problems, element_problems
+from wsap_metrics.validation.constraints.simple_types import simple_type_problems
 from wsap_metrics.validation.problems import Problem, describe, sentence
-from wsap_metrics.validation.simple_types import simple_type_problems
 
 
 def definition_problems(

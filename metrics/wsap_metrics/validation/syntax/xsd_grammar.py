@@ -6,8 +6,8 @@ It follows the "XML representation" sections of https://www.w3.org/TR/xmlschema-
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from wsap_metrics.validation import attribute_values as values
-from wsap_metrics.validation.attribute_values import ValueRule
+from wsap_metrics.validation.syntax import attribute_values as values
+from wsap_metrics.validation.syntax.attribute_values import ValueRule
 
 COUNT_FACETS = ("length", "minLength", "maxLength", "totalDigits", "fractionDigits")
 BOUND_FACETS = ("minInclusive", "minExclusive", "maxInclusive", "maxExclusive")

@@ -7,9 +7,9 @@ from wsap_metrics.contract.schema import QName, SchemaDocument, per_document
 from wsap_metrics.contract.source import Place, local_name
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.reading.scope import resolve_name
-from wsap_metrics.validation.composition import duplicate
+from wsap_metrics.validation.constraints.composition import duplicate
 from wsap_metrics.validation.problems import Problem, describe, sentence
-from wsap_metrics.validation.syntax import is_free_content
+from wsap_metrics.validation.syntax.xsd import is_free_content
 
 _TAGS = [f"{{{ns.XSD}}}{tag}" for tag in ("key", "keyref", "unique", "notation")]
 
@@ -39,13 +39,13 @@ def key_problems(contract: Contract) -> Iterator[Problem]:
                     (place, resolve_name(place.node, refer, document.namespace if is_chameleon else ""))
                 )
     for place, name in references:
-        if fault := _reference_fault(place, constraints.get(name), contract.complete):
-            message = sentence(f"{describe(place)} refers to {name.local}, {fault}")
+        if mistake := _reference_mistake(place, constraints.get(name), contract.complete):
+            message = sentence(f"{describe(place)} refers to {name.local}, {mistake}")
             advice = "Refer to an xs:key or xs:unique with as many fields, by its name and prefix."
             yield Problem(place, "keyref", message, advice, attribute="refer")
 
 
-def _reference_fault(keyref: Place, key: Place | None, complete: bool) -> str | None:
+def _reference_mistake(keyref: Place, key: Place | None, complete: bool) -> str | None:
     if key is None:
         return "which is not defined" if complete else None
     if local_name(key.node) == "keyref":

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.names.spelling import closest
-from wsap_metrics.validation import attribute_values as values
-from wsap_metrics.validation.grammar import (
+from wsap_metrics.validation.syntax import attribute_values as values
+from wsap_metrics.validation.syntax.xsd_grammar import (
     FACETS,
     FREE_CONTENT,
     GRAMMAR,
@@ -28,7 +28,7 @@ class Mistake(NamedTuple):
     advice: str
     detail: str
     attribute: str | None = None
-    # The index of the child at fault.
+    # The index of the child that is wrong.
     child: int | None = None
 
 

@@ -20,7 +20,7 @@ class Mismatch(NamedTuple):
     related: bool = True
 
 
-def restriction_fault(derived: Content, base: Content, components: Components) -> Mismatch | None:
+def content_mismatch(derived: Content, base: Content, components: Components) -> Mismatch | None:
     comparison = _Comparison(components)
     references = (leaf for leaf in (*derived.leaves, *base.leaves) if isinstance(leaf, Element))
     if not (derived.known and base.known and all(map(components.element, references))):

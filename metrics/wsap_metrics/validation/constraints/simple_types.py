@@ -7,11 +7,11 @@ from functools import lru_cache
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_SIMPLE_TYPE, ANY_TYPE, ComplexType, QName, SimpleType
 from wsap_metrics.contract.source import Place, local_name
-from wsap_metrics.validation.attribute_values import count
 from wsap_metrics.validation.components import Components
 from wsap_metrics.validation.datatypes import Datatype, Facet, is_greater, is_pattern, refuser
-from wsap_metrics.validation.grammar import BOUND_FACETS, COUNT_FACETS
 from wsap_metrics.validation.problems import Problem, describe, sentence, shortened
+from wsap_metrics.validation.syntax.attribute_values import count
+from wsap_metrics.validation.syntax.xsd_grammar import BOUND_FACETS, COUNT_FACETS
 
 _STRING = (QName(XSD, "string"),)
 _LENGTHS = ("length", "minLength", "maxLength")
@@ -49,8 +49,10 @@ def simple_type_problems(definition: SimpleType, components: Components) -> Iter
         yield from _pattern_problems(definition)
 
 
-def _problem(definition: SimpleType, kind: str, fault: str, advice: str, detail: str = "") -> Problem:
-    return Problem(definition.place, kind, sentence(f"{describe(definition.place)} {fault}"), advice, detail)
+def _problem(definition: SimpleType, kind: str, mistake: str, advice: str, detail: str = "") -> Problem:
+    return Problem(
+        definition.place, kind, sentence(f"{describe(definition.place)} {mistake}"), advice, detail
+    )
 
 
 def _base_problems(
@@ -60,13 +62,13 @@ def _base_problems(
     for base in map(components.type, definition.bases):
         if isinstance(base, ComplexType) or base == ANY_TYPE:
             name = describe(base.place) if isinstance(base, ComplexType) else "xs:anyType"
-            fault = f"is simple, but {method} {name}, which is complex"
+            mistake = f"is simple, but {method} {name}, which is complex"
             yield _problem(
-                definition, "base", fault, "Build it on a simple type, or make it an xs:complexType."
+                definition, "base", mistake, "Build it on a simple type, or make it an xs:complexType."
             )
         elif isinstance(base, SimpleType) and definition.variety in base.final:
-            fault = f"{method} {describe(base.place)}, which is final"
-            yield _problem(definition, "final", fault, "Build it on another type, or remove `final` there.")
+            mistake = f"{method} {describe(base.place)}, which is final"
+            yield _problem(definition, "final", mistake, "Build it on another type, or remove `final` there.")
         elif base == ANY_SIMPLE_TYPE and definition.variety == "restriction" and _names_a_base(definition):
             yield _problem(
                 definition, "base", "restricts xs:anySimpleType", "Restrict xs:string or another type."
@@ -96,8 +98,8 @@ def facet_problems(base: Datatype, datatype: Datatype, definition: SimpleType) -
         facet = datatype.facets[name]
         if name not in applicable:
             yield _inapplicable(definition, name, base)
-        elif fault := _facet_fault(name, facet.value, base):
-            yield _facet_problem(definition, name, facet.value, fault, "Keep within the base type.")
+        elif mistake := _facet_mistake(name, facet.value, base):
+            yield _facet_problem(definition, name, facet.value, mistake, "Keep within the base type.")
         else:
             sound[name] = facet
     if definition.facets:
@@ -110,9 +112,9 @@ def facet_problems(base: Datatype, datatype: Datatype, definition: SimpleType) -
         refuses = refuser(base)
         for value in definition.enumeration:
             if value not in inherited and refuses(value):
-                fault = f"is no value of {_name(base)}"
+                mistake = f"is no value of {_name(base)}"
                 yield _facet_problem(
-                    definition, "enumeration", value, fault, "Correct the value or the base type."
+                    definition, "enumeration", value, mistake, "Correct the value or the base type."
                 )
 
 
@@ -134,7 +136,7 @@ def _inapplicable(definition: SimpleType, name: str, base: Datatype) -> Problem:
     return Problem(_facet_place(definition, name), "facet", message, advice, name)
 
 
-def _facet_fault(name: str, value: str, base: Datatype) -> str | None:
+def _facet_mistake(name: str, value: str, base: Datatype) -> str | None:
     """What is wrong with one facet, given the base type. A malformed count is a problem of syntax."""
     inherited = base.facets.get(name)
     if inherited and inherited.value == value:
@@ -171,8 +173,8 @@ def _contradictions(
         return
     rivals = [pair for pair in _RIVALS if own.issuperset(pair)]
     for first, second in rivals:
-        fault = f"cannot stand beside xs:{first}"
-        yield _facet_problem(definition, second, facets[second].value, fault, "Remove one of the two.")
+        mistake = f"cannot stand beside xs:{first}"
+        yield _facet_problem(definition, second, facets[second].value, mistake, "Remove one of the two.")
     if rivals:
         return
     bounds = [
@@ -186,8 +188,8 @@ def _contradictions(
             and _leaves_nothing(datatype, low, high, facets)
         ):
             name, other = (low, high) if low in own else (high, low)
-            fault = f"contradicts the {other} of {facets[other].value}"
-            yield _facet_problem(definition, name, facets[name].value, fault, "Correct one of the two.")
+            mistake = f"contradicts the {other} of {facets[other].value}"
+            yield _facet_problem(definition, name, facets[name].value, mistake, "Correct one of the two.")
 
 
 def _leaves_nothing(datatype: Datatype, low: str, high: str, facets: dict[str, Facet]) -> bool:
@@ -215,8 +217,8 @@ def _pattern_problems(definition: SimpleType) -> Iterator[Problem]:
             yield problem._replace(severity="warning")
 
 
-def _facet_problem(definition: SimpleType, name: str, value: str, fault: str, advice: str) -> Problem:
-    message = f'The {name} "{shortened(value)}" of {describe(definition.place)} {fault}'
+def _facet_problem(definition: SimpleType, name: str, value: str, mistake: str, advice: str) -> Problem:
+    message = f'The {name} "{shortened(value)}" of {describe(definition.place)} {mistake}'
     repeatable = name in ("enumeration", "pattern")
     place = _facet_place(definition, name, value if repeatable else None)
     return Problem(place, "facet", message, advice, f"{name} {value}" if repeatable else name, "value")

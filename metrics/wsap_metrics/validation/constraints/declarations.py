@@ -23,14 +23,14 @@ def element_problems(element: Element, components: Components) -> Iterator[Probl
     elif heads and components.is_underived(element.type, heads[0].type, heads[0].final):
         head = heads[0].name.local
         if components.is_underived(element.type, heads[0].type):
-            fault, advice = (
+            mistake, advice = (
                 "its type is not derived from that one's",
                 f"Derive its type from the type of {head}.",
             )
         else:
-            fault, advice = "that one is final", f"Give it the type of {head}, or remove `final` there."
+            mistake, advice = "that one is final", f"Give it the type of {head}, or remove `final` there."
         yield _problem(
-            element, "substitution", f"stands in for {head}, but {fault}", advice, "substitutionGroup"
+            element, "substitution", f"stands in for {head}, but {mistake}", advice, "substitutionGroup"
         )
 
 
@@ -57,9 +57,9 @@ def attribute_problems(use: Attribute, components: Components) -> Iterator[Probl
         return
     yield from _value_problems(use, declaration, components)
     if components.changes_fixed_value(declared, declaration.fixed, use.fixed):
-        fault = f'is fixed at "{shortened(declaration.fixed or "")}" where it is declared, and has another value here'
+        mistake = f'is fixed at "{shortened(declaration.fixed or "")}" where it is declared, and has another value here'
         yield _problem(
-            use, "fixed", fault, "Remove the value here.", "default" if use.fixed is None else "fixed"
+            use, "fixed", mistake, "Remove the value here.", "default" if use.fixed is None else "fixed"
         )
 
 
@@ -94,6 +94,8 @@ def _value_problems(
             )
 
 
-def _problem(declaration: Element | Attribute, kind: str, fault: str, advice: str, attribute: str) -> Problem:
+def _problem(
+    declaration: Element | Attribute, kind: str, mistake: str, advice: str, attribute: str
+) -> Problem:
     place = declaration.place
-    return Problem(place, kind, sentence(f"{describe(place)} {fault}"), advice, attribute=attribute)
+    return Problem(place, kind, sentence(f"{describe(place)} {mistake}"), advice, attribute=attribute)
