@@ -10,7 +10,7 @@ from wsap.scanning.folders import language_of
 from wsap.support import history
 from wsap.support.git_files import GitFiles, RevisionFiles, TrackedFiles, WorkingFiles
 from wsap_metrics.errors import InputError, UnavailableError
-from wsap_metrics.reading.project import CATALOG_NAME
+from wsap_metrics.reading.locating.project import CATALOG_NAME
 
 
 class ChangedFiles:

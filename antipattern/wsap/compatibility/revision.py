@@ -22,7 +22,7 @@ from wsap.support.repository import is_ignored
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import Access, is_url
-from wsap_metrics.reading.changes import Change
+from wsap_metrics.reading.dependencies.changes import Change
 from wsap_metrics.reading.locations import relative_path
 
 # In the order in which they were found.

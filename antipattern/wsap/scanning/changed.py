@@ -18,9 +18,9 @@ from wsap.support.git_files import GitFiles, RevisionFiles, SettingsFiles, Track
 from wsap.support.repository import is_ignored, list_files, repository_root
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access
-from wsap_metrics.reading.changes import Change
-from wsap_metrics.reading.documents import Language
+from wsap_metrics.reading.dependencies.changes import Change
 from wsap_metrics.reading.files import DISK
+from wsap_metrics.reading.parsing.documents import Language
 
 # The names that documents, catalogs and configurations have. The hook's manifest has the same pattern.
 RELEVANT_NAME = re.compile(r"(?i)(\.xml|\.x?cat|\.toml|(wsdl|xsd)[^/]*)$")

@@ -129,7 +129,7 @@ def _for_a_cluster(job: Job[Measures]) -> Job[Measures]:
 
 def _refuse_to_spread_credentials(urls: list[str]) -> None:
     if len(urls) > 1:
-        from wsap_metrics.reading.downloads import has_credentials, origin
+        from wsap_metrics.reading.locating.downloads import has_credentials, origin
 
         if has_credentials() and len(set(map(origin, urls))) > 1:
             raise InputError(

@@ -16,10 +16,10 @@ from wsap.support.repository import list_files
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access
-from wsap_metrics.reading.changes import imported_wsdl_files
-from wsap_metrics.reading.documents import LANGUAGES, Language
+from wsap_metrics.reading.dependencies.changes import imported_wsdl_files
 from wsap_metrics.reading.files import Files
 from wsap_metrics.reading.locations import SCHEMA_SUFFIXES, real_path
+from wsap_metrics.reading.parsing.documents import LANGUAGES, Language
 
 _SERVICE_TAG = re.compile(rb"[<:]service\s")
 # A download is also saved under its query, as in `Orders.svc@singleWsdl` or `Orders.svc?xsd=xsd0`.

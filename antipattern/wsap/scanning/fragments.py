@@ -16,9 +16,9 @@ from wsap.scanning.surroundings import (
 from wsap_metrics.contract.references import undefined_schema_references
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access, is_url, read_contract
-from wsap_metrics.reading.glance import glance_at_imports
+from wsap_metrics.reading.dependencies.glance import glance_at_imports
+from wsap_metrics.reading.dependencies.reach import Reach
 from wsap_metrics.reading.locations import file_name, real_path
-from wsap_metrics.reading.reach import Reach
 
 # A schema's own folder and the two above it.
 _NEARBY_FOLDERS = 3

@@ -10,7 +10,7 @@ from wsap.scanning.discovery import find_contracts
 from wsap.scanning.folders import language_of
 from wsap.support.git_files import RevisionFiles, SettingsFiles
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.glance import glance_at_imports
+from wsap_metrics.reading.dependencies.glance import glance_at_imports
 from wsap_metrics.reading.loader import Loader
 from wsap_metrics.reading.locations import real_path
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 
 from wsap_metrics.reading import Access
-from wsap_metrics.reading.glance import glance_at_imports
+from wsap_metrics.reading.dependencies.glance import glance_at_imports
+from wsap_metrics.reading.dependencies.reach import Reach
 from wsap_metrics.reading.locations import file_name, real_path
-from wsap_metrics.reading.reach import Reach
 
 
 def lone_schemas(

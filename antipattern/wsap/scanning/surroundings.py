@@ -11,7 +11,7 @@ from wsap.config.toml_files import configuration_in
 from wsap.scanning.folders import language_of, search_folder
 from wsap.support.repository import repository_root
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.changes import Change
+from wsap_metrics.reading.dependencies.changes import Change
 from wsap_metrics.reading.files import Files
 from wsap_metrics.reading.locations import relative_path
 

@@ -16,9 +16,9 @@ from wsap_metrics.contract.wsdl import (
     PortType,
     Service,
 )
-from wsap_metrics.reading.contents import Contents
 from wsap_metrics.reading.derived import inherit_substituted_types, redefine
-from wsap_metrics.reading.documents import WSDL11_ROOT, Document
+from wsap_metrics.reading.parsing.contents import Contents
+from wsap_metrics.reading.parsing.documents import WSDL11_ROOT, Document
 
 # Local names, by their language and namespace.
 Names = dict[tuple[str, str], set[str]]

@@ -9,17 +9,18 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import Allowance, AllowanceKind, Contract, Import
 from wsap_metrics.errors import InputError, UnavailableError
-from wsap_metrics.reading import limits, refusals
+from wsap_metrics.reading import limits
 from wsap_metrics.reading.access import Access
 from wsap_metrics.reading.assembly import Assembly, Names
-from wsap_metrics.reading.contents import SHARED_FILES, ParsedFile
-from wsap_metrics.reading.documents import parse_document
+from wsap_metrics.reading.locating.locator import Locator
+from wsap_metrics.reading.locating.neighbours import Neighbourhood, Sought
 from wsap_metrics.reading.locations import file_name, is_remote, is_url, location_of, real_path, resource_name
-from wsap_metrics.reading.locator import Locator
-from wsap_metrics.reading.neighbours import Neighbourhood, Sought
+from wsap_metrics.reading.parsing import refusals
+from wsap_metrics.reading.parsing.contents import SHARED_FILES, ParsedFile
+from wsap_metrics.reading.parsing.documents import parse_document
 
 if TYPE_CHECKING:
-    from wsap_metrics.reading.downloads import Downloader
+    from wsap_metrics.reading.locating.downloads import Downloader
 
 _CANDIDATES_NAMED = 4
 
@@ -88,7 +89,7 @@ class Loader:
 
     @cached_property
     def _downloader(self) -> "Downloader":
-        from wsap_metrics.reading.downloads import Downloader  # requests is slow to load.
+        from wsap_metrics.reading.locating.downloads import Downloader  # requests is slow to load.
 
         return Downloader(self._path, self._access)
 

@@ -39,7 +39,7 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place, local_name
 from wsap_metrics.contract.wsdl import Binding, Contract, PortType, Service
-from wsap_metrics.reading.scope import resolve_name
+from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_rules.correctness._inheritance import FaultOwners, circles
 from wsap_rules.correctness._profile import in_wsdl20
 from wsap_rules.correctness._syntax import described, is_misread

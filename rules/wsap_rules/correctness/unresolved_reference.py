@@ -46,7 +46,7 @@ from wsap_metrics.contract.missing_imports import MissingImports, lacks_wsdl
 from wsap_metrics.contract.references import Use
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract, Message
-from wsap_metrics.reading.scope import resolve_name
+from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_rules.correctness._names import is_known_to_toolkits, undefined_uses
 from wsap_rules.correctness._syntax import is_misread
 from wsap_rules.rule import Rule, RuleContext, Violation

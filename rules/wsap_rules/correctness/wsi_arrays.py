@@ -48,7 +48,7 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName, Reference, SchemaDocument, per_document
 from wsap_metrics.contract.source import Node
 from wsap_metrics.contract.wsdl import Contract
-from wsap_metrics.reading.scope import resolve_name
+from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_rules.correctness._profile import breach, profile_rule
 from wsap_rules.rule import Violation
 

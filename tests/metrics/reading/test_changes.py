@@ -9,7 +9,7 @@ from tests.metrics.reading.projects import ORDERS, URL, catalog, importing, mapp
 from tests.support import DATA, needs_data
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access, read_contract
-from wsap_metrics.reading.changes import Change, imported_wsdl_files
+from wsap_metrics.reading.dependencies.changes import Change, imported_wsdl_files
 
 ROOT = "wsdl/s.wsdl"
 OUTER = schema("<xs:include\n schemaLocation = 'a&amp;b/o.xsd'/>", "urn:orders")

@@ -20,7 +20,7 @@ from wsap_metrics.contract.wsdl import (
     PortType,
     SoapUse,
 )
-from wsap_metrics.reading.scope import resolve_name
+from wsap_metrics.reading.parsing.scope import resolve_name
 
 _HTTP_AND_MIME = (f"{{{ns.HTTP_BINDING}}}*", f"{{{ns.MIME_BINDING}}}*")
 _WSDL20_SETTINGS = (f"{{{ns.WSDL20_HTTP}}}", f"{{{ns.WSDL20_SOAP}}}mep")

@@ -10,7 +10,7 @@ from typing import Literal
 from wsap.compatibility.values import builtins
 from wsap_metrics.contract.schema import SimpleType
 from wsap_metrics.contract.source import Place
-from wsap_metrics.reading.scope import resolve_name
+from wsap_metrics.reading.parsing.scope import resolve_name
 
 # The respects in which two simple types can differ.
 Aspect = Literal["type", "range", "length", "digits", "pattern", "enumeration", "whiteSpace"]

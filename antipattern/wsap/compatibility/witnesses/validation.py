@@ -27,7 +27,7 @@ from wsap_metrics.contract.schema import (
     SimpleType,
     Wildcard,
 )
-from wsap_metrics.reading.scope import resolve_name
+from wsap_metrics.reading.parsing.scope import resolve_name
 
 _XSI_TYPE = f"{{{XSI}}}type"
 # SOAP encoding's other types have the names of their built-in twins.

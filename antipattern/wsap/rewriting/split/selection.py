@@ -7,7 +7,7 @@ from wsap_metrics.contract.namespaces import WSDL20
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, Operation, PortType
-from wsap_metrics.reading.scope import resolve_name
+from wsap_metrics.reading.parsing.scope import resolve_name
 
 
 class Selection:

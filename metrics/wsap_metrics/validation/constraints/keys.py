@@ -6,7 +6,7 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName, SchemaDocument, per_document
 from wsap_metrics.contract.source import Place, local_name
 from wsap_metrics.contract.wsdl import Contract
-from wsap_metrics.reading.scope import resolve_name
+from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.validation.constraints.composition import duplicate
 from wsap_metrics.validation.problems import Problem, describe, sentence
 from wsap_metrics.validation.syntax.xsd import is_free_content

@@ -17,7 +17,7 @@ from wsap_metrics.contract.wsdl import (
     Protocol,
     SoapUse,
 )
-from wsap_metrics.reading.wsdl import WsdlReader, name_of
+from wsap_metrics.reading.parsing.wsdl import WsdlReader, name_of
 
 _SOAP = (ns.SOAP11_BINDING, ns.SOAP12_BINDING)
 _PROTOCOLS: dict[object, Protocol] = {

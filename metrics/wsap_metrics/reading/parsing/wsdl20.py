@@ -16,8 +16,8 @@ from wsap_metrics.contract.wsdl import (
     PortType,
     Protocol,
 )
-from wsap_metrics.reading.documents import Document
-from wsap_metrics.reading.wsdl import WsdlReader, name_of
+from wsap_metrics.reading.parsing.documents import Document
+from wsap_metrics.reading.parsing.wsdl import WsdlReader, name_of
 
 _SOAP = f"{{{ns.WSDL20_SOAP}}}"
 

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.access import Access, once_per_run
-from wsap_metrics.reading.documents import parse_xml
 from wsap_metrics.reading.locations import joined, local_file, xml_base
+from wsap_metrics.reading.parsing.documents import parse_xml
 
 _NAMESPACE = "urn:oasis:names:tc:entity:xmlns:xml:catalog"
 _HEAD_BYTES = 1 << 16

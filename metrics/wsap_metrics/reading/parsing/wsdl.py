@@ -7,10 +7,10 @@ from typing import ClassVar
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Node
 from wsap_metrics.contract.wsdl import Binding, Definitions, Import, Message, Port, PortType, Service
-from wsap_metrics.reading.documents import SCHEMA_ROOTS, Document
 from wsap_metrics.reading.locations import xml_base
-from wsap_metrics.reading.scope import Scope, make_name
-from wsap_metrics.reading.xsd import imports_in
+from wsap_metrics.reading.parsing.documents import SCHEMA_ROOTS, Document
+from wsap_metrics.reading.parsing.scope import Scope, make_name
+from wsap_metrics.reading.parsing.xsd import imports_in
 
 
 def name_of(node: Node) -> str:

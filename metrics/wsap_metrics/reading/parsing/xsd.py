@@ -35,7 +35,7 @@ from wsap_metrics.contract.schema import (
 from wsap_metrics.contract.source import Node, Place, Source
 from wsap_metrics.contract.wsdl import Import
 from wsap_metrics.reading.locations import xml_base
-from wsap_metrics.reading.scope import Scope, make_name
+from wsap_metrics.reading.parsing.scope import Scope, make_name
 
 _SINGLE_FACETS = frozenset({
     "explicitTimezone", "fractionDigits", "length", "maxExclusive", "maxInclusive", "maxLength",

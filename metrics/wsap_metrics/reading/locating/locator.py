@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import project
 from wsap_metrics.reading.access import Access, once_per_run
+from wsap_metrics.reading.locating import project
+from wsap_metrics.reading.locating.neighbours import Neighbourhood, Sought, beside, root_of, under
 from wsap_metrics.reading.locations import (
     Found,
     file_name,
@@ -21,10 +22,9 @@ from wsap_metrics.reading.locations import (
     relative_path,
     resource_name,
 )
-from wsap_metrics.reading.neighbours import Neighbourhood, Sought, beside, root_of, under
 
 if TYPE_CHECKING:
-    from wsap_metrics.reading.catalogs import Catalogs
+    from wsap_metrics.reading.locating.catalogs import Catalogs
 
 
 def check_access(access: Access) -> None:
@@ -39,7 +39,7 @@ def check_access(access: Access) -> None:
 
 @once_per_run
 def _catalogs(found: tuple[str, ...], access: Access) -> "Catalogs":
-    from wsap_metrics.reading.catalogs import Catalogs  # Most projects have none.
+    from wsap_metrics.reading.locating.catalogs import Catalogs  # Most projects have none.
 
     return Catalogs(access.catalogs, found, access)
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.access import Access
-from wsap_metrics.reading.changes import possible_stand_ins
-from wsap_metrics.reading.glance import glance_at_imports
+from wsap_metrics.reading.dependencies.changes import possible_stand_ins
+from wsap_metrics.reading.dependencies.glance import glance_at_imports
 from wsap_metrics.reading.loader import Loader, needs_no_document
+from wsap_metrics.reading.locating.locator import Locator
+from wsap_metrics.reading.locating.neighbours import Sought, root_of
 from wsap_metrics.reading.locations import real_path
-from wsap_metrics.reading.locator import Locator
-from wsap_metrics.reading.neighbours import Sought, root_of
 
 
 class Reach:

@@ -15,10 +15,11 @@ import requests
 from requests.auth import HTTPBasicAuth
 
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import download_failures, limits
+from wsap_metrics.reading import limits
 from wsap_metrics.reading.access import Access
-from wsap_metrics.reading.documents import Document, parse_document
+from wsap_metrics.reading.locating import download_failures
 from wsap_metrics.reading.locations import is_url, without_credentials
+from wsap_metrics.reading.parsing.documents import Document, parse_document
 
 Origin = tuple[str, str, int]
 _CHUNK = 1 << 16

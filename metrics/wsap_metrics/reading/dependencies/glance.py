@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.access import Access, once_per_run
-from wsap_metrics.reading.neighbours import Sought
+from wsap_metrics.reading.locating.neighbours import Sought
 
 _ATTRIBUTE = rb"""\s+([^\s=<>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 _IMPORT_TAG = re.compile(rb"<(?:([^\s:<>]+):)?(import|include|redefine|override)((?:%s)+)" % _ATTRIBUTE)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.contract.wsdl import Binding, Definitions, Import, Message, PortType, Service
 from wsap_metrics.reading import limits
-from wsap_metrics.reading.documents import WSDL11_ROOT, Document, parse_document
-from wsap_metrics.reading.wsdl import WsdlReader
-from wsap_metrics.reading.wsdl11 import Wsdl11Reader
-from wsap_metrics.reading.xsd import imports_in, read_schema
+from wsap_metrics.reading.parsing.documents import WSDL11_ROOT, Document, parse_document
+from wsap_metrics.reading.parsing.wsdl import WsdlReader
+from wsap_metrics.reading.parsing.wsdl11 import Wsdl11Reader
+from wsap_metrics.reading.parsing.xsd import imports_in, read_schema
 
 
 class Contents(NamedTuple):
@@ -26,7 +26,7 @@ class Contents(NamedTuple):
 def _wsdl_reader(document: Document) -> WsdlReader:
     if document.root.tag == WSDL11_ROOT:
         return Wsdl11Reader(document)
-    from wsap_metrics.reading.wsdl20 import Wsdl20Reader  # Few contracts need it.
+    from wsap_metrics.reading.parsing.wsdl20 import Wsdl20Reader  # Few contracts need it.
 
     return Wsdl20Reader(document)
 

@@ -12,7 +12,8 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Directive, Node, Source
 from wsap_metrics.contract.wsdl import Allowance
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import limits, refusals
+from wsap_metrics.reading import limits
+from wsap_metrics.reading.parsing import refusals
 
 Language = Literal["wsdl", "xsd"]
 

@@ -15,8 +15,8 @@ from lxml import etree
 from wsap_metrics.contract.wsdl import Import
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.access import Access, once_per_run
-from wsap_metrics.reading.documents import LANGUAGES, Language, parse_document
 from wsap_metrics.reading.locations import file_name, folder_listing, real_path
+from wsap_metrics.reading.parsing.documents import LANGUAGES, Language, parse_document
 
 # Exports are also saved under their query, as in `Orders.svc@xsd=xsd0`.
 _NAME_MARKS = {"xsd": ("xsd", ".xml"), "wsdl": ("wsdl", ".xml")}

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import project
 from wsap_metrics.reading.access import Access
-from wsap_metrics.reading.contents import SHARED_FILES, imports_of
-from wsap_metrics.reading.documents import parse_document
-from wsap_metrics.reading.glance import glance_at_imports
+from wsap_metrics.reading.dependencies.glance import glance_at_imports
 from wsap_metrics.reading.loader import Loader, needs_no_document
+from wsap_metrics.reading.locating import project
+from wsap_metrics.reading.locating.locator import Locator
+from wsap_metrics.reading.locating.neighbours import Neighbourhood, Sought
 from wsap_metrics.reading.locations import file_name, real_path
-from wsap_metrics.reading.locator import Locator
-from wsap_metrics.reading.neighbours import Neighbourhood, Sought
+from wsap_metrics.reading.parsing.contents import SHARED_FILES, imports_of
+from wsap_metrics.reading.parsing.documents import parse_document
 
 # With more possible stand-ins than this, it is quicker to read the contract than to follow them all.
 _MOST_STAND_INS = 50
