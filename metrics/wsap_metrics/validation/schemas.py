@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from wsap_metrics.contract.schema import SchemaDocument, per_document
 from wsap_metrics.contract.source import Place, Source, local_name
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.schema.versions import declares_xsd11
 from wsap_metrics.validation.components import Components
 from wsap_metrics.validation.constraints.composition import (
     duplicate_problems,
@@ -19,7 +20,7 @@ from wsap_metrics.validation.constraints.keys import key_problems
 from wsap_metrics.validation.problems import Problem
 from wsap_metrics.validation.sharing import Dependencies
 from wsap_metrics.validation.syntax.xsd import syntax_problems
-from wsap_metrics.validation.versions import as_xsd11, declares_xsd11, dialect_problems, draft_problem
+from wsap_metrics.validation.versions import as_xsd11, dialect_problems, draft_problem
 
 
 def schema_problems(contract: Contract) -> list[Problem]:

@@ -12,7 +12,6 @@ _XSD11_TYPES = [
     for name in ("anyAtomicType", "dateTimeStamp", "dayTimeDuration", "yearMonthDuration")
 ]
 _DATASET_SCHEMA = Reference("element", QName(ns.XSD, "schema"))
-_MIN_VERSION = "{http://www.w3.org/2007/XMLSchema-versioning}minVersion"
 _XSD11_ADVICE = (
     "JAX-WS, .NET and most other toolkits read only XSD 1.0. Say it in 1.0, unless no client uses them."
 )
@@ -29,10 +28,6 @@ def as_xsd11(problem: Problem) -> Problem:
         return problem
     message = f"{problem.message}; only XSD 1.1 allows that"
     return problem._replace(message=message, advice=_XSD11_ADVICE, severity="warning")
-
-
-def declares_xsd11(document: SchemaDocument) -> bool:
-    return document.place.node.get(_MIN_VERSION, "").strip() == "1.1"
 
 
 def draft_problem(document: SchemaDocument) -> Problem | None:
