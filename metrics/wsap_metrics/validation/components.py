@@ -25,9 +25,9 @@ from wsap_metrics.contract.schema import (
     SimpleType,
     Wildcard,
 )
+from wsap_metrics.schema.memo import MAX_DEPTH, Memo
 from wsap_metrics.validation import datatypes
 from wsap_metrics.validation.datatypes import BUILT_IN_BASES, Datatype
-from wsap_metrics.validation.memo import MAX_DEPTH, Memo
 from wsap_metrics.validation.wildcards import EVERY_NAMESPACE, NamespaceSet
 
 # A definition, or the name of a built-in type.

@@ -50,10 +50,10 @@ apart so that they can change apart, so this is only advice.
 
 from collections.abc import Iterator
 
-from wsap_metrics.contract.declarations import wrapper_types
 from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.contract.schema import Element, QName
 from wsap_metrics.contract.structures import same_structures
+from wsap_metrics.schema.declarations import wrapper_types
 from wsap_rules import options
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Rule, RuleContext, Violation

@@ -35,7 +35,6 @@ such. Some services do relay whatever they are given, so this is only advice.
 from collections.abc import Iterator
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.declarations import reachable
 from wsap_metrics.contract.exchanges import exchanges
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
@@ -47,6 +46,7 @@ from wsap_metrics.contract.schema import (
     Wildcard,
     per_document,
 )
+from wsap_metrics.schema.declarations import reachable
 from wsap_rules.rule import Rule, RuleContext, Violation
 
 _INLINE_SCHEMA = QName(ns.XSD, "schema")

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wsap.compatibility.calls.offers import Offer
-from wsap_metrics.contract.declarations import reachable
 from wsap_metrics.contract.schema import (
     Attribute,
     Attributes,
@@ -17,6 +16,7 @@ from wsap_metrics.contract.schema import (
 )
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract, Part
+from wsap_metrics.schema.declarations import reachable
 
 
 class Root(NamedTuple):

@@ -9,12 +9,12 @@ from wsap.rewriting.split.documents import Documents
 from wsap.rewriting.split.folder import Folder
 from wsap.rewriting.split.plan import Labels, Plan, declared_by_part
 from wsap.rewriting.split.selection import Selection
-from wsap_metrics.contract.declarations import reachable
 from wsap_metrics.contract.schema import ComplexType, QName
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access, read_contract
 from wsap_metrics.reading.files import EditedFiles
+from wsap_metrics.schema.declarations import reachable
 from wsap_rules.phrases import listed
 
 
