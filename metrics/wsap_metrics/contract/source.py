@@ -48,8 +48,7 @@ class Source:
         return f"Source({self.path!r})"
 
     def place(self, node: Node) -> "Place":
-        # Half the cost of Place(...), and this is called for nearly every element.
-        return tuple.__new__(Place, (self, self._numbers[node]))
+        return Place(self, self._numbers[node])
 
     def mentions(self, word: str) -> bool:
         """Whether a word is written anywhere in the file. If not, a search of the tree can be spared."""

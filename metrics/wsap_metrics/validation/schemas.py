@@ -40,13 +40,13 @@ def _all_problems(contract: Contract) -> Iterator[Problem]:
             yield draft
             continue
         own = _own_problems(document)
-        yield from own
+        is_xsd11 = declares_xsd11(document) or any(problem.kind == "xsd11" for problem in own)
+        yield from map(as_xsd11, own) if is_xsd11 else own
         yield from redefinition_problems(document, components, contract.complete)
         key = dependencies.of(document)
         remembered = _problems_by_dependencies(document) if key else {}
         if key not in remembered:
             problems = definition_problems(document, components, garbled)
-            is_xsd11 = declares_xsd11(document) or any(problem.kind == "xsd11" for problem in own)
             remembered[key] = list(map(as_xsd11, problems) if is_xsd11 else problems)
         yield from remembered[key]
     yield from import_problems(contract)

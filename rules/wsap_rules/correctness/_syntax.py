@@ -1,11 +1,9 @@
-"""Checking a WSDL document against the grammar.
+"""The mistakes of a WSDL document against the grammar, in words.
 
 `invalid-wsdl` reports the mistakes. Other rules ask where they are, to stay silent on what follows from one.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,43 +12,40 @@ from lxml import etree
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Node, Place, Source, local_name
 from wsap_metrics.names.spelling import closest
-from wsap_rules.correctness._grammar import CLOSED_NAMESPACES, ROOTS, Syntax
+from wsap_metrics.validation.syntax.grammar import Deviation, Grammar, deviations, has_text_outside, own_text
+from wsap_metrics.validation.syntax.wsdl_grammar import CLOSED_NAMESPACES, WSDL_GRAMMARS
 from wsap_rules.editing import namespace_of, written_name
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Location, Severity
 
-# These elements come by the thousand, in a few shapes.
-_REPETITIVE = {f"{{{ns.WSDL11}}}{name}" for name in ("message", "operation", "port")}
-_SOUND_SHAPES: set[tuple[object, ...]] = set()
-_MOST_SHAPES = 2000
 _LONGEST_QUOTE = 30
-# Of all qualified attributes, only those of this namespace are checked.
-_WSDL20_SOAP = f"{{{ns.WSDL20_SOAP}}}"
+# In WSDL 1.1, toolkits pass over a child that does not belong in one of these.
+_TOLERANT_ROLES = ("import", "types", "part", "soap:header")
 
 
-class Mistake(NamedTuple):
+class WsdlMistake(NamedTuple):
     node: Node
     # "element", "namespace", "attribute", "spare attribute", "schema", "repeat", "order" or "text"
     kind: str
     severity: Severity
     message: str
     advice: str
-    # The attribute, if one is at fault.
+    # The attribute, if the mistake is in one.
     attribute: str = ""
     # For an element that is out of order: the sibling that it belongs behind. None means at the front.
     belongs_after: Node | None = None
 
 
-class _Result(NamedTuple):
-    mistakes: list[Mistake]
+class _CheckedWsdl(NamedTuple):
+    mistakes: list[WsdlMistake]
     # The elements that the reader cannot have understood, and their parents.
     misread: set[Node | None]
 
 
-_RESULTS: WeakKeyDictionary[Source, _Result] = WeakKeyDictionary()
+_RESULTS: WeakKeyDictionary[Source, _CheckedWsdl] = WeakKeyDictionary()
 
 
-def mistakes_in(source: Source) -> list[Mistake]:
+def mistakes_in(source: Source) -> list[WsdlMistake]:
     return _result(source).mistakes
 
 
@@ -62,60 +57,56 @@ def is_misread(place: Place | Location) -> bool:
     return bool(misread) and place.node in misread
 
 
-def _result(source: Source) -> _Result:
+def _result(source: Source) -> _CheckedWsdl:
     if source not in _RESULTS:
-        mistakes = _element(source.root, ROOTS[source.root.tag])
+        mistakes = sorted(_mistakes(source.root), key=lambda mistake: _reading_order(mistake, source))
         nodes = [
             mistake.node for mistake in mistakes if mistake.kind in ("element", "namespace", "attribute")
         ]
-        _RESULTS[source] = _Result(mistakes, {*nodes, *(node.getparent() for node in nodes)})
+        _RESULTS[source] = _CheckedWsdl(mistakes, {*nodes, *(node.getparent() for node in nodes)})
     return _RESULTS[source]
 
 
-def _element(node: Node, syntax: Syntax) -> list[Mistake]:
-    mistakes = _attributes(node, syntax)
-    if syntax.children is None or not len(node):
-        return mistakes
-    mistakes += _text(node, syntax)
-    # The children so far that are in order, with their ranks.
-    in_order: list[tuple[Node, int]] = []
-    highest_rank = 0
-    tags = set()
-    for child in node.iterchildren(etree.Element):
-        tag = child.tag
-        child_syntax = syntax.children.get(tag)
-        if child_syntax is None:
-            mistakes += _stray(child, node, syntax)
-            continue
-        if child_syntax.twice and tag in tags:
-            message = f"{described(node)} has more than one {written_name(child)}"
-            mistakes.append(Mistake(child, "repeat", child_syntax.twice, message, "Keep only one."))
-        elif child_syntax.rank < highest_rank:
-            mistakes.append(_out_of_order(child, child_syntax.rank, in_order))
-        else:
-            highest_rank = child_syntax.rank
-            in_order.append((child, highest_rank))
-        tags.add(tag)
-        check = _repetitive_element if tag in _REPETITIVE else _element
-        mistakes += check(child, child_syntax)
-    return mistakes
+def _reading_order(mistake: WsdlMistake, source: Source) -> tuple[int, bool, bool]:
+    return source.place(mistake.node).element, mistake.kind not in ("repeat", "order"), mistake.kind == "text"
 
 
-def _repetitive_element(node: Node, syntax: Syntax) -> list[Mistake]:
-    """As `_element`, but quick for one that has the shape of an earlier sound one."""
-    shape: list[object] = [id(syntax)]
-    for inner in node.iter():
-        children = len(inner)
-        shape += (inner.tag, children, children and inner.text, inner.tail, *inner.keys())
-    key = tuple(shape)
-    if key in _SOUND_SHAPES:
-        return []
-    mistakes = _element(node, syntax)
-    if not mistakes:
-        if len(_SOUND_SHAPES) >= _MOST_SHAPES:
-            _SOUND_SHAPES.clear()
-        _SOUND_SHAPES.add(key)
-    return mistakes
+def _mistakes(root: Node) -> Iterator[WsdlMistake]:
+    grammar = WSDL_GRAMMARS[local_name(root)]
+    shapes = grammar.by_shape(root, local_name(root))
+    # Documentation, schemas and extensions
+    free_content: list[Node] = []
+    for shape, nodes in shapes.items():
+        role = shape[0]
+        if role == "documentation":
+            free_content += nodes
+        for deviation in deviations(grammar, shape):
+            for node in nodes:
+                yield from _worded(deviation, node, grammar, role)
+                if deviation.kind == "unknown child":
+                    free_content.append(node[deviation.children.start])
+    if has_text_outside(root, free_content):
+        for (role, _, children), nodes in shapes.items():
+            for node in filter(own_text, nodes if children else ()):
+                yield _stray_text(node, _severity_of_strays(grammar, role))
+
+
+def _worded(deviation: Deviation, node: Node, grammar: Grammar, role: str) -> Iterator[WsdlMistake]:
+    name = grammar.written(deviation.name)
+    children = node[deviation.children.start : deviation.children.stop]
+    match deviation.kind:
+        case "unknown attribute":
+            yield _unknown_attribute(node, name, deviation.other, deviation.is_required)
+        case "missing":
+            message = f"{described(node)} has no {name}"
+            yield WsdlMistake(node, "attribute", "error", message, f'Add {name}="...".', name)
+        case "unknown child":
+            yield from _stray_child(children[0], node, grammar, role)
+        case "repeat":
+            yield from (_repeated(child, node) for child in children)
+        case "order":
+            belongs_before = node[deviation.belongs_before[0]]
+            yield from (_out_of_order(child, belongs_before) for child in children)
 
 
 def described(node: Node) -> str:
@@ -126,52 +117,51 @@ def described(node: Node) -> str:
     return f"{written_name(node)} of {owner}" if owner else written_name(node)
 
 
-def _attributes(node: Node, syntax: Syntax) -> list[Mistake]:
-    written = [str(name).replace(_WSDL20_SOAP, "wsoap:") for name in node.keys()]  # noqa: SIM118
-    allowed = syntax.required + syntax.optional
-    missing = [name for name in syntax.required if name not in written]
-    mistakes = []
-    for name in written:
-        if name in allowed or name.startswith("{"):
-            continue
-        message = f"{described(node)} has the unknown attribute {name}"
-        meant = closest(name, set(allowed).difference(written))
-        if meant is None:
-            advice = "Remove it, or put it in a namespace of your own."
-            mistakes.append(Mistake(node, "spare attribute", "warning", message, advice, name))
-            continue
-        severity: Severity = "error" if meant in missing else "warning"
-        missing = [other for other in missing if other != meant]
-        message += f"; did you mean {meant}?"
-        mistakes.append(Mistake(node, "attribute", severity, message, f"Write {meant}.", name))
-    for name in missing:
-        message = f"{described(node)} has no {name}"
-        mistakes.append(Mistake(node, "attribute", "error", message, f'Add {name}="...".', name))
-    return mistakes
+def _unknown_attribute(node: Node, name: str, meant: str | None, is_required: bool) -> WsdlMistake:
+    message = f"{described(node)} has the unknown attribute {name}"
+    if meant is None:
+        advice = "Remove it, or put it in a namespace of your own."
+        return WsdlMistake(node, "spare attribute", "warning", message, advice, name)
+    severity: Severity = "error" if is_required else "warning"
+    return WsdlMistake(
+        node, "attribute", severity, f"{message}; did you mean {meant}?", f"Write {meant}.", name
+    )
 
 
-def _text(node: Node, syntax: Syntax) -> Iterator[Mistake]:
-    text = "".join([node.text or "", *[child.tail or "" for child in node[:]]]).strip()
-    if text:
-        quoted = " ".join(text.split())[:_LONGEST_QUOTE]
-        message = f'{described(node)} has text between its elements: "{quoted}"'
-        yield Mistake(node, "text", syntax.stray_child, message, "Remove it, or make it documentation.")
+def _repeated(child: Node, parent: Node) -> WsdlMistake:
+    severity: Severity = "error" if namespace_of(child) in (ns.WSDL11, ns.WSDL20) else "warning"
+    message = f"{described(parent)} has more than one {written_name(child)}"
+    return WsdlMistake(child, "repeat", severity, message, "Keep only one.")
 
 
-def _stray(child: Node, parent: Node, syntax: Syntax) -> Iterator[Mistake]:
+def _severity_of_strays(grammar: Grammar, role: str) -> Severity:
+    return "warning" if grammar is WSDL_GRAMMARS["definitions"] and role in _TOLERANT_ROLES else "error"
+
+
+def _stray_text(node: Node, severity: Severity) -> WsdlMistake:
+    quoted = " ".join(own_text(node).split())[:_LONGEST_QUOTE]
+    message = f'{described(node)} has text between its elements: "{quoted}"'
+    return WsdlMistake(node, "text", severity, message, "Remove it, or make it documentation.")
+
+
+def _stray_child(child: Node, parent: Node, grammar: Grammar, role: str) -> Iterator[WsdlMistake]:
     """The mistake in a child that the grammar does not list, unless it is an extension."""
-    namespace, name, where = namespace_of(child), written_name(child), described(parent)
+    namespace = namespace_of(child)
+    if namespace != ns.XSD and namespace not in CLOSED_NAMESPACES and not ns.meant_namespace(namespace):
+        return
+    name, where = written_name(child), described(parent)
+    severity = _severity_of_strays(grammar, role)
     if namespace == ns.XSD:
         # `wsi-imports` reports an import that stands outside any schema.
         is_schema_in_types = local_name(child) == "schema" and local_name(parent) == "types"
         if not is_schema_in_types and local_name(child) not in ("import", "include", "annotation"):
             message = f"{name} stands directly in {where}, so toolkits pass over it"
-            yield Mistake(child, "schema", "warning", message, "Put it in a schema, and that in types.")
+            yield WsdlMistake(child, "schema", "warning", message, "Put it in a schema, and that in types.")
     elif not namespace:
         message = f"The element {name} in {where} has no namespace"
-        yield Mistake(child, "element", syntax.stray_child, message, "Give it its prefix, or remove it.")
+        yield WsdlMistake(child, "element", severity, message, "Give it its prefix, or remove it.")
     elif namespace in CLOSED_NAMESPACES:
-        tags = [str(tag).rpartition("}") for tag in syntax.children or ()]
+        tags = [str(tag).rpartition("}") for tag in grammar.child_roles[role]]
         allowed = [local for qualifier, _, local in tags if qualifier == "{" + namespace]
         message = f"{name} is not allowed in {where}"
         if meant := closest(local_name(child), allowed):
@@ -179,19 +169,19 @@ def _stray(child: Node, parent: Node, syntax: Syntax) -> Iterator[Mistake]:
         advice = "Move it to where it belongs, or remove it."
         if allowed:
             advice += f" Its namespace has only these there: {listed(allowed, len(allowed))}."
-        yield Mistake(child, "element", syntax.stray_child, message, advice)
+        yield WsdlMistake(child, "element", severity, message, advice)
     elif meant := ns.meant_namespace(namespace):
         message = f"{name} is in the unknown namespace {namespace}; did you mean {meant}?"
         advice = "Correct the xmlns declaration. A namespace must match letter for letter."
-        yield Mistake(child, "namespace", "error", message, advice)
+        yield WsdlMistake(child, "namespace", "error", message, advice)
 
 
-def _out_of_order(node: Node, rank: int, earlier: list[tuple[Node, int]]) -> Mistake:
-    position = bisect_right(earlier, rank, key=itemgetter(1))
-    belongs_before = earlier[position][0]
+def _out_of_order(node: Node, belongs_before: Node) -> WsdlMistake:
     message = f"{described(node)} comes after {written_name(belongs_before)}"
     # Readers of WSDL 1.1 take any order.
     severity: Severity = "warning" if namespace_of(node) == ns.WSDL20 else "info"
-    belongs_after = next(belongs_before.itersiblings(etree.Element, preceding=True), None) if rank else None
+    belongs_after = None
+    if local_name(node) != "documentation":
+        belongs_after = next(belongs_before.itersiblings(etree.Element, preceding=True), None)
     advice = f"Put it before {written_name(belongs_before)}."
-    return Mistake(node, "order", severity, message, advice, belongs_after=belongs_after)
+    return WsdlMistake(node, "order", severity, message, advice, belongs_after=belongs_after)

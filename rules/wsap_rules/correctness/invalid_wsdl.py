@@ -41,9 +41,9 @@ from wsap_metrics.contract.exchanges import exchanges, message_of, soap_bindings
 from wsap_metrics.contract.source import Node, Place, Source, local_name
 from wsap_metrics.contract.wsdl import Contract, MessageUse, Operation, Part, Port
 from wsap_metrics.reading.locations import file_name, without_credentials
-from wsap_rules.correctness._grammar import SOAP_BINDINGS, STYLES, USES
+from wsap_metrics.validation.syntax.wsdl_grammar import SOAP_BINDINGS, STYLES, USES
 from wsap_rules.correctness._profile import in_wsdl20
-from wsap_rules.correctness._syntax import Mistake, described, is_misread, mistakes_in
+from wsap_rules.correctness._syntax import WsdlMistake, described, is_misread, mistakes_in
 from wsap_rules.editing import moving, namespace_of
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Rule, RuleContext, Severity, Violation
@@ -70,7 +70,7 @@ def check(context: RuleContext) -> Iterator[Violation]:
         yield from _soap_values(contract)
 
 
-def _once_for_each_namespace(mistakes: list[Mistake]) -> Iterator[Mistake]:
+def _once_for_each_namespace(mistakes: list[WsdlMistake]) -> Iterator[WsdlMistake]:
     """A wrong namespace is one mistake, however many elements are in it."""
     reported = set()
     for mistake in mistakes:
@@ -102,7 +102,7 @@ def _violation(
     )
 
 
-def _from_mistake(mistake: Mistake, source: Source) -> Violation:
+def _from_mistake(mistake: WsdlMistake, source: Source) -> Violation:
     topic = f"{mistake.kind} {mistake.attribute}".strip()
     place = source.place(mistake.node)
     edits = moving(place, mistake.belongs_after) if mistake.kind == "order" else ()

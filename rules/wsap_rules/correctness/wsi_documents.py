@@ -39,7 +39,7 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Place, Source, local_name
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.reading.locations import file_name, without_credentials
-from wsap_rules.correctness._grammar import SOAP_BINDINGS
+from wsap_metrics.validation.syntax.wsdl_grammar import SOAP_BINDINGS
 from wsap_rules.correctness._profile import breach, profile_rule
 from wsap_rules.editing import namespace_of, removing_attribute, written_name
 from wsap_rules.rule import Violation

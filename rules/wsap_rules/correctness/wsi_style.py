@@ -40,7 +40,7 @@ from collections.abc import Iterator
 
 from wsap_metrics.contract.exchanges import bound_operations, soap_bindings, soap_uses
 from wsap_metrics.contract.wsdl import BoundOperation, Contract, Operation, SoapUse
-from wsap_rules.correctness._grammar import STYLES
+from wsap_metrics.validation.syntax.wsdl_grammar import STYLES
 from wsap_rules.correctness._profile import breach, is_absolute, profile_rule
 from wsap_rules.editing import removing_attribute
 from wsap_rules.edits import Edit

@@ -1,7 +1,5 @@
 """Reading the attribute values that are qualified names."""
 
-from functools import partial
-
 from lxml import etree
 
 from wsap_metrics.contract import namespaces as ns
@@ -19,8 +17,6 @@ _RENAMED_SINCE_DRAFTS = {
     "year": "gYear",
     "month": "gYearMonth",
 }
-# Takes a namespace and a local name as a pair, in a third of the time of QName(...).
-make_name = partial(tuple.__new__, QName)
 
 
 def resolve_name(node: Node, value: str, no_namespace: str = "") -> QName:
@@ -38,7 +34,7 @@ def resolve_name(node: Node, value: str, no_namespace: str = "") -> QName:
 def _qualified(namespace: str, local: str, no_namespace: str) -> QName:
     if namespace in ns.XSD_DRAFTS:
         return QName(ns.XSD, _RENAMED_SINCE_DRAFTS.get(local, local))
-    return make_name((namespace.strip() or no_namespace, local))
+    return QName(namespace.strip() or no_namespace, local)
 
 
 class Scope:

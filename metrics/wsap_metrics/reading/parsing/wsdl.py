@@ -9,7 +9,7 @@ from wsap_metrics.contract.source import Node
 from wsap_metrics.contract.wsdl import Binding, Definitions, Import, Message, Port, PortType, Service
 from wsap_metrics.reading.locations import xml_base
 from wsap_metrics.reading.parsing.documents import SCHEMA_ROOTS, Document
-from wsap_metrics.reading.parsing.scope import Scope, make_name
+from wsap_metrics.reading.parsing.scope import Scope
 from wsap_metrics.reading.parsing.xsd import imports_in
 
 
@@ -80,7 +80,7 @@ class WsdlReader(ABC):
         return parent.iterchildren(self._prefix + local)
 
     def _name(self, node: Node) -> QName:
-        return make_name((self._namespace, name_of(node)))
+        return QName(self._namespace, name_of(node))
 
     def _documentation(self, parent: Node) -> str:
         tag, words = self._prefix + "documentation", []

@@ -35,7 +35,7 @@ from wsap_metrics.contract.schema import (
 from wsap_metrics.contract.source import Node, Place, Source
 from wsap_metrics.contract.wsdl import Import
 from wsap_metrics.reading.locations import xml_base
-from wsap_metrics.reading.parsing.scope import Scope, make_name
+from wsap_metrics.reading.parsing.scope import Scope
 
 _SINGLE_FACETS = frozenset({
     "explicitTimezone", "fractionDigits", "length", "maxExclusive", "maxInclusive", "maxLength",
@@ -152,7 +152,7 @@ class _SchemaReader:
             if kind in ("redefine", "override"):
                 yield from self._components(node)
             elif kind and (local := node.get("name")):
-                name, place = make_name((self._namespace, local.strip())), self._place(node)
+                name, place = QName(self._namespace, local.strip()), self._place(node)
                 if kind == "element":
                     yield Component("element", name, self._element(node, name), place, redefines)
                 elif kind == "complexType":
@@ -194,7 +194,7 @@ class _SchemaReader:
         name = self._local_names.get(key)
         if name is None:
             namespace = self._namespace if key[0].strip() == "qualified" else ""
-            name = self._local_names[key] = make_name((namespace, key[1].strip()))
+            name = self._local_names[key] = QName(namespace, key[1].strip())
         return name
 
     def _element(self, node: Node, global_name: QName | None = None) -> Element:
@@ -210,7 +210,7 @@ class _SchemaReader:
         block = get("block", self._block_default)
         constraints, alternatives = self._constraints(node) if len(node) else _NO_CONSTRAINTS
         abstract, head, final = self._global_fields(node, values) if global_name else _NO_GLOBAL_FIELDS
-        fields = (
+        return Element(
             name,
             declared,
             _occurs(get("minOccurs")),
@@ -226,8 +226,6 @@ class _SchemaReader:
             head,
             final,
         )
-        # Most of a schema is elements, and this takes half the time of Element(...).
-        return tuple.__new__(Element, fields)
 
     def _global_fields(self, node: Node, values: Mapping[str, str]) -> tuple[bool, QName | None, Derivations]:
         """An element's `abstract`, `substitution_group` and `final`."""

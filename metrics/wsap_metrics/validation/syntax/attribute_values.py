@@ -83,6 +83,10 @@ ATTRIBUTE_NAME = ValueRule(
 REFERENCE = ValueRule(_is_reference, "a name, such as tns:Order", re.compile(r"\w").match)
 NAMESPACE = ValueRule(bool, "a URI, or be left out")
 NAMESPACES = ValueRule(_is_namespace_list, "##any, ##other, or a list of URIs, ##targetNamespace and ##local")
+EXCLUDED_NAMESPACES = ValueRule(
+    lambda text: text not in ("", "##any", "##other") and _is_namespace_list(text),
+    "a list of URIs, ##targetNamespace and ##local",
+)
 BOOLEAN = ValueRule(("true", "false", "1", "0").__contains__, "true or false")
 COUNT = ValueRule(lambda text: count(text) is not None, "a whole number from 0 up")
 POSITIVE_COUNT = ValueRule(count, "a whole number from 1 up")

@@ -1,53 +1,17 @@
-"""Which attributes and children each element of XML Schema 1.0 may have, as a table.
+"""Which attributes and children each element of XML Schema may have, as a table for each version.
 
-It follows the "XML representation" sections of https://www.w3.org/TR/xmlschema-1/ and xmlschema-2.
+It follows the "XML representation" sections of https://www.w3.org/TR/xmlschema-1/ and xmlschema-2, and of
+xmlschema11-1 and xmlschema11-2.
 """
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
+from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.validation.syntax import attribute_values as values
 from wsap_metrics.validation.syntax.attribute_values import ValueRule
+from wsap_metrics.validation.syntax.grammar import Construct, Grammar
 
 COUNT_FACETS = ("length", "minLength", "maxLength", "totalDigits", "fractionDigits")
 BOUND_FACETS = ("minInclusive", "minExclusive", "maxInclusive", "maxExclusive")
 FACETS = (*COUNT_FACETS, *BOUND_FACETS, "whiteSpace", "pattern", "enumeration")
-
-XSD11_ELEMENTS = frozenset(
-    (
-        "alternative",
-        "assert",
-        "assertion",
-        "defaultOpenContent",
-        "explicitTimezone",
-        "openContent",
-        "override",
-    )
-)
-XSD11_ATTRIBUTES = {
-    "schema": ("defaultAttributes", "xpathDefaultNamespace"),
-    "complexType": ("defaultAttributesApply",),
-    "element": ("targetNamespace",),
-    "attribute": ("targetNamespace", "inheritable"),
-    "any": ("notNamespace", "notQName"),
-    "anyAttribute": ("notNamespace", "notQName"),
-    "selector": ("xpathDefaultNamespace",),
-    "field": ("xpathDefaultNamespace",),
-}
-
-
-class Construct(NamedTuple):
-    """An element of XML Schema in one of its roles, such as "global element" or "local element"."""
-
-    attributes: Mapping[str, ValueRule]
-    # The children's roles, in their order. A slot is "role|role", and holds at most one child unless it ends
-    # in "*". A role's last word is its tag.
-    slots: tuple[str, ...] = ()
-    # At least one attribute or child of each entry must be there.
-    required: tuple[str, ...] = ()
-    # The attributes and children that cannot stand beside an attribute or a child.
-    excludes: Mapping[str, str] = {}
-
 
 _NAME = {"name": values.NAME}
 _OCCURS = {"minOccurs": values.COUNT, "maxOccurs": values.MAX_OCCURS}
@@ -67,6 +31,7 @@ _NESTED_PARTICLES = "local element|referring group|choice|sequence|any*"
 _ATTRIBUTES = ("local attribute|referring attributeGroup*", "anyAttribute")
 _FACETS = ("local simpleType", "|".join(FACETS) + "*")
 _REDEFINABLE = "annotation|global simpleType|global complexType|global group|global attributeGroup"
+_TOP_LEVEL = f"{_REDEFINABLE}|global element|global attribute|notation*"
 _ELEMENT_SLOTS = ("local simpleType|local complexType", "unique|key|keyref*")
 _TYPE_SLOTS = (f"simpleContent|complexContent|{_PARTICLE}", *_ATTRIBUTES)
 _TYPE_EXCLUDES = dict.fromkeys(("simpleContent", "complexContent"), "attribute attributeGroup anyAttribute")
@@ -86,11 +51,11 @@ _KEY = Construct(_NAME, ("selector", "field*"), ("name", "selector", "field"))
 
 
 def _facet(value: ValueRule) -> Construct:
-    return Construct({"value": value, "fixed": values.BOOLEAN}, required=("value",))
+    return Construct({"value": value, "fixed": values.BOOLEAN}, required=("value",), single=True)
 
 
 # Besides what is listed, each may have an id, attributes of other namespaces, and an annotation first.
-GRAMMAR = {
+_XSD10 = {
     "schema": Construct(
         {
             "targetNamespace": values.NAMESPACE,
@@ -100,14 +65,14 @@ GRAMMAR = {
             "blockDefault": _BLOCK,
             "finalDefault": values.some_of("extension", "restriction", "list", "union"),
         },
-        ("annotation|include|import|redefine*", f"{_REDEFINABLE}|global element|global attribute|notation*"),
+        ("annotation|include|import|redefine*", _TOP_LEVEL),
     ),
     "include": Construct(_LOCATION, required=("schemaLocation",)),
     "import": Construct({**_LOCATION, "namespace": values.NAMESPACE}),
     "redefine": Construct(_LOCATION, (f"{_REDEFINABLE}*",), ("schemaLocation",)),
     "annotation": Construct({}, ("appinfo|documentation*",)),
-    "appinfo": Construct({"source": values.TEXT}),
-    "documentation": Construct({"source": values.TEXT}),
+    "appinfo": Construct({"source": values.TEXT}, None),
+    "documentation": Construct({"source": values.TEXT}, None),
     "notation": Construct(
         {**_NAME, "public": values.TEXT, "system": values.TEXT}, required=("name", "public system")
     ),
@@ -200,6 +165,117 @@ GRAMMAR = {
     "pattern": Construct({"value": values.TEXT}, required=("value",)),
     "enumeration": Construct({"value": values.TEXT}, required=("value",)),
 }
-TAGS = frozenset(role.split()[-1] for role in GRAMMAR)
-# These may hold any text and any XML.
-FREE_CONTENT = ("appinfo", "documentation")
+
+
+def _extended(role: str, attributes: dict[str, ValueRule], *slots: str, **excludes: str) -> Construct:
+    """A construct of XSD 1.0 with more attributes and exclusions, and with other slots if any are given."""
+    old = _XSD10[role]
+    excludes = {name: f"{old.excludes.get(name, '')} {more}" for name, more in excludes.items()}
+    return old._replace(
+        attributes={**old.attributes, **attributes},
+        slots=slots or old.slots,
+        excludes={**old.excludes, **excludes},
+    )
+
+
+def _referable(role: str) -> Construct:
+    """In XSD 1.1, an identity constraint may refer to another in place of having its own parts."""
+    own_parts = _XSD10[role].required
+    construct = _extended(role, _REF, ref=" ".join(own_parts))
+    return construct._replace(required=tuple(f"{part} ref" for part in own_parts))
+
+
+_XPATH = {"xpathDefaultNamespace": values.TEXT}
+_TEST = {"test": values.TEXT, **_XPATH}
+_EXCLUSIONS = {"notNamespace": values.EXCLUDED_NAMESPACES, "notQName": values.TEXT}
+_INHERITABLE = {"inheritable": values.BOOLEAN}
+_OWN_NAMESPACE = {"targetNamespace": values.NAMESPACE}
+_ELEMENT_SLOTS_11 = (_ELEMENT_SLOTS[0], "alternative*", _ELEMENT_SLOTS[1])
+_FACETS_11 = ("local simpleType", f"assertion|explicitTimezone|{_FACETS[1]}")
+_ATTRIBUTES_11 = (*_ATTRIBUTES, "assert*")
+
+_XSD11 = _XSD10 | {
+    "schema": _extended(
+        "schema",
+        {"defaultAttributes": values.REFERENCE, **_XPATH},
+        "annotation|include|import|redefine|override*",
+        "defaultOpenContent",
+        _TOP_LEVEL,
+    ),
+    "override": Construct(_LOCATION, (_TOP_LEVEL,), ("schemaLocation",)),
+    # Elements and content models
+    "global element": _extended("global element", {}, *_ELEMENT_SLOTS_11),
+    "local element": _extended(
+        "local element",
+        _OWN_NAMESPACE,
+        *_ELEMENT_SLOTS_11,
+        ref="targetNamespace alternative",
+        form="targetNamespace",
+    ),
+    "alternative": Construct(
+        {**_TEST, "type": values.REFERENCE},
+        _ELEMENT_SLOTS[:1],
+        ("type simpleType complexType",),
+        _DECLARATION_EXCLUDES,
+    ),
+    **{role: _extended(role, _EXCLUSIONS, namespace="notNamespace") for role in ("any", "anyAttribute")},
+    **{role: _extended(role, {}, "local element|any|referring group*") for role in ("all", "group's all")},
+    "openContent": Construct({"mode": values.one_of("none", "interleave", "suffix")}, ("open any",)),
+    "defaultOpenContent": Construct(
+        {"mode": values.one_of("interleave", "suffix"), "appliesToEmpty": values.BOOLEAN},
+        ("open any",),
+        ("any",),
+    ),
+    "open any": Construct({**_WILDCARD, **_EXCLUSIONS}, excludes={"namespace": "notNamespace"}),
+    # Identity constraints and assertions
+    **{role: _referable(role) for role in ("unique", "key", "keyref")},
+    **{role: _extended(role, _XPATH) for role in ("selector", "field")},
+    **dict.fromkeys(("assert", "assertion"), Construct(_TEST)),
+    # Attributes
+    "global attribute": _extended("global attribute", _INHERITABLE),
+    "local attribute": _extended(
+        "local attribute", _INHERITABLE | _OWN_NAMESPACE, ref="targetNamespace", form="targetNamespace"
+    ),
+    # Complex types
+    **{
+        role: _extended(
+            role,
+            {"defaultAttributesApply": values.BOOLEAN},
+            "openContent",
+            *_TYPE_SLOTS,
+            "assert*",
+            simpleContent="openContent assert",
+            complexContent="openContent assert",
+        )
+        for role in ("global complexType", "local complexType")
+    },
+    **{
+        role: _extended(role, {}, "openContent", _PARTICLE, *_ATTRIBUTES_11)
+        for role in ("complexContent's restriction", "complexContent's extension")
+    },
+    "simpleContent's restriction": _extended("simpleContent's restriction", {}, *_FACETS_11, *_ATTRIBUTES_11),
+    "simpleContent's extension": _extended("simpleContent's extension", {}, *_ATTRIBUTES_11),
+    # Simple types
+    "global simpleType": _extended(
+        "global simpleType", {"final": values.some_of("extension", "restriction", "list", "union")}
+    ),
+    "simpleType's restriction": _extended("simpleType's restriction", {}, *_FACETS_11),
+    "explicitTimezone": _facet(values.one_of("required", "prohibited", "optional")),
+}
+
+
+def _with_id_and_annotation(role: str, construct: Construct) -> Construct:
+    slots = construct.slots
+    if slots is None:
+        return construct
+    if role != "annotation" and not any("annotation" in slot for slot in slots):
+        slots = ("annotation", *slots)
+    return construct._replace(attributes={"id": values.NAME, **construct.attributes}, slots=slots)
+
+
+def _grammar(constructs: dict[str, Construct]) -> Grammar:
+    completed = {role: _with_id_and_annotation(role, construct) for role, construct in constructs.items()}
+    return Grammar(completed, lambda name: [f"{{{ns.XSD}}}{name}"], (f"{{{ns.XSD}}}", ""))
+
+
+XSD10_GRAMMAR, XSD11_GRAMMAR = _grammar(_XSD10), _grammar(_XSD11)
