@@ -19,7 +19,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wsap.cli.output import print_table
 from wsap.clustering import cluster_services, description_words
-from wsap.clustering.comparison import Scores, compare, score
+from wsap.clustering.comparison import ClusteringScores, compare, score
 from wsap.domain.inputs import read_service_table
 from wsap_metrics.text.embeddings import with_embeddings
 
@@ -54,7 +54,9 @@ def print_means(title, results):
     for scores in results:
         for method, values in scores.items():
             methods[method].append(values)
-    print_table([title, *Scores._fields], [(name, *np.mean(rows, axis=0)) for name, rows in methods.items()])
+    print_table(
+        [title, *ClusteringScores._fields], [(name, *np.mean(rows, axis=0)) for name, rows in methods.items()]
+    )
     print(flush=True)
 
 

@@ -17,7 +17,7 @@ from wsap.domain import UNKNOWN, assign_domains
 from wsap.domain.domain_list import DomainList, ListedDomain
 from wsap.domain.evaluation import cross_validate, outcomes_of, summarise
 from wsap.domain.inputs import read_service_table
-from wsap.domain.recipe import Classifier, Recipe, Vectors
+from wsap.domain.recipe import Classifier, DomainRecipe, Vectors
 from wsap.domain.training import train
 from wsap_metrics.text.embeddings import with_embeddings
 from wsap_metrics.text.wordnet import WordNet
@@ -47,7 +47,7 @@ def folded(estate, group=None, seeds=SEEDS, wordnet=None, **choices):
     """The accuracy of ten-fold cross-validation for each seed."""
     services = with_embeddings(estate.services) if choices.get("embeddings") else estate.services
     domains, groups = estate.columns["domain"], estate.columns.get(group)
-    recipes = (Recipe(seed=seed, **choices) for seed in range(seeds))
+    recipes = (DomainRecipe(seed=seed, **choices) for seed in range(seeds))
     return [
         summarise(cross_validate(services, domains, recipe, groups=groups, wordnet=wordnet)).accuracy
         for recipe in recipes
@@ -60,7 +60,7 @@ def held_out(data, **choices):
         for name in ("train.csv", "test.csv")
     )
     prepare = with_embeddings if choices.get("embeddings") else list
-    model = train(prepare(fit.services), fit.columns["category"], Recipe(**choices))
+    model = train(prepare(fit.services), fit.columns["category"], DomainRecipe(**choices))
     return summarise(outcomes_of(model, prepare(test.services), test.columns["category"])).accuracy
 
 

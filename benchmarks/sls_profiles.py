@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wsap.estimators import SLSSelector
-from wsap.study.selection import Method
+from wsap.study.selection import SelectionMethod
 from wsap.tables import read_table
 
 
@@ -26,7 +26,7 @@ def main():
     print(f"{X.shape[0]} rows, {X.shape[1]} columns")
     for name in options.classifiers.split(","):
         started = time.process_time()
-        selector = SLSSelector(Method(classifier=name).judge(), n_executions=1, random_state=0)
+        selector = SLSSelector(SelectionMethod(classifier=name).judge(), n_executions=1, random_state=0)
         selector.fit(X, domains[in_paper])
         seconds = time.process_time() - started
         kept = selector.support_.sum()

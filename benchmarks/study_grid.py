@@ -13,7 +13,7 @@ from sklearn.model_selection import cross_validate
 
 from wsap.learning.catalogue import build_pipeline
 from wsap.parallel import Crashed, run_tasks
-from wsap.study.data import Source, load_experiment
+from wsap.study.data import DataSource, load_experiment
 from wsap.study.experiment import Cell
 from wsap.study.grid import plan_recipes
 from wsap.study.runner import run_cells
@@ -40,7 +40,7 @@ def main():
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
 
-    source = Source(options.data / "antipatterns" / "labels.csv", options.label or ["GOWS"])
+    source = DataSource(options.data / "antipatterns" / "labels.csv", options.label or ["GOWS"])
     experiment, _ = load_experiment(source, seed=0, repeats=options.repeats)
     recipes = plan_recipes("small", [None] * 3, experiment.columns)
     cells = [Cell(label, *recipe) for label in experiment.labels for recipe in recipes]

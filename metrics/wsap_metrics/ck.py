@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from wsap_metrics.java import jdk
-from wsap_metrics.java.model import CONSTRUCTOR, STATIC_INITIALISER, Call, JavaClass, Method
+from wsap_metrics.java.model import CONSTRUCTOR, STATIC_INITIALISER, JavaClass, JavaMethod, MethodCall
 
 
 class ClassMetrics(NamedTuple):
@@ -103,11 +103,11 @@ class _System:
         return self.over_methods(sum, "instructions")
 
     @cached_property
-    def calls(self) -> list[set[Call]]:
+    def calls(self) -> list[set[MethodCall]]:
         return [{call for method in subject.methods for call in method.calls} for subject in self.subjects]
 
     @cached_property
-    def own_calls(self) -> list[dict[Call, int]]:
+    def own_calls(self) -> list[dict[MethodCall, int]]:
         return list(map(_own_calls, self.subjects, self.calls))
 
     @cached_property
@@ -199,11 +199,11 @@ class _System:
         return couplings
 
 
-def _may_reach_up(method: Method) -> bool:
+def _may_reach_up(method: JavaMethod) -> bool:
     return bool(method.inherited_writes) or any(map(_passes_arguments, method.calls))
 
 
-def _passes_arguments(call: Call) -> bool:
+def _passes_arguments(call: MethodCall) -> bool:
     return bool(call.parameters) and call.name != CONSTRUCTOR
 
 
@@ -213,11 +213,13 @@ def _method_names(name: str, analysed: JavaClass | None) -> frozenset[str]:
     return jdk.SUPERCLASSES.get(name, jdk.UNKNOWN_SUPERCLASS).method_names
 
 
-def _own_calls(subject: JavaClass, calls: set[Call]) -> dict[Call, int]:
+def _own_calls(subject: JavaClass, calls: set[MethodCall]) -> dict[MethodCall, int]:
     """The calls of methods that the class itself declares, each with the number of that method."""
     for call in calls:
         if call.owner == subject.name:
-            declared = (Call(subject.name, method.name, method.parameters) for method in subject.methods)
+            declared = (
+                MethodCall(subject.name, method.name, method.parameters) for method in subject.methods
+            )
             return {call: number for number, call in enumerate(declared) if call in calls}
     return {}
 
@@ -240,7 +242,7 @@ def _cbo(suppliers: set[str], clients: list[str]) -> int:
     return len(suppliers.union(clients))
 
 
-def _rfc(methods: int, calls: set[Call], own_calls: Mapping[Call, int]) -> int:
+def _rfc(methods: int, calls: set[MethodCall], own_calls: Mapping[MethodCall, int]) -> int:
     return methods + len(calls) - len(own_calls)
 
 
@@ -280,7 +282,7 @@ def _lcom(subject: JavaClass, users: Mapping[str, list[int]]) -> int:
     return max(0, count * (count - 1) // 2 - partners)
 
 
-def _lcom3(subject: JavaClass, users: Mapping[str, list[int]], own_calls: Mapping[Call, int]) -> float:
+def _lcom3(subject: JavaClass, users: Mapping[str, list[int]], own_calls: Mapping[MethodCall, int]) -> float:
     _, _, fields, methods, _ = subject
     if len(methods) < 2 or not fields:
         return 2.0

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
 from wsap.audit.paths import below, folder_of
-from wsap.audit.previous import Found, Snapshot, State, under_root
+from wsap.audit.previous import PreviousAudit, PreviousFinding, State, under_root
 from wsap.audit.priority import ANTIPATTERN_RULES
 from wsap_rules.rule import SEVERITIES
 
@@ -18,7 +18,7 @@ Trend = Literal["worse", "better", "added", "removed", "same"]
 
 class FindingChange(NamedTuple):
     outcome: Outcome
-    finding: Found
+    finding: PreviousFinding
 
 
 class ServiceChange(NamedTuple):
@@ -58,7 +58,9 @@ class Changes(NamedTuple):
         return dict(sorted(folders.items(), key=lambda item: (-item[1]["worse"], -item[1]["new"], item[0])))
 
 
-def compare_reports(previous: Snapshot, current: Snapshot, root: Path, folder_depth: int) -> Changes:
+def compare_reports(
+    previous: PreviousAudit, current: PreviousAudit, root: Path, folder_depth: int
+) -> Changes:
     renamed = under_root(previous.contracts, current.contracts, root)
     before, now = {renamed[path]: state for path, state in previous.contracts.items()}, current.contracts
     moves = _moves(before, now)
@@ -153,13 +155,13 @@ def _finding_changes(old: State, new: State, rules: Collection[str]) -> Iterator
         )
 
 
-def _gravity(finding: Found) -> tuple[int, int]:
+def _gravity(finding: PreviousFinding) -> tuple[int, int]:
     return -SEVERITIES.index(finding.severity), finding.occurrences
 
 
 def _paired(
-    earlier: list[Found], later: list[Found]
-) -> tuple[list[tuple[Found, Found]], list[Found], list[Found]]:
+    earlier: list[PreviousFinding], later: list[PreviousFinding]
+) -> tuple[list[tuple[PreviousFinding, PreviousFinding]], list[PreviousFinding], list[PreviousFinding]]:
     """The findings that are in both reports, those only in the earlier, and those only in the later.
 
     A fingerprint changes when the service is renamed, or when the first of several folded violations goes.
@@ -167,14 +169,14 @@ def _paired(
     folding = {finding.rule for finding in (*earlier, *later) if finding.occurrences > 1}.union(
         ANTIPATTERN_RULES
     )
-    keys: list[Callable[[Found], object]] = [
+    keys: list[Callable[[PreviousFinding], object]] = [
         lambda finding: finding.fingerprint,
         lambda finding: (finding.rule, finding.message),
         lambda finding: finding.rule if finding.rule in folding else finding.fingerprint,
     ]
     pairs = []
     for key in keys:
-        waiting: defaultdict[object, list[Found]] = defaultdict(list)
+        waiting: defaultdict[object, list[PreviousFinding]] = defaultdict(list)
         for finding in earlier:
             waiting[key(finding)].append(finding)
         unpaired = []

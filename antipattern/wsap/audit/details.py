@@ -9,7 +9,7 @@ from wsap.audit.duplicates import Twin
 from wsap.audit.estate import Audit
 from wsap.audit.measures import METRICS
 from wsap.audit.paths import below
-from wsap.audit.service import Service
+from wsap.audit.service import AuditedService
 from wsap.audit.tallies import Spread
 from wsap.scanning.results import Finding
 from wsap.support.pages import percent
@@ -27,7 +27,7 @@ class Details:
         self._changes = {change.path: change for change in audit.changes.services} if audit.changes else {}
         self._twins = {twin.path: (twin, group[0]) for group in audit.duplicates for twin in group[1:]}
 
-    def of(self, service: Service) -> dict[str, Any]:
+    def of(self, service: AuditedService) -> dict[str, Any]:
         report, faults = service.report, service.priority.faults
         change = self._changes.get(report.path)
         outcomes = {found.fingerprint: outcome for outcome, found in change.findings} if change else {}
@@ -51,7 +51,7 @@ class Details:
             ],
         }
 
-    def _facts(self, service: Service) -> list[list[str]]:
+    def _facts(self, service: AuditedService) -> list[list[str]]:
         """Each is a title, a value and a remark."""
         audit, priority, domain = self._audit, service.priority, service.domain
         size = counted(service.report.operations, "operation")
@@ -73,7 +73,7 @@ class Details:
             facts.append(["Trust", "not measured", ""])
         return facts
 
-    def _notes(self, service: Service, change: ServiceChange | None) -> list[list[str]]:
+    def _notes(self, service: AuditedService, change: ServiceChange | None) -> list[list[str]]:
         """Each is a tone and a text."""
         report, qos = service.report, self._audit.qos
         notes = [["error", str(error)] for error in report.rule_errors]
@@ -92,7 +92,7 @@ class Details:
             notes.append(["info", f"The QoS table calls it {service.trust.service}. {qos.note}"])
         return notes
 
-    def _finding(self, finding: Finding, service: Service) -> dict[str, Any]:
+    def _finding(self, finding: Finding, service: AuditedService) -> dict[str, Any]:
         path = service.report.path
         advice, command = finding.advice, None
         if finding.fixes:
@@ -131,7 +131,7 @@ class Details:
         ]
 
 
-def _domain_remark(service: Service) -> str:
+def _domain_remark(service: AuditedService) -> str:
     domain = service.domain
     if domain.reason:
         return domain.reason
@@ -141,7 +141,7 @@ def _domain_remark(service: Service) -> str:
     return f"probability {domain.probability:.2f}" + (f": {words}" if words else "")
 
 
-def _verdict(service: Service, label: str, probability: float | None) -> str:
+def _verdict(service: AuditedService, label: str, probability: float | None) -> str:
     verdict = service.report.antipatterns[label]
     if probability is None:
         return "not judged" if service.report.complete else "held back: an import is missing"

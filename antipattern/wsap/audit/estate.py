@@ -11,9 +11,9 @@ from wsap.audit.duplicates import Twin
 from wsap.audit.matching import Candidate, Unmatched, match_scores
 from wsap.audit.measures import Measures
 from wsap.audit.paths import below, folder_depth, folder_of
-from wsap.audit.previous import Snapshot, snapshot_of
+from wsap.audit.previous import PreviousAudit, snapshot_of
 from wsap.audit.priority import priority_of
-from wsap.audit.service import Service, flags_of
+from wsap.audit.service import AuditedService, flags_of
 from wsap.domain import DomainList, ServiceWords, assign_domains
 from wsap.domain.assignment import named_after_clusters
 from wsap.scanning.engine import Run
@@ -34,11 +34,11 @@ class Qos(NamedTuple):
     is_fitted: bool
 
 
-class Place(NamedTuple):
+class RankedService(NamedTuple):
     """A place among those to fix first. Duplicates that have no other fault share it."""
 
-    service: Service
-    duplicates: list[Service]
+    service: AuditedService
+    duplicates: list[AuditedService]
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Audit:
     # The rules that were selected for any contract.
     checked_rules: list[str]
     # The WSDLs that could be read, by rank.
-    services: list[Service]
+    services: list[AuditedService]
     duplicates: list[list[Twin]]
     clusters: "list[Cluster]"
     qos: Qos | None
@@ -60,7 +60,7 @@ class Audit:
         return self.report.rule_set
 
     @cached_property
-    def by_path(self) -> dict[str, Service]:
+    def by_path(self) -> dict[str, AuditedService]:
         return {service.report.path: service for service in self.services}
 
     @cached_property
@@ -97,16 +97,16 @@ class Audit:
         ]
 
     @cached_property
-    def fix_first(self) -> list[Place]:
-        places: list[Place] = []
+    def fix_first(self) -> list[RankedService]:
+        places: list[RankedService] = []
         for service in self.services:
             if shared := next((place for place in places if self._repeats(service, place.service)), None):
                 shared.duplicates.append(service)
             elif service.priority.points and len(places) < _FIRST_PLACES:
-                places.append(Place(service, []))
+                places.append(RankedService(service, []))
         return places
 
-    def _repeats(self, service: Service, listed: Service) -> bool:
+    def _repeats(self, service: AuditedService, listed: AuditedService) -> bool:
         group = self.group_numbers.get(service.report.path)
         if not (service.priority.points and group) or group != self.group_numbers.get(listed.report.path):
             return False
@@ -122,7 +122,7 @@ def gather(
     *,
     qos: Qos | None,
     domain_list: DomainList | None,
-    previous: Snapshot | None,
+    previous: PreviousAudit | None,
 ) -> Audit:
     """The audit of a run over `root`."""
     report = run.report
@@ -149,7 +149,7 @@ def gather(
         return priorities[path].urgent, priorities[path].points, findings
 
     services = [
-        Service(
+        AuditedService(
             rank=rank,
             report=reports[path],
             path=short_paths[path],

@@ -8,7 +8,7 @@ from wsap import __version__
 from wsap.audit.changes import Changes, Outcome
 from wsap.audit.estate import Audit
 from wsap.audit.measures import METRICS
-from wsap.audit.service import Service, flags_of
+from wsap.audit.service import AuditedService, flags_of
 from wsap.audit.tallies import Spread, tally, tally_antipatterns, tally_by, tally_flags, tally_rules
 from wsap.scanning.results import ContractReport
 from wsap.support.csv_output import csv_text
@@ -51,7 +51,7 @@ def _item_a_line(value: object) -> str:
     return "[\n" + ",\n".join(f"  {json.dumps(item, allow_nan=False)}" for item in value) + "\n]"
 
 
-def _additions(service: Service) -> dict[str, Any]:
+def _additions(service: AuditedService) -> dict[str, Any]:
     priority = service.priority
     return {
         "priority": {
@@ -172,7 +172,7 @@ def _findings_row(report: ContractReport, audit: Audit) -> dict[str, object]:
     }
 
 
-def _row(service: Service, audit: Audit) -> dict[str, object]:
+def _row(service: AuditedService, audit: Audit) -> dict[str, object]:
     report, rules = service.report, service.rules
     row = _findings_row(report, audit) | {
         "service": service.name,

@@ -12,7 +12,7 @@ from wsap.audit import plots
 from wsap.audit.details import TRUST_WORDS, Details
 from wsap.audit.estate import Audit
 from wsap.audit.paths import below
-from wsap.audit.service import Service
+from wsap.audit.service import AuditedService
 from wsap.audit.tallies import tally, tally_antipatterns, tally_by, tally_flags, tally_rules
 from wsap.domain import UNKNOWN
 from wsap.scanning.results import ContractReport
@@ -75,11 +75,11 @@ def _script_data(audit: Audit, size_plot: plots.Plot, cluster_map: plots.Plot) -
     }
 
 
-def _cluster_of(service: Service) -> str:
+def _cluster_of(service: AuditedService) -> str:
     return str(service.placement.cluster) if service.placement else ""
 
 
-def _row(service: Service, trend: str | None, group: int | None) -> dict[str, Any]:
+def _row(service: AuditedService, trend: str | None, group: int | None) -> dict[str, Any]:
     trust = service.trust
     # The values of the table's "Condition" filter that this service fits.
     states = (

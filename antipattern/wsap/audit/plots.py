@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from wsap.audit.priority import ANTIPATTERN_RULES
-from wsap.audit.service import Service
+from wsap.audit.service import AuditedService
 
 if TYPE_CHECKING:
     from wsap.clustering import Cluster
@@ -52,7 +52,7 @@ class Plot(NamedTuple):
     y_ticks: Sequence[Label] = ()
 
 
-def size_plot(services: Sequence[Service]) -> Plot:
+def size_plot(services: Sequence[AuditedService]) -> Plot:
     """Operations, on a logarithmic axis, against cohesion."""
     measured = [service for service in services if service.metrics]
     most = max((service.report.operations for service in measured), default=1)
@@ -63,7 +63,7 @@ def size_plot(services: Sequence[Service]) -> Plot:
     def place(operations: int, cohesion: float) -> Point:
         return _point(math.log(operations, end), cohesion)
 
-    def kind(service: Service) -> str:
+    def kind(service: AuditedService) -> str:
         found = set(service.rules).intersection(ANTIPATTERN_RULES)
         if "god-object" in found:
             return "triangle"
@@ -79,7 +79,7 @@ def size_plot(services: Sequence[Service]) -> Plot:
         for shape in ("circle", "diamond", "triangle")
     ]
 
-    def free_labels(service: Service) -> list[Label]:
+    def free_labels(service: AuditedService) -> list[Label]:
         labels = (_label(service.name, *points[service.rank], offset) for offset in (_ABOVE, _BELOW))
         return [label for label in labels if not any(label.covers(*point) for point in points.values())]
 
@@ -92,9 +92,9 @@ def size_plot(services: Sequence[Service]) -> Plot:
     )
 
 
-def cluster_map(services: Sequence[Service], clusters: "Sequence[Cluster]") -> Plot:
+def cluster_map(services: Sequence[AuditedService], clusters: "Sequence[Cluster]") -> Plot:
     points: dict[int, Point] = {}
-    members: dict[int, list[Service]] = {cluster.number: [] for cluster in clusters}
+    members: dict[int, list[AuditedService]] = {cluster.number: [] for cluster in clusters}
     for service in services:
         if placement := service.placement:
             # The labels need room around the clusters.

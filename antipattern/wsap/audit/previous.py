@@ -32,7 +32,7 @@ _STEADY_METRICS = (
 )
 
 
-class Found(NamedTuple):
+class PreviousFinding(NamedTuple):
     rule: str
     severity: str
     message: str
@@ -46,7 +46,7 @@ class State(NamedTuple):
     name: str
     is_readable: bool
     is_complete: bool
-    findings: list[Found]
+    findings: list[PreviousFinding]
     # How many violations the baseline and comments kept out.
     silenced: int
     # The rules that were selected but gave no answer.
@@ -60,19 +60,19 @@ class State(NamedTuple):
         return any(finding.severity != "info" for finding in self.findings)
 
 
-class Snapshot(NamedTuple):
+class PreviousAudit(NamedTuple):
     contracts: dict[str, State]
     # None if the report does not tell, as a scan's does not.
     checked_rules: Collection[str] | None
     is_of_another_release: bool
 
 
-def read_previous(path: Path) -> Snapshot:
+def read_previous(path: Path) -> PreviousAudit:
     """From the report.json of an audit, the folder that holds it, or the JSON report of a scan."""
     file = path / "report.json" if path.is_dir() else path
     remedy = "--previous takes the report.json of an earlier audit."
 
-    def parse(content: Any) -> Snapshot:
+    def parse(content: Any) -> PreviousAudit:
         if not isinstance(content, dict) or not {"version", "contracts"} <= content.keys():
             raise InputError(f"This is not a wsap report. {remedy}", file)
         if content["version"] > REPORT_VERSION:
@@ -82,7 +82,9 @@ def read_previous(path: Path) -> Snapshot:
     return read_json(file, parse, "report", remedy)
 
 
-def snapshot_of(report: Report, checked_rules: Sequence[str], measures: Mapping[str, Measures]) -> Snapshot:
+def snapshot_of(
+    report: Report, checked_rules: Sequence[str], measures: Mapping[str, Measures]
+) -> PreviousAudit:
     content: dict[str, Any] = report.to_dict() | {"checked_rules": checked_rules}
     for entry in content["contracts"]:
         if measured := measures.get(entry["path"]):
@@ -90,14 +92,14 @@ def snapshot_of(report: Report, checked_rules: Sequence[str], measures: Mapping[
     return _snapshot(content)
 
 
-def _snapshot(content: Mapping[str, Any]) -> Snapshot:
+def _snapshot(content: Mapping[str, Any]) -> PreviousAudit:
     contracts = {entry["path"]: _state(entry) for entry in content["contracts"]}
     require(all(isinstance(path, str) for path in contracts))
     if any(entry["status"] == "analysed" and "rule_errors" not in entry for entry in content["contracts"]):
         seen = {finding.rule for state in contracts.values() for finding in state.findings}
-        return Snapshot(contracts, _FIRST_RELEASE_RULES | seen, is_of_another_release=True)
+        return PreviousAudit(contracts, _FIRST_RELEASE_RULES | seen, is_of_another_release=True)
     checked = frozenset(content["checked_rules"]) if "checked_rules" in content else None
-    return Snapshot(contracts, checked, content.get("wsap", __version__) != __version__)
+    return PreviousAudit(contracts, checked, content.get("wsap", __version__) != __version__)
 
 
 def _state(entry: Mapping[str, Any]) -> State:
@@ -113,7 +115,7 @@ def _state(entry: Mapping[str, Any]) -> State:
             is_schema=is_schema,
         )
     findings = [
-        Found(
+        PreviousFinding(
             str(found["rule"]),
             found["severity"],
             str(found["message"]),

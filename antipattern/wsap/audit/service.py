@@ -22,7 +22,7 @@ Flag = Literal["invalid", "house-rules", "fixable"]
 
 
 @dataclass(frozen=True)
-class Service:
+class AuditedService:
     rank: int
     report: ContractReport
     # From the audited folder. `report.path` is as the user wrote it.

@@ -7,7 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from wsap.audit.measures import METRICS
-from wsap.audit.service import Service
+from wsap.audit.service import AuditedService
 from wsap_rules.antipatterns import ANTIPATTERNS
 
 
@@ -44,21 +44,21 @@ class AntipatternTally(NamedTuple):
     held_back: int
 
 
-def tally(name: str, services: Sequence[Service]) -> Tally:
+def tally(name: str, services: Sequence[AuditedService]) -> Tally:
     conditions = Counter(service.condition for service in services)
     return Tally(name, len(services), conditions["error"], conditions["warning"], conditions["good"])
 
 
-def tally_by(services: Sequence[Service], key: Callable[[Service], str]) -> list[Tally]:
+def tally_by(services: Sequence[AuditedService], key: Callable[[AuditedService], str]) -> list[Tally]:
     """The group with the most faulty services comes first. Of equals, that with the earliest service."""
-    groups: dict[str, list[Service]] = {}
+    groups: dict[str, list[AuditedService]] = {}
     for service in services:
         groups.setdefault(key(service), []).append(service)
     tallies = (tally(name, members) for name, members in groups.items())
     return sorted(tallies, key=lambda group: -group.faulty)
 
 
-def tally_rules(services: Sequence[Service]) -> list[RuleTally]:
+def tally_rules(services: Sequence[AuditedService]) -> list[RuleTally]:
     """Rules with errors, then those with warnings, then the rest."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for service in services:
@@ -73,11 +73,11 @@ def tally_rules(services: Sequence[Service]) -> list[RuleTally]:
     return sorted(tallies, key=lambda rule: (-rule.error, -rule.warning, -rule.info, rule.rule))
 
 
-def tally_flags(services: Sequence[Service]) -> Counter[str]:
+def tally_flags(services: Sequence[AuditedService]) -> Counter[str]:
     return Counter(flag for service in services for flag in service.flags)
 
 
-def tally_antipatterns(services: Sequence[Service]) -> dict[str, AntipatternTally]:
+def tally_antipatterns(services: Sequence[AuditedService]) -> dict[str, AntipatternTally]:
     tallies = {}
     for label, antipattern in ANTIPATTERNS.items():
         rule = antipattern.rule.name
@@ -91,7 +91,7 @@ def tally_antipatterns(services: Sequence[Service]) -> dict[str, AntipatternTall
 class Spread:
     """How each metric is spread over the services that have operations."""
 
-    def __init__(self, services: Sequence[Service]) -> None:
+    def __init__(self, services: Sequence[AuditedService]) -> None:
         measured = [service.metrics for service in services if service.metrics]
         self._values = {name: sorted(metrics[name] for metrics in measured) for name in METRICS if measured}
         self.medians = {name: round(median(values), 4) for name, values in self._values.items()}

@@ -19,7 +19,7 @@ from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
     from wsap.clustering import Clustering
-    from wsap.clustering.comparison import Scores
+    from wsap.clustering.comparison import ClusteringScores
 
 app = typer.Typer()
 
@@ -74,7 +74,7 @@ def cluster(
         raise typer.Exit(UNUSABLE_INPUT)
 
 
-def _print_json(ids: list[str], result: "Clustering", scores: "dict[str, Scores]") -> None:
+def _print_json(ids: list[str], result: "Clustering", scores: "dict[str, ClusteringScores]") -> None:
     unplaced = {"cluster": None, "membership": 0.0, "x": None, "y": None}
     report = {
         "k": len(result.clusters),
@@ -88,7 +88,7 @@ def _print_json(ids: list[str], result: "Clustering", scores: "dict[str, Scores]
     print_json(report)
 
 
-def _print_csv(ids: list[str], result: "Clustering", scores: "dict[str, Scores]") -> None:
+def _print_csv(ids: list[str], result: "Clustering", scores: "dict[str, ClusteringScores]") -> None:
     rows = [
         (name, placed.cluster, placed.membership) if placed else (name, 0, 0.0)
         for name, placed in zip(ids, result.placements, strict=True)
@@ -98,7 +98,7 @@ def _print_csv(ids: list[str], result: "Clustering", scores: "dict[str, Scores]"
         print_note(f"{method}: purity {score.purity:.3f}, NMI {score.nmi:.3f}")
 
 
-def _print_tables(ids: list[str], result: "Clustering", scores: "dict[str, Scores]") -> None:
+def _print_tables(ids: list[str], result: "Clustering", scores: "dict[str, ClusteringScores]") -> None:
     pairs = list(zip(result.placements, ids, strict=True))
     placed = [(place.cluster, place.membership, name) for place, name in pairs if place]
     placed.sort(key=lambda row: (row[0], -row[1]))

@@ -17,7 +17,7 @@ from wsap.cli.text_options import (
     services_of,
 )
 from wsap.domain.model import UNKNOWN, LinearModel
-from wsap.domain.recipe import Classifier, Recipe, Vectors
+from wsap.domain.recipe import Classifier, DomainRecipe, Vectors
 from wsap.support.files import check_output, stored_kind
 from wsap_metrics.errors import InputError
 
@@ -109,7 +109,7 @@ def train(
     from wsap.domain.storage import save_examples, save_linear_model
     from wsap_metrics.text.wordnet import WordNet
 
-    recipe = Recipe(vectors, classifier, embeddings or embeddings_dir is not None, seed)
+    recipe = DomainRecipe(vectors, classifier, embeddings or embeddings_dir is not None, seed)
     thesaurus = WordNet(wordnet) if recipe.needs_wordnet else None
     estate = read_service_table(labels, [target])
     check_output(output, stored_kind(FORMAT.name), [labels, *estate.files])
@@ -157,7 +157,7 @@ def evaluate(
 
     if test and group_by:
         raise InputError("--group-by shapes the folds, and with --test there are none. Give one of the two.")
-    recipe = Recipe(vectors, classifier, embeddings or embeddings_dir is not None, seed)
+    recipe = DomainRecipe(vectors, classifier, embeddings or embeddings_dir is not None, seed)
     thesaurus = WordNet(wordnet) if recipe.needs_wordnet else None
     estate = read_service_table(labels, [target, group_by] if group_by else [target])
     services, domains = services_of(estate, recipe.embeddings, embeddings_dir), estate.columns[target]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-class Level(StrEnum):
+class MetricsLevel(StrEnum):
     by_class = "class"
     by_service = "service"
 
@@ -32,8 +32,8 @@ def metrics(
         typer.Argument(metavar="WSDL|JAVA_DIR...", help="Contracts or Java source, as files or folders."),
     ],
     level: Annotated[
-        Level, typer.Option(case_sensitive=False, help="Each class, or 16 aggregates of each metric.")
-    ] = Level.by_class,
+        MetricsLevel, typer.Option(case_sensitive=False, help="Each class, or 16 aggregates of each metric.")
+    ] = MetricsLevel.by_class,
     output_format: Annotated[
         ListFormat, typer.Option("--format", "-f", case_sensitive=False)
     ] = ListFormat.table,
@@ -70,7 +70,7 @@ def metrics(
         if not outcome.classes:
             print_note(f"{outcome.path}: there are no classes to measure.")
     if measured:
-        _print(measured, output_format, by_service=interface or level is Level.by_service)
+        _print(measured, output_format, by_service=interface or level is MetricsLevel.by_service)
     if failed:
         raise typer.Exit(UNUSABLE_INPUT)
 

@@ -61,10 +61,10 @@ def select(
     Example: wsap select qws.csv --target class --method ga
     """
     from wsap.learning.catalogue import CLASSIFIERS, SELECTORS, known_name
-    from wsap.study.selection import Method, select_columns
+    from wsap.study.selection import SelectionMethod, select_columns
     from wsap.tables import read_table
 
-    settings = Method(
+    settings = SelectionMethod(
         selector=known_name(method, "method", SELECTORS),
         classifier=known_name(classifier, "classifier", CLASSIFIERS),
         scoring=scoring.name,

@@ -71,7 +71,7 @@ def study(
 
     Example: wsap study labels.csv --output study --selectors all,sigf --classifiers rf,lssvm-rbf
     """
-    from wsap.study.data import Source, load_experiment
+    from wsap.study.data import DataSource, load_experiment
     from wsap.study.experiment import METRICS, Cell
     from wsap.study.grid import FACTORS, parse_levels, plan_recipes
     from wsap.study.journal import JOURNAL_KIND, Journal
@@ -84,7 +84,7 @@ def study(
     for name, kind in (OUTPUTS | {_JOURNAL: JOURNAL_KIND}).items():
         check_output(output / name, kind, [table])
     chosen = list(map(parse_levels, FACTORS, (selectors, samplers, classifiers)))
-    source = Source(table, target or (), ignore or (), group_by, interface)
+    source = DataSource(table, target or (), ignore or (), group_by, interface)
     experiment, (notes, errors) = load_experiment(source, seed, repeats, jobs)
     recipes = plan_recipes("full" if full else "survey" if survey else "small", chosen, experiment.columns)
     orders = (False, True) if leaky else (False,)

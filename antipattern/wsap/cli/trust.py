@@ -14,7 +14,7 @@ from wsap.support.files import check_output, stored_kind
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
-    from wsap.trust.evaluation import Scores
+    from wsap.trust.evaluation import PredictionScores
     from wsap.trust.measurements import Measurements
     from wsap.trust.scoring import TrustScore
     from wsap.trust.training import Reversal
@@ -209,7 +209,7 @@ def evaluate(
     _note_inputs(measurements, list(measurements.inputs))
 
 
-def _print_comparison(models: dict[str, "Scores"]) -> None:
+def _print_comparison(models: dict[str, "PredictionScores"]) -> None:
     def shown(*figures: float | None) -> str:
         return " ".join("   -" if figure is None else f"{figure:.2f}" for figure in figures)
 

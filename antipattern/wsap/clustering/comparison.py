@@ -24,7 +24,7 @@ _STARTS = 10
 _MOST_ROUNDS = 30
 
 
-class Scores(NamedTuple):
+class ClusteringScores(NamedTuple):
     """Precision and recall match each cluster to its commonest label. Entropy is in bits: low is good."""
 
     clusters: int
@@ -37,12 +37,12 @@ class Scores(NamedTuple):
     entropy: float
 
 
-def score(labels: Sequence[str], clusters: ArrayLike) -> Scores:
+def score(labels: Sequence[str], clusters: ArrayLike) -> ClusteringScores:
     table = metrics.cluster.contingency_matrix(labels, clusters)
     right, sizes = table.max(axis=0), table.sum(axis=0)
     precision = float(np.mean(right / sizes))
     recall = float(np.mean(right / table.sum(axis=1)[table.argmax(axis=0)]))
-    return Scores(
+    return ClusteringScores(
         clusters=len(sizes),
         purity=float(right.sum() / sizes.sum()),
         nmi=float(metrics.normalized_mutual_info_score(labels, clusters)),
@@ -62,7 +62,7 @@ def compare(
     *,
     pair_share: float = 0,
     seed: int = 0,
-) -> dict[str, Scores]:
+) -> dict[str, ClusteringScores]:
     """The scores of each method. Without `k`, the other methods are told the true number of labels."""
     rows = usable_rows(services)
     if len(rows) < 2:

@@ -15,7 +15,7 @@ Indices = NDArray[np.intp]
 _BATCH = 2048
 
 
-class Shape(NamedTuple):
+class MatrixShape(NamedTuple):
     rows: int
     columns: int
 
@@ -26,7 +26,7 @@ class Sparse:
     def __init__(self, rows: Indices, columns: Indices, values: Matrix, shape: tuple[int, int]) -> None:
         order = np.argsort(rows, kind="stable")
         self.rows, self.columns, self.values = rows[order], columns[order], values[order]
-        self.shape = Shape(*shape)
+        self.shape = MatrixShape(*shape)
 
     @cached_property
     def transposed(self) -> "Sparse":

@@ -12,7 +12,7 @@ Direction = Literal["request", "response", "fault"] | None
 REPORT_VERSION = 1
 
 
-class Scope(NamedTuple):
+class ChangeScope(NamedTuple):
     """How far a change goes in one contract. To accept it there accepts it for no more than this."""
 
     # The contract's new path, unless it is gone, and its old one.
@@ -25,7 +25,7 @@ class Scope(NamedTuple):
     fields: frozenset[str]
 
 
-class StaleEntry(NamedTuple):
+class StaleAcceptance(NamedTuple):
     """An entry of wsap-accepted.toml whose change the comparison did not find."""
 
     file: str
@@ -53,7 +53,7 @@ class Change(NamedTuple):
     regenerates: bool = False
     # The reason for which the team accepts it.
     accepted: str | None = None
-    scopes: tuple[Scope, ...] = ()
+    scopes: tuple[ChangeScope, ...] = ()
 
     @property
     def contracts(self) -> tuple[str, ...]:
@@ -73,7 +73,7 @@ class DiffReport(NamedTuple):
     missing_imports: tuple[str, ...] = ()
     # The files that could not be used.
     errors: tuple[InputError, ...] = ()
-    stale: tuple[StaleEntry, ...] = ()
+    stale: tuple[StaleAcceptance, ...] = ()
 
     def fails(self, change: Change) -> bool:
         if self.fail_on == "never" or change.accepted is not None:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from wsap.compatibility.calls.endpoints import offer_of
-from wsap.compatibility.calls.matching import Match, Matching
-from wsap.compatibility.calls.offers import Offer
+from wsap.compatibility.calls.matching import CallMatch, CallMatching
+from wsap.compatibility.calls.offers import ContractSurface
 from wsap.compatibility.calls.pairing import paired_offers
 from wsap.compatibility.calls.payloads import PayloadComparison, RootMatch
 from wsap.compatibility.calls.transport import transport_observations
@@ -23,10 +23,10 @@ from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 
-_Pair = tuple[Offer, Offer]
+_Pair = tuple[ContractSurface, ContractSurface]
 
 
-class Comparison(NamedTuple):
+class ContractComparison(NamedTuple):
     changes: list[Change]
     # From the path of an old contract to that of the new one which takes its place.
     successors: dict[str, str]
@@ -43,7 +43,7 @@ class Project(NamedTuple):
     file_remains: Callable[[str], bool] = lambda file: False
     settings: Callable[[str], DiffSettings] = lambda path: DiffSettings()
 
-    def place_of(self, offer: Offer) -> str:
+    def place_of(self, offer: ContractSurface) -> str:
         return self.places.get(offer.contract.path, offer.contract.path)
 
 
@@ -63,19 +63,21 @@ def compare_contracts(
 @collector_paused()
 def compare(
     old: Sequence[Contract], new: Sequence[Contract], project: Project, *, witnesses: bool, strict: bool
-) -> Comparison:
+) -> ContractComparison:
     try:
         old_offers, new_offers = list(map(offer_of, old)), list(map(offer_of, new))
         successors = _successors(old_offers, new_offers, project)
         paths = {before.contract.path: now.contract.path for before, now in successors.items()}
         observations = _observations(old_offers, new_offers, successors, project, strict)
-        return Comparison(fold(observations, witnesses, paths, project.places), paths)
+        return ContractComparison(fold(observations, witnesses, paths, project.places), paths)
     except RecursionError:
         message = "These contracts nest groups, types or policies too deeply to be compared."
         raise InputError(message) from None
 
 
-def _successors(old: list[Offer], new: list[Offer], project: Project) -> dict[Offer, Offer]:
+def _successors(
+    old: list[ContractSurface], new: list[ContractSurface], project: Project
+) -> dict[ContractSurface, ContractSurface]:
     old_wsdls, new_wsdls = ([offer for offer in side if not offer.contract.is_schema] for side in (old, new))
     old_schemas, new_schemas = ([offer for offer in side if offer.contract.is_schema] for side in (old, new))
     return paired_offers(old_wsdls, new_wsdls, project.place_of) | paired_schemas(
@@ -84,18 +86,22 @@ def _successors(old: list[Offer], new: list[Offer], project: Project) -> dict[Of
 
 
 def _observations(
-    old: list[Offer], new: list[Offer], successors: dict[Offer, Offer], project: Project, strict: bool
+    old: list[ContractSurface],
+    new: list[ContractSurface],
+    successors: dict[ContractSurface, ContractSurface],
+    project: Project,
+    strict: bool,
 ) -> Iterator[Observation]:
     bystanders = {offer for offer in (*old, *new) if offer.contract.path in project.bystanders}
     # A file that has moved is compared if either of its paths was asked for.
     bystanders -= {offer for pair in successors.items() if not bystanders.issuperset(pair) for offer in pair}
-    calls = Matching(old, new, successors, bystanders)
+    calls = CallMatching(old, new, successors, bystanders)
     roots = RootMatching(old, new, successors, bystanders, project.file_remains)
     roots.follow_schemas()
     if strict:
         roots.follow_unsent_elements()
     yield from (*calls.removals(), *calls.additions(), *roots.removals, *roots.additions())
-    matches: dict[_Pair, list[Match]] = {pair: [] for pair in calls.successors.items()}
+    matches: dict[_Pair, list[CallMatch]] = {pair: [] for pair in calls.successors.items()}
     for match in calls.matches:
         matches.setdefault((match.old.offer, match.new.offer), []).append(match)
     shared: SharedShapes = {}
@@ -125,9 +131,9 @@ def are_copies(old: Contract, new: Contract) -> bool:
     return [source.data for source in old.sources] == [source.data for source in new.sources]
 
 
-def _by_schemas(pairs: Iterable[_Pair]) -> Iterator[tuple[Offer, list[Offer]]]:
+def _by_schemas(pairs: Iterable[_Pair]) -> Iterator[tuple[ContractSurface, list[ContractSurface]]]:
     """Each old offer with its new ones. The parts of a split share their schemas, so they go together."""
-    groups: dict[tuple[Offer, str, frozenset[SchemaDocument]], list[Offer]] = {}
+    groups: dict[tuple[ContractSurface, str, frozenset[SchemaDocument]], list[ContractSurface]] = {}
     for before, now in pairs:
         if not are_copies(before.contract, now.contract):
             schemas = frozenset(document for document in now.contract.schema.documents if document.components)
@@ -135,7 +141,7 @@ def _by_schemas(pairs: Iterable[_Pair]) -> Iterator[tuple[Offer, list[Offer]]]:
     return ((before, siblings) for (before, _, _), siblings in groups.items())
 
 
-def _outline(offer: Offer) -> tuple[set[str], set[str]]:
+def _outline(offer: ContractSurface) -> tuple[set[str], set[str]]:
     """Its operations and addresses. A port is known even if its binding is in a missing document."""
     return offer.operations, {port.address for service in offer.contract.services for port in service.ports}
 
@@ -145,9 +151,9 @@ def _directions(settings: DiffSettings) -> tuple[Direction, ...]:
 
 
 def _compare_messages(
-    before: Offer,
-    siblings: list[Offer],
-    matches: list[Match],
+    before: ContractSurface,
+    siblings: list[ContractSurface],
+    matches: list[CallMatch],
     roots: list[RootMatch],
     directions: tuple[Direction, ...],
     shared: SharedShapes,

@@ -145,7 +145,7 @@ def unreadable_past(new: Contract, error: InputError) -> Observation:
     return Observation(difference, None, new.name, (), contract=new.path)
 
 
-class _Error(NamedTuple):
+class _ContractError(NamedTuple):
     # What is wrong, wherever it is.
     nature: tuple[str, str]
     # The same, with the names of the declarations around it.
@@ -170,14 +170,18 @@ def error_observations(old: Contract, new: Contract) -> Iterator[Observation]:
             yield Observation(difference, None, "The contract", ())
 
 
-def _errors(contract: Contract) -> Iterator[_Error]:
+def _errors(contract: Contract) -> Iterator[_ContractError]:
     for problem in schema_problems(contract):
         if problem.severity == "error":
-            yield _Error((problem.kind, problem.detail), problem.subject, problem.message, problem.place)
+            yield _ContractError(
+                (problem.kind, problem.detail), problem.subject, problem.message, problem.place
+            )
     missing = MissingImports(contract)
     undefined: dict[tuple[str, str], Place] = {}
     for use in (*undefined_schema_references(contract), *wsdl_references(contract)):
         if not (use.defined or missing.could_define(use)):
             undefined.setdefault((use.kind, use.name.local), use.place)
     for (kind, name), place in undefined.items():
-        yield _Error((kind, name), f"undefined {kind} {name}", f"The {kind} {name} is not defined", place)
+        yield _ContractError(
+            (kind, name), f"undefined {kind} {name}", f"The {kind} {name} is not defined", place
+        )

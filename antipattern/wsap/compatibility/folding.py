@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
 
-from wsap.compatibility.changes import LEVELS, Change, Scope
+from wsap.compatibility.changes import LEVELS, Change, ChangeScope
 from wsap.compatibility.differences import Observation
 from wsap_metrics.reading.locations import without_credentials
 
@@ -50,13 +50,13 @@ def _identity(observation: Observation) -> tuple[str, ...]:
 
 def _scopes(
     observations: list[Observation], successors: Mapping[str, str], places: Mapping[str, str]
-) -> Iterator[Scope]:
+) -> Iterator[ChangeScope]:
     by_contract: dict[str, list[Observation]] = {}
     for observation in observations:
         by_contract.setdefault(observation.contract, []).append(observation)
     for old_path, seen in by_contract.items():
         path = successors.get(old_path, old_path)
-        yield Scope(
+        yield ChangeScope(
             paths=(without_credentials(path), without_credentials(old_path)),
             place=without_credentials(places.get(path, path)),
             ports=frozenset(port for observation in seen for port in observation.ports),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wsap.compatibility.changes import Level
 
 
-class Kind(NamedTuple):
+class ChangeKind(NamedTuple):
     name: str
     level: Level
     summary: str
@@ -24,6 +24,6 @@ class Kind(NamedTuple):
 
 
 @cache
-def kinds() -> dict[str, Kind]:
+def kinds() -> dict[str, ChangeKind]:
     texts = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return {name: Kind(name, **fields) for name, fields in texts.items()}
+    return {name: ChangeKind(name, **fields) for name, fields in texts.items()}

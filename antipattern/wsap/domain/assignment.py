@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from wsap.domain.model import UNKNOWN, Model, Prediction
+from wsap.domain.model import UNKNOWN, DomainModel, Prediction
 from wsap.domain.model_format import shipped_model
 from wsap_metrics.names.words import stem
 from wsap_metrics.text.service_words import ServiceWords
@@ -33,11 +33,11 @@ class Assignment(NamedTuple):
 
 
 def assign_domains(
-    services: Sequence[ServiceWords], classifier: Model | DomainList | None = None
+    services: Sequence[ServiceWords], classifier: DomainModel | DomainList | None = None
 ) -> list[Assignment]:
     """By the shipped model, or by `classifier`."""
     classifier = classifier or shipped_model()
-    if isinstance(classifier, Model):
+    if isinstance(classifier, DomainModel):
         return [_by_model(classifier, service) for service in services]
     return list(map(_by_list, classifier.predict(services)))
 
@@ -50,7 +50,7 @@ def named_after_clusters(assignments: Sequence[Assignment], clustering: Clusteri
     ]
 
 
-def _by_model(model: Model, service: ServiceWords) -> Assignment:
+def _by_model(model: DomainModel, service: ServiceWords) -> Assignment:
     prediction = model.predict(service)
     if prediction.domain != UNKNOWN:
         return Assignment(*_rounded(prediction), "model", None)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn import metrics
 
-from wsap.domain.model import Model, is_sure
-from wsap.domain.recipe import Recipe
+from wsap.domain.model import DomainModel, is_sure
+from wsap.domain.recipe import DomainRecipe
 from wsap.domain.training import train
 from wsap.learning.folds import stratified_folds
 from wsap_metrics.errors import InputError
@@ -17,7 +17,7 @@ from wsap_metrics.text.service_words import ServiceWords
 from wsap_metrics.text.wordnet import WordNet
 
 
-class Outcome(NamedTuple):
+class HeldOutPrediction(NamedTuple):
     """A held-out service's true domain, and the probability that it was given for each domain."""
 
     domain: str
@@ -47,21 +47,23 @@ class Evaluation(NamedTuple):
     confusion: list[list[int]]
 
 
-def outcomes_of(model: Model, services: Sequence[ServiceWords], domains: Sequence[str]) -> list[Outcome]:
+def outcomes_of(
+    model: DomainModel, services: Sequence[ServiceWords], domains: Sequence[str]
+) -> list[HeldOutPrediction]:
     rows = zip(domains, model.probabilities(services), strict=True)
-    return [Outcome(domain, dict(zip(model.domains, row, strict=True))) for domain, row in rows]
+    return [HeldOutPrediction(domain, dict(zip(model.domains, row, strict=True))) for domain, row in rows]
 
 
 def cross_validate(
     services: Sequence[ServiceWords],
     domains: Sequence[str],
-    recipe: Recipe,
+    recipe: DomainRecipe,
     *,
     groups: Sequence[str] | None = None,
     folds: int = 10,
     repeats: int = 1,
     wordnet: WordNet | None = None,
-) -> list[Outcome]:
+) -> list[HeldOutPrediction]:
     """An outcome for each service in each repeat. Every step is fitted inside the training fold."""
     outcomes = []
     for seed in range(recipe.seed, recipe.seed + repeats):
@@ -89,7 +91,7 @@ def _splits(
         yield fit.tolist(), test.tolist()
 
 
-def summarise(outcomes: Sequence[Outcome]) -> Evaluation:
+def summarise(outcomes: Sequence[HeldOutPrediction]) -> Evaluation:
     names = sorted({name for outcome in outcomes for name in (outcome.domain, *outcome.probabilities)})
     truth = np.array([names.index(outcome.domain) for outcome in outcomes])
     scores = np.array([[outcome.probabilities.get(name, 0) for name in names] for outcome in outcomes])

@@ -33,7 +33,7 @@ def is_sure(probabilities: Sequence[float], domain: int) -> bool:
     return probabilities[domain] > (1 + 1 / len(probabilities)) / 2
 
 
-class Model(ABC):
+class DomainModel(ABC):
     domains: Sequence[str]
 
     @property
@@ -78,7 +78,7 @@ class Weights(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LinearModel(Model):
+class LinearModel(DomainModel):
     """A softmax over TF-IDF terms and, in a team's model, over the topics that a background model sees."""
 
     domains: Sequence[str]

@@ -29,7 +29,7 @@ class Classifier(StrEnum):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class DomainRecipe:
     vectors: Vectors = Vectors.TOPICS
     classifier: Classifier = Classifier.SVM
     embeddings: bool = False

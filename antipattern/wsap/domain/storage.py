@@ -6,22 +6,22 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wsap.domain.model import LinearModel, Model
+from wsap.domain.model import DomainModel, LinearModel
 from wsap.domain.model_format import FORMAT, bounded_number, domain_names, linear_json, parse_linear
-from wsap.domain.recipe import Classifier, Recipe, Vectors
+from wsap.domain.recipe import Classifier, DomainRecipe, Vectors
 from wsap.support.stored import require
 from wsap_metrics.text.service_words import ServiceWords
 
 
-class _Examples(NamedTuple):
+class _StoredTrainingData(NamedTuple):
     """A model that is stored as its training data."""
 
     services: list[ServiceWords]
     domains: list[str]
-    recipe: Recipe
+    recipe: DomainRecipe
 
 
-def load_model(path: str | os.PathLike[str], wordnet: Path | None = None) -> Model:
+def load_model(path: str | os.PathLike[str], wordnet: Path | None = None) -> DomainModel:
     """A model that `wsap domain train` wrote. `wordnet` is WordNet's folder, if it needs one."""
     stored = FORMAT.read(Path(path), _parse)
     if isinstance(stored, LinearModel):
@@ -38,21 +38,25 @@ def save_linear_model(path: Path, model: LinearModel, about: Mapping[str, object
 
 
 def save_examples(
-    path: Path, services: Sequence[ServiceWords], domains: Sequence[str], recipe: Recipe
+    path: Path, services: Sequence[ServiceWords], domains: Sequence[str], recipe: DomainRecipe
 ) -> None:
     pairs = zip(services, domains, strict=True)
     examples = [{"domain": domain, "words": service.parts} for service, domain in pairs]
     FORMAT.write(path, {"recipe": asdict(recipe), "examples": examples})
 
 
-def _parse(stored: dict[str, Any]) -> LinearModel | _Examples:
+def _parse(stored: dict[str, Any]) -> LinearModel | _StoredTrainingData:
     if "linear" in stored:
         return parse_linear(stored["linear"])
     choices = stored["recipe"]
-    recipe = Recipe(Vectors(choices["vectors"]), Classifier(choices["classifier"]), seed=choices["seed"])
+    recipe = DomainRecipe(
+        Vectors(choices["vectors"]), Classifier(choices["classifier"]), seed=choices["seed"]
+    )
     require(isinstance(recipe.seed, int) and 0 <= recipe.seed < 2**32)
     services = [_example(example["words"]) for example in stored["examples"]]
-    return _Examples(services, domain_names([example["domain"] for example in stored["examples"]]), recipe)
+    return _StoredTrainingData(
+        services, domain_names([example["domain"] for example in stored["examples"]]), recipe
+    )
 
 
 def _example(parts: Any) -> ServiceWords:

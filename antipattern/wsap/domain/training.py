@@ -16,9 +16,9 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, normalize
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from wsap.domain.model import LinearModel, Model, Weights
+from wsap.domain.model import DomainModel, LinearModel, Weights
 from wsap.domain.model_format import shipped_model
-from wsap.domain.recipe import Classifier, Recipe, Vectors
+from wsap.domain.recipe import Classifier, DomainRecipe, Vectors
 from wsap.domain.vectors import PaperVectors, Vectoriser, WordOrderVectors, WordVectors, scarcity
 from wsap_metrics.errors import InputError
 from wsap_metrics.names.words import stem
@@ -35,8 +35,11 @@ _TERMS_TRIED = 30
 
 
 def train(
-    services: Sequence[ServiceWords], domains: Sequence[str], recipe: Recipe, wordnet: WordNet | None = None
-) -> Model:
+    services: Sequence[ServiceWords],
+    domains: Sequence[str],
+    recipe: DomainRecipe,
+    wordnet: WordNet | None = None,
+) -> DomainModel:
     """A model of these domains. `wordnet` is for the recipes that need it."""
     if len(set(domains)) < 2:
         raise InputError("Training needs readable services in two domains or more.")
@@ -125,7 +128,7 @@ class _SoftmaxSVM:
         return float(minimize_scalar(loss, bounds=_SHARPNESS).x)
 
 
-def _classifier(recipe: Recipe, signed: bool) -> Any:
+def _classifier(recipe: DomainRecipe, signed: bool) -> Any:
     seed = recipe.seed
     match recipe.classifier:
         case Classifier.SVM:
@@ -145,11 +148,15 @@ def _classifier(recipe: Recipe, signed: bool) -> Any:
             )
 
 
-class ExampleModel(Model):
+class ExampleModel(DomainModel):
     """Any vectors with any classifier. It is stored as its examples, and fitted again when it is opened."""
 
     def __init__(
-        self, services: Sequence[ServiceWords], domains: Sequence[str], recipe: Recipe, vectors: Vectoriser
+        self,
+        services: Sequence[ServiceWords],
+        domains: Sequence[str],
+        recipe: DomainRecipe,
+        vectors: Vectoriser,
     ) -> None:
         self.domains = sorted(set(domains))
         self._recipe = recipe

@@ -19,7 +19,7 @@ _TOURNAMENT_SIZE = 8
 _ALL_NEIGHBOURS_UP_TO = 30
 
 
-class _Search(Selector):
+class _SubsetSearch(Selector):
     """Fitness is (1 - size_weight) x score + size_weight x the share of columns dropped."""
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
@@ -57,7 +57,7 @@ class _Search(Selector):
         return random.permutation(int(self.n_features_in_)) <= random.randint(self.n_features_in_)
 
 
-class GASelector(_Search):
+class GASelector(_SubsetSearch):
     """Selection by a genetic algorithm (Kumar et al., 2025).
 
     Half of each generation are mutated children of fit parents, and half are fresh random masks.
@@ -84,7 +84,7 @@ class GASelector(_Search):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **_Search._parameter_constraints,
+        **_SubsetSearch._parameter_constraints,
         "population": [Interval(Integral, 2, None, closed="left")],
         "max_generations": _COUNT,
         "patience": _COUNT,
@@ -134,7 +134,7 @@ class GASelector(_Search):
         return mutated
 
 
-class SLSSelector(_Search):
+class SLSSelector(_SubsetSearch):
     """Selection by stochastic local search (Laachemi and Boughaci, 2020).
 
     From a random mask, each step flips either a random column or the one that gives the best fitness.
@@ -162,7 +162,7 @@ class SLSSelector(_Search):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **_Search._parameter_constraints,
+        **_SubsetSearch._parameter_constraints,
         "n_executions": _COUNT,
         "n_steps": _COUNT,
         "walk_probability": _SHARE,

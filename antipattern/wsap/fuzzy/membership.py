@@ -84,7 +84,7 @@ def _psigmf(x: Array, a1: Array, c1: Array, a2: Array, c2: Array) -> Curve:
 
 
 @dataclass(frozen=True)
-class Shape:
+class MembershipShape:
     """A family of functions. Its parameters, the premises, are indexed by input, term and parameter."""
 
     curve: Callable[..., Curve]
@@ -116,17 +116,17 @@ def _four_corners(k: float, h: float) -> tuple[float, ...]:
 
 
 SHAPES = {
-    "trimf": Shape(_trimf, lambda k, h: (k - h, k, k + h), ordered=(0, 1, 2)),
-    "trapmf": Shape(_trapmf, _four_corners, ordered=(0, 1, 2, 3)),
-    "gbellmf": Shape(_gbellmf, lambda k, h: (h / 2, 2, k), positive=(0, 1)),
-    "gaussmf": Shape(_gaussmf, lambda k, h: (0.425 * h, k), positive=(0,)),
-    "gauss2mf": Shape(
+    "trimf": MembershipShape(_trimf, lambda k, h: (k - h, k, k + h), ordered=(0, 1, 2)),
+    "trapmf": MembershipShape(_trapmf, _four_corners, ordered=(0, 1, 2, 3)),
+    "gbellmf": MembershipShape(_gbellmf, lambda k, h: (h / 2, 2, k), positive=(0, 1)),
+    "gaussmf": MembershipShape(_gaussmf, lambda k, h: (0.425 * h, k), positive=(0,)),
+    "gauss2mf": MembershipShape(
         _gauss2mf,
         lambda k, h: (0.17 * h, k - 0.3 * h, 0.17 * h, k + 0.3 * h),
         ordered=(1, 3),
         positive=(0, 2),
     ),
-    "dsigmf": Shape(_dsigmf, lambda k, h: (8 / h, k - h / 2, 8 / h, k + h / 2), ordered=(1, 3)),
-    "psigmf": Shape(_psigmf, lambda k, h: (8 / h, k - h / 2, -8 / h, k + h / 2), ordered=(1, 3)),
-    "pimf": Shape(_pimf, _four_corners, ordered=(0, 1, 2, 3)),
+    "dsigmf": MembershipShape(_dsigmf, lambda k, h: (8 / h, k - h / 2, 8 / h, k + h / 2), ordered=(1, 3)),
+    "psigmf": MembershipShape(_psigmf, lambda k, h: (8 / h, k - h / 2, -8 / h, k + h / 2), ordered=(1, 3)),
+    "pimf": MembershipShape(_pimf, _four_corners, ordered=(0, 1, 2, 3)),
 }

@@ -51,13 +51,13 @@ class Dataset(NamedTuple):
         return [cells[row] for row in self.rows]
 
 
-class _Service(NamedTuple):
+class _ServiceToMeasure(NamedTuple):
     path: str
     access: Access
     settings: Settings
 
 
-class _Measured(NamedTuple):
+class _MeasuredService(NamedTuple):
     values: list[float]
     symptoms: dict[str, Symptoms]
     outline: Outline
@@ -75,7 +75,7 @@ def load_dataset(
     _refuse_repeats(table, paths)
     # Each contract is read and judged under its own configuration, as a scan would.
     finder = SettingsFinder(Options())
-    services = [_Service(path, finder.access(path), finder.settings(path)) for path in paths]
+    services = [_ServiceToMeasure(path, finder.access(path), finder.settings(path)) for path in paths]
     results = list(run_tasks(_measure, services, jobs=jobs, label="Measuring"))
     left_out = [result.reason for result in results if isinstance(result, Crashed)]
     measured = {row: result for row, result in enumerate(results) if not isinstance(result, Crashed)}
@@ -113,7 +113,7 @@ def _refuse_repeats(table: Table, paths: list[str]) -> None:
             raise table.error(row, "path", f"is already on line {table.lines[first]}; keep one of the rows")
 
 
-def _measure(service: _Service) -> _Measured:
+def _measure(service: _ServiceToMeasure) -> _MeasuredService:
     path, access, settings = service
     contract = read_contract(path, access)
     if not contract.complete:
@@ -123,4 +123,4 @@ def _measure(service: _Service) -> _Measured:
         label: antipattern.symptoms(interface, settings.options_of(antipattern.rule))
         for label, antipattern in ANTIPATTERNS.items()
     }
-    return _Measured(list(measure_features(interface).values()), symptoms, outline_of(interface))
+    return _MeasuredService(list(measure_features(interface).values()), symptoms, outline_of(interface))

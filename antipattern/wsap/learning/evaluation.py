@@ -24,7 +24,7 @@ MEASURES = ("auc", "ap", "precision", "recall", "f1")
 Scores = dict[str, float]
 
 
-class _Repeat(NamedTuple):
+class _CrossValidationRun(NamedTuple):
     label: str
     seed: int
     folds: list[Fold]
@@ -44,7 +44,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """The scores of each label and their mean, each with its standard deviation over the repeats."""
     examples = examples_of(dataset, recipe, seed)
-    tasks: list[_Repeat] = []
+    tasks: list[_CrossValidationRun] = []
     not_scorable, not_grouped = {}, []
     seeds = np.random.SeedSequence(seed).generate_state(repeats).tolist()
     for label, own in examples.items():
@@ -57,7 +57,9 @@ def evaluate(
         if len(dealt) < repeats:
             dealt = [own.folds_by_service(FOLDS, own_seed) for own_seed in seeds]
             not_grouped.append(label)
-        tasks += [_Repeat(label, own_seed, folds) for own_seed, folds in zip(seeds, dealt, strict=True)]
+        tasks += [
+            _CrossValidationRun(label, own_seed, folds) for own_seed, folds in zip(seeds, dealt, strict=True)
+        ]
     if not tasks:
         reasons = "; ".join(f"{label}: {reason}" for label, reason in not_scorable.items())
         raise InputError(f"No label can be scored. {reasons}.", dataset.table.path)
@@ -88,7 +90,9 @@ def evaluate(
     }
 
 
-def _predict(by_label: dict[str, Examples], recipe: Recipe, repeat: _Repeat) -> dict[str, Predictions]:
+def _predict(
+    by_label: dict[str, Examples], recipe: Recipe, repeat: _CrossValidationRun
+) -> dict[str, Predictions]:
     """Only real services are scored. Predictions are pooled over the folds, since one has only a few positives."""
     label, seed, folds = repeat
     examples = by_label[label]

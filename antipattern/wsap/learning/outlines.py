@@ -13,14 +13,14 @@ from wsap_metrics.interface.view import Interface
 _MOST_RECORDS = 150
 
 
-class Field(NamedTuple):
+class OutlineField(NamedTuple):
     name: str
     # The name of one of the outline's records or, after "xs:", of a built-in type.
     type: str
     repeated: bool = False
 
 
-Fields = tuple[Field, ...]
+Fields = tuple[OutlineField, ...]
 
 
 class OutlinedCall(NamedTuple):
@@ -41,7 +41,9 @@ class Outline(NamedTuple):
 
         def fields(old: Fields) -> Fields:
             return tuple(
-                Field(rename(name), rename(type_name) if type_name in self.records else type_name, repeated)
+                OutlineField(
+                    rename(name), rename(type_name) if type_name in self.records else type_name, repeated
+                )
                 for name, type_name, repeated in old
             )
 
@@ -58,13 +60,15 @@ def outline_of(interface: Interface) -> Outline:
     record_names: dict[object, str] = {}
     holders: list[tuple[str, Parameter]] = []
 
-    def field(parameter: Parameter) -> Field:
+    def field(parameter: Parameter) -> OutlineField:
         identity = parameter.type or parameter.place
         if parameter.shape == "complex" and identity not in record_names and len(holders) < _MOST_RECORDS:
             wanted = parameter.type.local if parameter.type else parameter.name
             record_names[identity] = _unused(wanted, record_names.values())
             holders.append((record_names[identity], parameter))
-        return Field(parameter.name, record_names.get(identity) or _built_in(parameter), parameter.repeated)
+        return OutlineField(
+            parameter.name, record_names.get(identity) or _built_in(parameter), parameter.repeated
+        )
 
     calls = {
         operation.name: OutlinedCall(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from wsap.learning.outlines import Field, Fields, Outline, OutlinedCall, merged
+from wsap.learning.outlines import Fields, Outline, OutlinedCall, OutlineField, merged
 from wsap_metrics.names.words import split_words
 
 # How many to make of each kind, for each real service, and at most.
@@ -24,9 +24,9 @@ _ATTRIBUTES_OF_A_RECORD = range(5, 31)
 _MOST_INPUTS_OF_A_SHARD = 3
 _EMPTY_NAMES = ("doIt", "process", "execute", "handle", "run", "getData", "doStuff", "invoke", "callService")
 _OPAQUE_REQUESTS = (
-    (Field("xml", "xs:string"),),
-    (Field("request", "xs:anyType"),),
-    (Field("command", "xs:string"), Field("data", "xs:string")),
+    (OutlineField("xml", "xs:string"),),
+    (OutlineField("request", "xs:anyType"),),
+    (OutlineField("command", "xs:string"), OutlineField("data", "xs:string")),
 )
 
 
@@ -94,8 +94,8 @@ def _grids(outlines: Sequence[Outline], count: int, chance: random.Random) -> It
         calls = [
             OutlinedCall(
                 f"{verb}_{name}",
-                (Field(key_name.format(name), "xs:string") if by_key else Field(name, name),),
-                (Field("result", name),),
+                (OutlineField(key_name.format(name), "xs:string") if by_key else OutlineField(name, name),),
+                (OutlineField("result", name),),
             )
             for name in records
             for verb in verbs[: chance.randint(_FEWEST_TASKS_OF_A_SUBJECT, len(verbs))]
@@ -135,7 +135,7 @@ def _spread_into_accessors(outline: Outline, chance: random.Random, *, with_sett
     if not records:
         return None
     record = chance.choice(records)
-    key, attributes = Field(f"{record}Id", "xs:string"), plain[record]
+    key, attributes = OutlineField(f"{record}Id", "xs:string"), plain[record]
     calls = [OutlinedCall(f"get_{field.name}", (key,), (field,)) for field in attributes]
     if with_setters:
         calls += [OutlinedCall(f"set_{field.name}", (key, field), ()) for field in attributes]
@@ -161,7 +161,7 @@ def _as_tables(outline: Outline, chance: random.Random) -> Outline | None:
         return None
     calls = []
     for name in chance.sample(list(outline.records), min(len(outline.records), chance.randint(1, 4))):
-        key, record = Field(f"{name}Id", "xs:string"), Field(name, name)
+        key, record = OutlineField(f"{name}Id", "xs:string"), OutlineField(name, name)
         calls += [
             OutlinedCall(f"create_{name}", (record,), (key,)),
             OutlinedCall(f"get_{name}", (key,), (record,)),
@@ -212,7 +212,7 @@ def _as_tunnel(outline: Outline, chance: random.Random) -> Outline | None:
     return Outline(outline.name, (OutlinedCall(chance.choice(_EMPTY_NAMES), request, request[-1:]),), {})
 
 
-def _is_plain(field: Field) -> bool:
+def _is_plain(field: OutlineField) -> bool:
     return field.type.startswith("xs:") and field.type != "xs:anyType" and not field.repeated
 
 

@@ -12,7 +12,7 @@ from wsap_rules.manual import page
 from wsap_rules.rule import SEVERITIES, Severity
 
 
-class Location(NamedTuple):
+class AnnotatedRange(NamedTuple):
     file: str
     line: int = 1
     # Columns count characters from 1, and the end is exclusive.
@@ -34,14 +34,14 @@ class RuleInfo(NamedTuple):
 class Annotation(NamedTuple):
     rule: str
     severity: Severity
-    location: Location
+    location: AnnotatedRange
     # The message, and then its details.
     lines: tuple[str, ...]
     fingerprint: str
     # Whether it makes the run fail.
     fails: bool
     # Other places with the same kind of fault, each with its message.
-    related: tuple[tuple[Location, str], ...] = ()
+    related: tuple[tuple[AnnotatedRange, str], ...] = ()
     # The changes to the file that mend it.
     edits: tuple[Edit, ...] = ()
 
@@ -94,7 +94,7 @@ class Results(NamedTuple):
     def _all(self) -> Iterator[Annotation]:
         for suite in self.suites:
             for error in suite.errors:
-                location = Location(error.path or suite.path, error.line or 1)
+                location = AnnotatedRange(error.path or suite.path, error.line or 1)
                 yield Annotation(NOT_CHECKED.name, "error", location, (error.message,), "", fails=True)
             yield from suite.annotations
 
@@ -123,12 +123,12 @@ def _annotation(finding: Finding, *, fails: bool) -> Annotation:
     return Annotation(
         finding.rule,
         finding.severity,
-        Location(finding.file, finding.line, finding.column, finding.end_line, finding.end_column),
+        AnnotatedRange(finding.file, finding.line, finding.column, finding.end_line, finding.end_column),
         tuple(details(finding)),
         finding.fingerprint,
         fails,
         related=tuple(
-            (Location(finding.file, repeat.line), repeat.message)
+            (AnnotatedRange(finding.file, repeat.line), repeat.message)
             for repeat in finding.repeats[:REPEATS_LISTED]
         ),
         # Two folded violations may be mended by the same edit.

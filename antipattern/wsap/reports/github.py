@@ -4,7 +4,7 @@ import html
 import os
 
 from wsap.reports import Style
-from wsap.reports.annotations import Annotation, Location, Results, results_of_scan
+from wsap.reports.annotations import AnnotatedRange, Annotation, Results, results_of_scan
 from wsap.scanning.results import Report
 from wsap.support.escaping import printable
 from wsap.support.repository import repository_path
@@ -26,7 +26,7 @@ def write(results: Results) -> str:
     lists them all.
     """
     annotations = results.gravest_first() + [
-        Annotation("held-back", "info", Location(suite.path), (reason,), "", fails=False)
+        Annotation("held-back", "info", AnnotatedRange(suite.path), (reason,), "", fails=False)
         for suite in results.suites
         for reason in dict.fromkeys(suite.skipped.values())
     ]
@@ -51,7 +51,7 @@ def _command(annotation: Annotation, tool: str) -> str:
     return f"::{_COMMANDS[annotation.severity]} {settings}::{'%0A'.join(map(_data, annotation.lines))}"
 
 
-def _path(location: Location) -> str:
+def _path(location: AnnotatedRange) -> str:
     return location.file if is_url(location.file) else repository_path(location.file)
 
 

@@ -7,7 +7,14 @@ from urllib.parse import quote
 
 from wsap import __version__
 from wsap.reports import Style
-from wsap.reports.annotations import NOT_CHECKED, Annotation, Location, Results, RuleInfo, results_of_scan
+from wsap.reports.annotations import (
+    NOT_CHECKED,
+    AnnotatedRange,
+    Annotation,
+    Results,
+    RuleInfo,
+    results_of_scan,
+)
 from wsap.reports.json import dumps
 from wsap.scanning.results import Report
 from wsap.support.escaping import printable
@@ -56,9 +63,10 @@ def _notifications(results: Results) -> list[dict[str, Any]]:
     notes = []
     for suite in results.suites:
         notes += [
-            (Location(error.path or suite.path, error.line or 1), error.message) for error in suite.errors
+            (AnnotatedRange(error.path or suite.path, error.line or 1), error.message)
+            for error in suite.errors
         ]
-        notes += [(Location(suite.path), reason) for reason in dict.fromkeys(suite.skipped.values())]
+        notes += [(AnnotatedRange(suite.path), reason) for reason in dict.fromkeys(suite.skipped.values())]
     return [
         {"level": "warning", "message": {"text": _escaped(text)}, "locations": [_location(location)]}
         for location, text in notes
@@ -111,7 +119,7 @@ def _escaped(line: str) -> str:
     return re.sub(r"[\\\[\]]", r"\\\g<0>", printable(line)).replace("{", "{{").replace("}", "}}")
 
 
-def _location(location: Location) -> dict[str, Any]:
+def _location(location: AnnotatedRange) -> dict[str, Any]:
     region = {
         "startLine": location.line,
         "startColumn": location.column,

@@ -28,7 +28,7 @@ _MAX_CLASSES = 20
 
 
 @dataclass(frozen=True)
-class Source:
+class DataSource:
     """A file, and what the user asked to take from it."""
 
     path: Path
@@ -46,7 +46,7 @@ class Omissions(NamedTuple):
 
 
 def load_experiment(
-    source: Source, seed: int, repeats: int, jobs: int | None = None
+    source: DataSource, seed: int, repeats: int, jobs: int | None = None
 ) -> tuple[Experiment, Omissions]:
     """The experiment, with only the labels that can be scored, and what was left out of it."""
     grouping = [source.group_by] if source.group_by else []

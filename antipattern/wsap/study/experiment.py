@@ -43,7 +43,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CellOutcome:
     """A cell that could not be scored has no scores, and its note says why."""
 
     scores: dict[str, float] = field(default_factory=dict)
@@ -110,7 +110,7 @@ class Experiment:
                 return [[fit(np.arange(len(y)), seed)] for seed in self.seeds]
             return [[fit(train, seed) for train, _ in self.splits(cell.label, seed)] for seed in self.seeds]
 
-    def score_cells(self, task: tuple[list[Cell], list[list[Any]]]) -> list[Outcome]:
+    def score_cells(self, task: tuple[list[Cell], list[list[Any]]]) -> list[CellOutcome]:
         """The outcomes of cells that differ only in their classifier, given their fitted selectors."""
         cells, selectors = task
         with warnings.catch_warnings(action="ignore"):
@@ -168,19 +168,19 @@ def _resample(name: str, X: Floats, y: Integers, seed: int) -> tuple[Floats, Int
     return X, y, getattr(sampler, "fallback_", None)
 
 
-def _outcome(cell: Cell, repeats: dict[int, list[_Fold]]) -> Outcome:
+def _outcome(cell: Cell, repeats: dict[int, list[_Fold]]) -> CellOutcome:
     try:
         scores = [_pooled_scores(cell.classifier, folds, seed) for seed, folds in repeats.items()]
     except Exception as error:  # One classifier must not cost the others of its batch their scores.
         reason = str(error).partition("\n")[0] or type(error).__name__
-        return Outcome(note=f"{cell.classifier} failed: {reason}")
+        return CellOutcome(note=f"{cell.classifier} failed: {reason}")
     folds = [fold for folds in repeats.values() for fold in folds]
     fallbacks = Counter(fold.fallback for fold in folds if fold.fallback)
     notes = (
         f"{cell.sampler} {reason} in {count} of {len(folds)} folds, so rows were duplicated"
         for reason, count in fallbacks.items()
     )
-    return Outcome(
+    return CellOutcome(
         scores={
             metric: round(float(np.mean([repeat[metric] for repeat in scores])), 6) for metric in METRICS
         },

@@ -21,7 +21,7 @@ _SMALL = (
 _ANCHORS = (("mean", "sigf"), ("none", "upsam"), ("logr", "knn", "lssvm-rbf"))
 
 
-class Recipe(NamedTuple):
+class PipelineRecipe(NamedTuple):
     selector: str
     sampler: str
     classifier: str
@@ -36,7 +36,9 @@ def parse_levels(factor: str, text: str | None) -> list[str] | None:
     return list(dict.fromkeys(known_name(name, factor, known) for name in names))
 
 
-def plan_recipes(design: Design, chosen: Sequence[list[str] | None], columns: Sequence[str]) -> list[Recipe]:
+def plan_recipes(
+    design: Design, chosen: Sequence[list[str] | None], columns: Sequence[str]
+) -> list[PipelineRecipe]:
     """`chosen` has the user's levels of each factor, or None to leave them to the design."""
     absent = {name for name in AGGREGATIONS if not columns_of(name, columns)}
     defaults: Sequence[Iterable[str]] = _SMALL if design == "small" else _CATALOGUE
@@ -46,7 +48,7 @@ def plan_recipes(design: Design, chosen: Sequence[list[str] | None], columns: Se
     ]
     for selector in levels[0]:
         SELECTORS[selector](0, columns)  # refuses an aggregation that the table lacks, before any work
-    recipes = [Recipe(*names) for names in product(*levels)]
+    recipes = [PipelineRecipe(*names) for names in product(*levels)]
     if design != "survey":
         return recipes
     anchors = [set(usual) & set(names) or {names[0]} for usual, names in zip(_ANCHORS, levels, strict=True)]

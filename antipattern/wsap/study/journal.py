@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from wsap.study.experiment import METRICS, Cell, Experiment, Outcome
+from wsap.study.experiment import METRICS, Cell, CellOutcome, Experiment
 from wsap.support.files import OutputKind, naming_failures
 
 _VERSION = 2
@@ -19,7 +19,7 @@ class Journal:
         self._path = path
         self._fingerprints = {label: experiment.fingerprint(label) for label in experiment.labels}
 
-    def read(self) -> dict[Cell, Outcome]:
+    def read(self) -> dict[Cell, CellOutcome]:
         outcomes = {}
         for line in self._path.read_bytes().splitlines() if self._path.exists() else ():
             with suppress(ValueError, KeyError, TypeError, RecursionError):
@@ -27,10 +27,10 @@ class Journal:
                 cell = Cell(**entry["cell"])
                 if (entry["version"], entry["fingerprint"]) == (_VERSION, self._fingerprints[cell.label]):
                     scores = {metric: float(entry["scores"][metric]) for metric in METRICS}
-                    outcomes[cell] = Outcome(scores, float(entry["columns"]), str(entry["note"]))
+                    outcomes[cell] = CellOutcome(scores, float(entry["columns"]), str(entry["note"]))
         return outcomes
 
-    def add(self, outcomes: dict[Cell, Outcome]) -> None:
+    def add(self, outcomes: dict[Cell, CellOutcome]) -> None:
         entries = (
             {"version": _VERSION, "fingerprint": self._fingerprints[cell.label], "cell": cell._asdict()}
             | asdict(outcome)

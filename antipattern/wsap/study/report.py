@@ -13,7 +13,7 @@ from wsap.study.experiment import FOLDS, METRICS, Experiment
 from wsap.study.glossary import LABELS, MEANINGS
 from wsap.study.grid import FACTORS
 from wsap.study.results import CELL_COLUMNS, LEAKY_COLUMNS, pipeline_means, scores_by
-from wsap.study.statistics import SIGNIFICANCE, Comparison, compare
+from wsap.study.statistics import SIGNIFICANCE, FactorComparison, compare
 from wsap.support.csv_output import csv_text
 from wsap.support.files import csv_kind, page_kind, write_files
 from wsap.support.pages import render_page
@@ -46,7 +46,7 @@ class Study:
         return "leaky_auc" in self.results
 
     @cached_property
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[FactorComparison]:
         found = (compare(self.results, factor, metric) for factor in FACTORS for metric in METRICS)
         return [comparison for comparison in found if comparison]
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from wsap.study.experiment import METRICS, Cell, Outcome
+from wsap.study.experiment import METRICS, Cell, CellOutcome
 from wsap.study.grid import FACTORS
 
 CELL_COLUMNS = ["label", *FACTORS]
 LEAKY_COLUMNS = [f"leaky_{metric}" for metric in METRICS]
 
 
-def results_table(outcomes: Mapping[Cell, Outcome]) -> pd.DataFrame:
+def results_table(outcomes: Mapping[Cell, CellOutcome]) -> pd.DataFrame:
     """results.csv: a row for each leak-free cell, with its leaky scores if the study has them."""
     rows = (
         cell._asdict() | outcome.scores | {"columns": outcome.columns, "note": outcome.note}

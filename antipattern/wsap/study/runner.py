@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 
 from wsap.parallel import Crashed, run_tasks
-from wsap.study.experiment import Cell, Experiment, Outcome
+from wsap.study.experiment import Cell, CellOutcome, Experiment
 
 
 def run_cells(
@@ -14,7 +14,7 @@ def run_cells(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_progress: Callable[[str, int, int], None] = lambda stage, done, total: None,
-) -> Iterator[dict[Cell, Outcome]]:
+) -> Iterator[dict[Cell, CellOutcome]]:
     """The cells' outcomes, a few at a time, as they are finished."""
     batches: dict[Cell, list[Cell]] = {}
     for cell in cells:
@@ -33,7 +33,7 @@ def run_cells(
     for key in order:
         fit = fitted[key._replace(sampler="")]
         if isinstance(fit, Crashed):
-            yield dict.fromkeys(batches[key], Outcome(note=f"{key.selector} failed: {fit.reason}"))
+            yield dict.fromkeys(batches[key], CellOutcome(note=f"{key.selector} failed: {fit.reason}"))
         else:
             tasks.append((batches[key], fit))
 
@@ -41,7 +41,7 @@ def run_cells(
     results = run_tasks(experiment.score_cells, tasks, jobs=jobs, scheduler=scheduler, label="Scoring")
     for (batch, _), result in zip(tasks, results, strict=True):
         if isinstance(result, Crashed):
-            yield dict.fromkeys(batch, Outcome(note=f"not run: {result.reason}"))
+            yield dict.fromkeys(batch, CellOutcome(note=f"not run: {result.reason}"))
         else:
             yield dict(zip(batch, result, strict=True))
         done += len(batch)

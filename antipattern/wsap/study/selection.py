@@ -31,7 +31,7 @@ Indexes = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
-class Method:
+class SelectionMethod:
     """Names from the catalogue. A search's settings that are None keep their defaults."""
 
     selector: str = "sls"
@@ -71,7 +71,7 @@ class Method:
 
 
 @dataclass(frozen=True)
-class Selection:
+class ColumnSelection:
     selected: list[str]
     search_score: float
     """On the rows that chose the columns, and so too high."""
@@ -94,8 +94,8 @@ class _Fit:
 
 
 def select_columns(
-    table: Table, target: str, method: Method, ignore: Sequence[str] = (), jobs: int | None = None
-) -> Selection:
+    table: Table, target: str, method: SelectionMethod, ignore: Sequence[str] = (), jobs: int | None = None
+) -> ColumnSelection:
     classes, codes = read_classes(table, target)
     features = read_features(table, [target, *ignore], categories=True)
     notes = features.notes
@@ -142,7 +142,7 @@ def select_columns(
         notes.append(
             "The scores are those of the components. Each is named by the column that it rests on most."
         )
-    return Selection(
+    return ColumnSelection(
         selected=final.kept,
         search_score=float(own_score),
         outer_score=float(metric(y[tested], np.concatenate([fit.predicted for fit in outer]))),

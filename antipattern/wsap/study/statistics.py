@@ -18,7 +18,7 @@ _EXACT_UP_TO = 50
 
 
 @dataclass(frozen=True)
-class Level:
+class FactorLevel:
     name: str
     mean_rank: float
     mean: float
@@ -49,11 +49,11 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class FactorComparison:
     factor: str
     metric: str
     blocks: int
-    levels: list[Level]
+    levels: list[FactorLevel]
     """Best first."""
     pairs: list[Pair]
     friedman_p: float | None
@@ -76,7 +76,7 @@ class Comparison:
         return [best, *(pair.second for pair in self.pairs if pair.first == best and pair.verdict != "worse")]
 
 
-def compare(results: pd.DataFrame, factor: str, metric: str) -> Comparison | None:
+def compare(results: pd.DataFrame, factor: str, metric: str) -> FactorComparison | None:
     """From the blocks in which every level has a score. None if there is no such block."""
     blocks = scores_by(results, factor, metric).dropna(axis="columns", how="all").dropna()
     if blocks.empty:
@@ -86,7 +86,7 @@ def compare(results: pd.DataFrame, factor: str, metric: str) -> Comparison | Non
     ranks = stats.rankdata(-scores, axis=1).mean(axis=0)
     order = np.lexsort((-scores.mean(axis=0), ranks))
     levels = [
-        Level(
+        FactorLevel(
             names[i], ranks[i], scores[:, i].mean(), tuple(np.percentile(scores[:, i], [0, 25, 50, 75, 100]))
         )
         for i in order
@@ -101,7 +101,9 @@ def compare(results: pd.DataFrame, factor: str, metric: str) -> Comparison | Non
     ]
     has_friedman = len(names) > 2 and len(scores) > 1 and np.ptp(scores, axis=1).any()
     friedman_p = float(stats.friedmanchisquare(*scores.T).pvalue) if has_friedman else None
-    return Comparison(factor, metric, len(scores), levels, pairs, friedman_p, _failures(results, factor))
+    return FactorComparison(
+        factor, metric, len(scores), levels, pairs, friedman_p, _failures(results, factor)
+    )
 
 
 def _failures(results: pd.DataFrame, factor: str) -> dict[str, int]:

@@ -20,7 +20,7 @@ _TOTALS = {"total", "totals", "grandtotal", "sum"}
 _MEANS = {"average", "avg", "mean"}
 
 
-class _Header(NamedTuple):
+class _HeaderCandidate(NamedTuple):
     evidence: tuple[int, ...]
     separator: str
     line: int
@@ -94,7 +94,9 @@ def _rows(
         raise InputError(f"This row cannot be read ({error}). Check its quotes.", path, line) from None
 
 
-def _find_header(stream: io.StringIO, separator: str, expected: set[str], path: Path) -> _Header | None:
+def _find_header(
+    stream: io.StringIO, separator: str, expected: set[str], path: Path
+) -> _HeaderCandidate | None:
     """The first row with the most expected names that is as wide as the rows below. A title is neither."""
     sample: list[tuple[int, list[str]]] = []
     with suppress(InputError):
@@ -113,4 +115,4 @@ def _find_header(stream: io.StringIO, separator: str, expected: set[str], path: 
     (matched, _), line, names = max(headers, key=lambda header: header[0])
     # Decimal commas split rows too, but not the header, and not evenly.
     even_rows = sum(len(row) == len(names) for _, row in sample) if len(names) > 1 else 0
-    return _Header((matched, even_rows, len(names)), separator, line, names)
+    return _HeaderCandidate((matched, even_rows, len(names)), separator, line, names)

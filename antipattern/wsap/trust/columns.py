@@ -18,8 +18,8 @@ from wsap.trust.headers import (
     SUCCESS_RATE,
     SUCCESSES,
     USUAL_HEADERS,
-    Header,
     Quantity,
+    QuantityHeader,
     header_of,
     is_context,
     unit_key,
@@ -43,7 +43,7 @@ class Columns(NamedTuple):
 
 class _Column(NamedTuple):
     name: str
-    header: Header
+    header: QuantityHeader
 
 
 def read_inputs(table: Table, wanted: Collection[str], other_columns: list[str]) -> Columns:

@@ -28,26 +28,26 @@ class ClassScores:
 
 
 @dataclass(frozen=True)
-class Scores:
+class PredictionScores:
     rmse: float
     accuracy: float
     classes: dict[str, ClassScores]
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelComparison:
     services: dict[str, int]
     """How many are in each of training, validation and test."""
     best: str
     """The membership function with the lowest validation RMSE."""
-    validation: dict[str, Scores]
-    test: dict[str, Scores]
+    validation: dict[str, PredictionScores]
+    test: dict[str, PredictionScores]
     """Only `best` and the simpler models, so that the test split chooses nothing."""
 
 
 def compare_models(
     measurements: Measurements, ratings: Array, *, epochs: int = 10, seed: int = 0, cuts: Cuts = DEFAULT_CUTS
-) -> Comparison:
+) -> ModelComparison:
     require_ratings(measurements, ratings, _FEWEST_SERVICES)
     fifth = len(ratings) // 5
     test, validation, training = np.split(
@@ -70,12 +70,12 @@ def compare_models(
         predictions[name] = baseline.fit(x[training], ratings[training]).predict(x).clip(0, 1)
     predictions["shipped model"] = shipped.trust(grades)
 
-    def scores_on(rows: NDArray[np.int64], names: list[str]) -> dict[str, Scores]:
+    def scores_on(rows: NDArray[np.int64], names: list[str]) -> dict[str, PredictionScores]:
         return {name: _scores(ratings[rows], predictions[name][rows], cuts) for name in names}
 
     validated = scores_on(validation, list(predictions))
     best = min(SHAPES, key=lambda shape: validated[shape].rmse)
-    return Comparison(
+    return ModelComparison(
         {"training": len(training), "validation": len(validation), "test": len(test)},
         best,
         validated,
@@ -83,11 +83,11 @@ def compare_models(
     )
 
 
-def _scores(actual: Array, predicted: Array, cuts: Cuts) -> Scores:
+def _scores(actual: Array, predicted: Array, cuts: Cuts) -> PredictionScores:
     classes = cuts.classes(actual), cuts.classes(predicted)
     *figures, counts = precision_recall_fscore_support(*classes, labels=CLASSES, zero_division=np.nan)
     precision, recall, f = ([None if np.isnan(value) else float(value) for value in row] for row in figures)
-    return Scores(
+    return PredictionScores(
         float(root_mean_squared_error(actual, predicted)),
         float(accuracy_score(*classes)),
         dict(zip(CLASSES, map(ClassScores, precision, recall, f, map(int, counts)), strict=True)),

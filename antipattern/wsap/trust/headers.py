@@ -39,7 +39,7 @@ class Quantity:
     words: dict[str, float] = field(default_factory=dict)
 
 
-class Header(NamedTuple):
+class QuantityHeader(NamedTuple):
     quantity: str
     # Of the unit, if the header names one.
     factor: float | None
@@ -115,13 +115,13 @@ QUANTITIES = {
     SUCCESSES: _count("successes success successful succeeded successful_calls successful_requests"),
 }
 _SHORT_HEADERS = {
-    "up": Header(AVAILABILITY, 100),
-    "rps": Header(TRAFFIC, 1),
-    "rpm": Header(TRAFFIC, 1 / 60),
-    "tps": Header(TRAFFIC, 1),
-    "count": Header(CALLS, None),
-    "total": Header(CALLS, None),
-    "authorisation": Header("authorization", None),
+    "up": QuantityHeader(AVAILABILITY, 100),
+    "rps": QuantityHeader(TRAFFIC, 1),
+    "rpm": QuantityHeader(TRAFFIC, 1 / 60),
+    "tps": QuantityHeader(TRAFFIC, 1),
+    "count": QuantityHeader(CALLS, None),
+    "total": QuantityHeader(CALLS, None),
+    "authorisation": QuantityHeader("authorization", None),
 }
 _CONTEXT = re.compile(
     # When, where or by whom a row was measured, or a verdict.
@@ -133,7 +133,7 @@ _CONTEXT = re.compile(
 )
 
 
-def header_of(column: str) -> Header | None:
+def header_of(column: str) -> QuantityHeader | None:
     return _headers().get(unit_key(column))
 
 
@@ -142,8 +142,12 @@ def is_context(column: str) -> bool:
 
 
 @cache
-def _headers() -> dict[str, Header]:
-    spelt = {key: Header(name, factor) for name in QUANTITIES for key, factor in _spellings(QUANTITIES[name])}
+def _headers() -> dict[str, QuantityHeader]:
+    spelt = {
+        key: QuantityHeader(name, factor)
+        for name in QUANTITIES
+        for key, factor in _spellings(QUANTITIES[name])
+    }
     return spelt | _SHORT_HEADERS
 
 

@@ -11,7 +11,7 @@ from wsap_metrics.interface.signatures import Parameter, Unwrapper, distinct_ope
 from wsap_metrics.names.vocabulary import NO_VOCABULARY, Vocabulary
 
 if TYPE_CHECKING:
-    from wsap_metrics.interface.grouping.split import Split
+    from wsap_metrics.interface.grouping.split import ProposedSplit
 
 
 class Interface:
@@ -48,9 +48,9 @@ class Interface:
         ]
 
     @cached_property
-    def split(self) -> "Split":
+    def split(self) -> "ProposedSplit":
         """The parts that the contract could be split into, whether or not it should be."""
-        from wsap_metrics.interface.grouping.split import Split, groups_across
+        from wsap_metrics.interface.grouping.split import ProposedSplit, groups_across
 
         groups = [group for port_type in self.port_types for group in port_type.groups]
         if len(self.port_types) > 1:
@@ -59,9 +59,9 @@ class Interface:
             call.signature for port_type in self.port_types for call in port_type.housekeeping
         )
         if len(groups) > 1:
-            return Split(tuple(groups), housekeeping)
+            return ProposedSplit(tuple(groups), housekeeping)
         if any(port_type.is_generic for port_type in self.port_types):
-            return Split(
+            return ProposedSplit(
                 (), housekeeping, "It is a generic API: the same operations serve records of every kind."
             )
-        return Split((), housekeeping, "Its operations do not fall into several subjects.")
+        return ProposedSplit((), housekeeping, "Its operations do not fall into several subjects.")

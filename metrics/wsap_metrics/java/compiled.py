@@ -9,12 +9,12 @@ from functools import lru_cache
 
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.java import jdk
-from wsap_metrics.java.model import CONSTRUCTOR, Call, Field, JavaClass, Method
+from wsap_metrics.java.model import CONSTRUCTOR, JavaClass, JavaField, JavaMethod, MethodCall
 from wsap_metrics.java.stubs import (
     Bean,
+    EndpointInterface,
     Enumeration,
     Fault,
-    Interface,
     Package,
     ServiceClass,
     Stubs,
@@ -50,17 +50,19 @@ _EXTRA_ARGUMENT = _CAST = _RETURN = 1
 _ONE_BRANCH, _TWO_BRANCHES = 2, 3
 
 
-def _platform_call(owner: str, name: str, arguments: int) -> Call:
+def _platform_call(owner: str, name: str, arguments: int) -> MethodCall:
     """A call into the JDK, where only the number of arguments is known."""
-    return Call(owner, name, ("?",) * arguments)
+    return MethodCall(owner, name, ("?",) * arguments)
 
 
 _NEW_QNAME = _platform_call(jdk.QNAME, CONSTRUCTOR, 2)
 _NEW_ELEMENT = (_platform_call(jdk.JAXB_ELEMENT, CONSTRUCTOR, 4),)
-_NEW_LIST = (Call("java.util.ArrayList", CONSTRUCTOR),)
+_NEW_LIST = (MethodCall("java.util.ArrayList", CONSTRUCTOR),)
 _NEW_ILLEGAL_ARGUMENT = _platform_call("java.lang.IllegalArgumentException", CONSTRUCTOR, 1)
-_NEW_MAP = Call("java.util.HashMap", CONSTRUCTOR)
-_PLAIN_CONSTRUCTOR = Method(CONSTRUCTOR, (), _DEFAULT_CONSTRUCTOR, (), (Call(jdk.OBJECT, CONSTRUCTOR),))
+_NEW_MAP = MethodCall("java.util.HashMap", CONSTRUCTOR)
+_PLAIN_CONSTRUCTOR = JavaMethod(
+    CONSTRUCTOR, (), _DEFAULT_CONSTRUCTOR, (), (MethodCall(jdk.OBJECT, CONSTRUCTOR),)
+)
 
 
 def compiled_classes(stubs: Stubs) -> list[JavaClass]:
@@ -81,7 +83,9 @@ def _bean(bean: Bean) -> JavaClass:
     parent, constructor = jdk.OBJECT, _PLAIN_CONSTRUCTOR
     if bean.parent:
         parent = bean.parent.name
-        constructor = Method(CONSTRUCTOR, (), _DEFAULT_CONSTRUCTOR, (), (Call(parent, CONSTRUCTOR),))
+        constructor = JavaMethod(
+            CONSTRUCTOR, (), _DEFAULT_CONSTRUCTOR, (), (MethodCall(parent, CONSTRUCTOR),)
+        )
     fields = []
     methods = [constructor]
     for member in bean.properties:
@@ -90,52 +94,57 @@ def _bean(bean: Bean) -> JavaClass:
         methods += accessors
     if bean.other_attributes:
         used = ("otherAttributes",)
-        fields.append(Field(*used, "java.util.Map", True))
-        methods[0] = Method(
+        fields.append(JavaField(*used, "java.util.Map", True))
+        methods[0] = JavaMethod(
             CONSTRUCTOR, (), _DEFAULT_CONSTRUCTOR + _MAP_INITIALISER, used, (*constructor.calls, _NEW_MAP)
         )
-        methods.append(Method("getOtherAttributes", (), _GETTER, used))
+        methods.append(JavaMethod("getOtherAttributes", (), _GETTER, used))
     return JavaClass(bean.name, parent, fields, methods)
 
 
 @lru_cache(1 << 14)
-def _property(name: str, java_type: str, has_default: bool) -> tuple[Field, tuple[Method, ...]]:
+def _property(name: str, java_type: str, has_default: bool) -> tuple[JavaField, tuple[JavaMethod, ...]]:
     """Accessors list no `uses`, as their field's type is the only one."""
     erased = erasure(java_type)
-    field = Field(name, erased.rstrip("[]"), True)
+    field = JavaField(name, erased.rstrip("[]"), True)
     used = (name,)
     if erased == jdk.LIST:
-        return field, (Method(f"get{name}", (), _LIST_GETTER, used, _NEW_LIST, (), _ONE_BRANCH),)
+        return field, (JavaMethod(f"get{name}", (), _LIST_GETTER, used, _NEW_LIST, (), _ONE_BRANCH),)
     if not has_default:
-        getter = Method(f"get{name}", (), _GETTER, used)
+        getter = JavaMethod(f"get{name}", (), _GETTER, used)
     elif erased in jdk.PRIMITIVES:
-        unbox = Call(erased, f"{jdk.PRIMITIVES[erased]}Value")
-        getter = Method(f"get{name}", (), _UNBOXING_DEFAULT_GETTER, used, (unbox,), (), _ONE_BRANCH)
+        unbox = MethodCall(erased, f"{jdk.PRIMITIVES[erased]}Value")
+        getter = JavaMethod(f"get{name}", (), _UNBOXING_DEFAULT_GETTER, used, (unbox,), (), _ONE_BRANCH)
     elif erased in (jdk.BIG_INTEGER, jdk.BIG_DECIMAL):
         create = _platform_call(erased, CONSTRUCTOR, 1)
-        getter = Method(f"get{name}", (), _BIG_NUMBER_DEFAULT_GETTER, used, (create,), (), _ONE_BRANCH)
+        getter = JavaMethod(f"get{name}", (), _BIG_NUMBER_DEFAULT_GETTER, used, (create,), (), _ONE_BRANCH)
     else:
-        getter = Method(f"get{name}", (), _DEFAULT_GETTER, used, (), (), _ONE_BRANCH)
-    return field, (getter, Method(f"set{name}", (erased,), _SETTER, used))
+        getter = JavaMethod(f"get{name}", (), _DEFAULT_GETTER, used, (), (), _ONE_BRANCH)
+    return field, (getter, JavaMethod(f"set{name}", (erased,), _SETTER, used))
 
 
 def _enum(enumeration: Enumeration) -> JavaClass:
     name, _, constants, base = enumeration
-    fields = [Field(constant, name, False) for constant in constants.values()]
+    fields = [JavaField(constant, name, False) for constant in constants.values()]
     fields.append(enum_field(name))
     initialised = tuple([field.name for field in fields])
     new_enum = (_platform_call(jdk.ENUM, CONSTRUCTOR, 2),)
     values, value_of = enum_methods(name)
     if enumeration.has_value_field:
         used = ("value",)
-        fields.append(Field(*used, base, True))
-        to_text = () if base == jdk.STRING else (Call(base, "toString"),)
-        calls = (Call(name, values.name), _platform_call(base, "equals", 1), *to_text, _NEW_ILLEGAL_ARGUMENT)
-        constructor = Method(
+        fields.append(JavaField(*used, base, True))
+        to_text = () if base == jdk.STRING else (MethodCall(base, "toString"),)
+        calls = (
+            MethodCall(name, values.name),
+            _platform_call(base, "equals", 1),
+            *to_text,
+            _NEW_ILLEGAL_ARGUMENT,
+        )
+        constructor = JavaMethod(
             CONSTRUCTOR, (jdk.STRING, "int", base), _ENUM_CONSTRUCTOR_WITH_VALUE, used, new_enum, public=False
         )
-        value = Method("value", (), _GETTER, used)
-        from_value = Method(
+        value = JavaMethod("value", (), _GETTER, used)
+        from_value = JavaMethod(
             "fromValue",
             (base,),
             _ENUM_SEARCH + len(to_text),
@@ -145,13 +154,15 @@ def _enum(enumeration: Enumeration) -> JavaClass:
             static=True,
         )
     else:
-        constructor = Method(CONSTRUCTOR, (jdk.STRING, "int"), _ENUM_CONSTRUCTOR, (), new_enum, public=False)
-        value = Method("value", (), _ENUM_DELEGATION, (), (Call(name, "name"),))
-        calls_value_of = (Call(name, value_of.name, value_of.parameters),)
-        from_value = Method("fromValue", (jdk.STRING,), _ENUM_DELEGATION, (), calls_value_of, static=True)
+        constructor = JavaMethod(
+            CONSTRUCTOR, (jdk.STRING, "int"), _ENUM_CONSTRUCTOR, (), new_enum, public=False
+        )
+        value = JavaMethod("value", (), _ENUM_DELEGATION, (), (MethodCall(name, "name"),))
+        calls_value_of = (MethodCall(name, value_of.name, value_of.parameters),)
+        from_value = JavaMethod("fromValue", (jdk.STRING,), _ENUM_DELEGATION, (), calls_value_of, static=True)
     instructions = (_ENUM_CONSTANT + len(constructor.parameters)) * len(constants) + _ENUM_VALUES_ARRAY
     initialiser = static_initialiser(
-        instructions, initialised, (Call(name, CONSTRUCTOR, constructor.parameters),)
+        instructions, initialised, (MethodCall(name, CONSTRUCTOR, constructor.parameters),)
     )
     return JavaClass(name, jdk.ENUM, fields, (values, value_of, constructor, value, from_value, initialiser))
 
@@ -159,7 +170,7 @@ def _enum(enumeration: Enumeration) -> JavaClass:
 def _object_factory(package: Package) -> JavaClass:
     methods = [_PLAIN_CONSTRUCTOR]
     methods += [
-        Method("create", (), _BEAN_FACTORY, (), (Call(bean.name, CONSTRUCTOR),), (bean.name,))
+        JavaMethod("create", (), _BEAN_FACTORY, (), (MethodCall(bean.name, CONSTRUCTOR),), (bean.name,))
         for bean in package.beans
         if not bean.abstract
     ]
@@ -169,22 +180,22 @@ def _object_factory(package: Package) -> JavaClass:
         erased = jdk.LIST if value.is_list else value.type
         instructions = _ELEMENT_FACTORY + _CAST if erased == jdk.BYTES else _ELEMENT_FACTORY
         methods.append(
-            Method("create", (erased,), instructions, (constant,), _NEW_ELEMENT, (erased.rstrip("[]"),))
+            JavaMethod("create", (erased,), instructions, (constant,), _NEW_ELEMENT, (erased.rstrip("[]"),))
         )
     if constants:
         instructions = _QNAME_CONSTANT * len(constants) + _RETURN
         methods.append(static_initialiser(instructions, tuple(constants.values()), (_NEW_QNAME,)))
-    fields = [Field(constant, jdk.QNAME, True) for constant in constants.values()]
+    fields = [JavaField(constant, jdk.QNAME, True) for constant in constants.values()]
     return JavaClass(package.factory, jdk.OBJECT, fields, methods)
 
 
-def _interface(interface: Interface) -> JavaClass:
+def _interface(interface: EndpointInterface) -> JavaClass:
     methods = []
     for method in interface.methods:
         parameters = method.erased_parameters
         types = (*parameters, erasure(method.result.type)) if method.result else parameters
         uses = (*[java_type.rstrip("[]") for java_type in types], *method.faults)
-        methods.append(Method(method.name, parameters, 0, (), (), uses))
+        methods.append(JavaMethod(method.name, parameters, 0, (), (), uses))
     return JavaClass(interface.name, jdk.OBJECT, (), methods)
 
 
@@ -192,32 +203,32 @@ def _fault(fault: Fault) -> JavaClass:
     info = erasure(fault.info)
     used = ("faultInfo",)
     methods = (
-        Method(
+        JavaMethod(
             CONSTRUCTOR,
             (jdk.STRING, info),
             _FAULT_CONSTRUCTOR,
             used,
             (_platform_call(jdk.EXCEPTION, CONSTRUCTOR, 1),),
         ),
-        Method(
+        JavaMethod(
             CONSTRUCTOR,
             (jdk.STRING, info, jdk.THROWABLE),
             _FAULT_CONSTRUCTOR + _EXTRA_ARGUMENT,
             used,
             (_platform_call(jdk.EXCEPTION, CONSTRUCTOR, 2),),
         ),
-        Method("getFaultInfo", (), _GETTER, used),
+        JavaMethod("getFaultInfo", (), _GETTER, used),
     )
-    return JavaClass(fault.name, jdk.EXCEPTION, (Field(*used, info.rstrip("[]"), True),), methods)
+    return JavaClass(fault.name, jdk.EXCEPTION, (JavaField(*used, info.rstrip("[]"), True),), methods)
 
 
 def _service(service: ServiceClass) -> JavaClass:
     fields = (
-        Field("LOCATION", jdk.URL, True),
-        Field("EXCEPTION", jdk.SERVICE_EXCEPTION, True),
-        Field("QNAME", jdk.QNAME, True),
+        JavaField("LOCATION", jdk.URL, True),
+        JavaField("EXCEPTION", jdk.SERVICE_EXCEPTION, True),
+        JavaField("QNAME", jdk.QNAME, True),
     )
-    locate = Method(
+    locate = JavaMethod(
         "__getWsdlLocation",
         (),
         _LOCATION_GETTER,
@@ -226,30 +237,30 @@ def _service(service: ServiceClass) -> JavaClass:
         public=False,
         static=True,
     )
-    methods: list[Method] = []
+    methods: list[JavaMethod] = []
     for features in ((), (f"{jdk.FEATURE}[]",)):
         extra = len(features)
         instructions = _SERVICE_CONSTRUCTOR + extra
         new_service = _platform_call(jdk.SERVICE, CONSTRUCTOR, 2 + extra)
         get_port = (_NEW_QNAME, _platform_call(jdk.SERVICE, "getPort", 2 + extra))
         methods += (
-            Method(
+            JavaMethod(
                 CONSTRUCTOR,
                 features,
                 instructions,
                 ("QNAME",),
-                (Call(service.name, locate.name), new_service),
+                (MethodCall(service.name, locate.name), new_service),
             ),
-            Method(CONSTRUCTOR, (jdk.URL, *features), instructions, ("QNAME",), (new_service,)),
-            Method(CONSTRUCTOR, (jdk.URL, jdk.QNAME, *features), instructions, (), (new_service,)),
+            JavaMethod(CONSTRUCTOR, (jdk.URL, *features), instructions, ("QNAME",), (new_service,)),
+            JavaMethod(CONSTRUCTOR, (jdk.URL, jdk.QNAME, *features), instructions, (), (new_service,)),
         )
         methods += (
-            Method(port.name, features, _PORT_GETTER + extra, (), get_port, (port.interface,))
+            JavaMethod(port.name, features, _PORT_GETTER + extra, (), get_port, (port.interface,))
             for port in service.ports
         )
     calls = (
         _NEW_QNAME,
-        Call("java.lang.Class", "getClassLoader"),
+        MethodCall("java.lang.Class", "getClassLoader"),
         _platform_call("java.lang.ClassLoader", "getResource", 1),
         _platform_call(jdk.SERVICE_EXCEPTION, CONSTRUCTOR, 1),
     )

@@ -10,7 +10,7 @@ CONSTRUCTOR = "<init>"
 STATIC_INITIALISER = "<clinit>"
 
 
-class Field(NamedTuple):
+class JavaField(NamedTuple):
     name: str
     # Of an array, the element type.
     type: str
@@ -18,20 +18,20 @@ class Field(NamedTuple):
     hidden: bool
 
 
-class Call(NamedTuple):
+class MethodCall(NamedTuple):
     owner: str
     name: str
     # Where the method's declaration is not at hand, a "?" for each argument.
     parameters: tuple[str, ...] = ()
 
 
-class Method(NamedTuple):
+class JavaMethod(NamedTuple):
     name: str
     parameters: tuple[str, ...] = ()
     instructions: int = 0
     # The distinct fields of its own class, declared or inherited, that it reads or writes.
     fields: tuple[str, ...] = ()
-    calls: tuple[Call, ...] = ()
+    calls: tuple[MethodCall, ...] = ()
     # The types in its signature and body, with arrays as their element type. JDK types may be left out.
     uses: tuple[str, ...] = ()
     complexity: int = 1
@@ -44,6 +44,6 @@ class Method(NamedTuple):
 class JavaClass(NamedTuple):
     name: str
     parent: str
-    fields: Sequence[Field] = ()
-    methods: Sequence[Method] = ()
+    fields: Sequence[JavaField] = ()
+    methods: Sequence[JavaMethod] = ()
     interfaces: Sequence[str] = ()

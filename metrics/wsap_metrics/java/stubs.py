@@ -166,7 +166,7 @@ class FactoryMembers(NamedTuple):
         )
 
 
-class Parameter(NamedTuple):
+class WebParameter(NamedTuple):
     """A parameter or result. `type` is the value's, and has no Holder."""
 
     name: QName
@@ -187,8 +187,8 @@ class WebMethod(NamedTuple):
     operation: str
     action: str
     style: Literal["wrapped", "bare", "rpc"]
-    parameters: tuple[Parameter, ...]
-    result: Parameter | None
+    parameters: tuple[WebParameter, ...]
+    result: WebParameter | None
     faults: tuple[str, ...]
     request: Wrapper | None
     response: Wrapper | None
@@ -205,7 +205,7 @@ class WebMethod(NamedTuple):
         )
 
 
-class Interface(NamedTuple):
+class EndpointInterface(NamedTuple):
     name: str
     port_type: QName
     methods: tuple[WebMethod, ...]
@@ -233,6 +233,6 @@ class ServiceClass(NamedTuple):
 
 class Stubs(NamedTuple):
     packages: list[Package]
-    interfaces: list[Interface]
+    interfaces: list[EndpointInterface]
     faults: list[Fault]
     services: list[ServiceClass]

@@ -1,7 +1,7 @@
 """The members that javac 8 writes itself."""
 
 from wsap_metrics.java import jdk
-from wsap_metrics.java.model import STATIC_INITIALISER, Call, Field, Method
+from wsap_metrics.java.model import STATIC_INITIALISER, JavaField, JavaMethod, MethodCall
 
 ENUM_VALUES = "$VALUES"
 # Counts of bytecode instructions.
@@ -10,22 +10,29 @@ _VALUE_OF = 5  # return (E) Enum.valueOf(E.class, name);
 
 
 def static_initialiser(
-    instructions: int, fields: tuple[str, ...], calls: tuple[Call, ...], uses: tuple[str, ...] = ()
-) -> Method:
+    instructions: int, fields: tuple[str, ...], calls: tuple[MethodCall, ...], uses: tuple[str, ...] = ()
+) -> JavaMethod:
     # Its complexity is 1 whatever it holds, as in the published CKJM values.
-    return Method(STATIC_INITIALISER, (), instructions, fields, calls, uses, public=False, static=True)
+    return JavaMethod(STATIC_INITIALISER, (), instructions, fields, calls, uses, public=False, static=True)
 
 
-def enum_field(enum: str) -> Field:
-    return Field(ENUM_VALUES, enum, True)
+def enum_field(enum: str) -> JavaField:
+    return JavaField(ENUM_VALUES, enum, True)
 
 
-def enum_methods(enum: str) -> tuple[Method, Method]:
+def enum_methods(enum: str) -> tuple[JavaMethod, JavaMethod]:
     # CKJM takes the owner of `clone`, an array type, for a class of its own.
     array = f"[L{enum};"
     return (
-        Method("values", (), _VALUES, (ENUM_VALUES,), (Call(array, "clone"),), (array,), static=True),
-        Method(
-            "valueOf", (jdk.STRING,), _VALUE_OF, (), (Call(jdk.ENUM, "valueOf", ("?", "?")),), static=True
+        JavaMethod(
+            "values", (), _VALUES, (ENUM_VALUES,), (MethodCall(array, "clone"),), (array,), static=True
+        ),
+        JavaMethod(
+            "valueOf",
+            (jdk.STRING,),
+            _VALUE_OF,
+            (),
+            (MethodCall(jdk.ENUM, "valueOf", ("?", "?")),),
+            static=True,
         ),
     )

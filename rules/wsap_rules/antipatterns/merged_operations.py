@@ -83,7 +83,7 @@ def merged_operations(contract: Contract, merges: Mapping[str, Merge]) -> str:
     """The largest merges, in pieces that each follow a comment on where it goes."""
     pieces: dict[str, list[str]] = {}
     for name, merge in list(merges.items())[:_MOST_SHOWN]:
-        for where, xml in _Writer(contract, name, merge).pieces():
+        for where, xml in _MergedOperationWriter(contract, name, merge).pieces():
             pieces.setdefault(where, []).append(xml)
     return "\n".join(line for where, texts in pieces.items() for line in (_comment(where), *texts))
 
@@ -112,7 +112,7 @@ def _type_of(parameter: Parameter | None) -> QName:
     return (parameter and parameter.type) or _STRING
 
 
-class _Writer:
+class _MergedOperationWriter:
     """Writes one merged operation the way that the first of its accessors is written."""
 
     def __init__(self, contract: Contract, name: str, merge: Merge) -> None:

@@ -15,10 +15,10 @@ from tests.support import DATA, EXAMPLES, needs_data, run_wsap
 from tests.topics import SUBJECTS, described, write_contract, write_csv, write_wordnet
 from wsap.domain import UNKNOWN, Prediction, description_words, load_model, predict_domain
 from wsap.domain.build import build
-from wsap.domain.evaluation import Outcome, cross_validate, summarise
+from wsap.domain.evaluation import HeldOutPrediction, cross_validate, summarise
 from wsap.domain.inputs import read_service_table
 from wsap.domain.model_format import shipped_model
-from wsap.domain.recipe import Classifier, Recipe, Vectors
+from wsap.domain.recipe import Classifier, DomainRecipe, Vectors
 from wsap.domain.storage import save_linear_model
 from wsap.domain.training import train
 from wsap.domain.vectors import PaperVectors
@@ -68,7 +68,7 @@ def test_no_known_word_is_no_evidence():
 def test_a_teams_model_is_unsure_of_another_subject():
     two = dict(list(SUBJECTS.items())[:2])
     rows = described(10, two)
-    model = train([about(row[1]) for row in rows], [row[2] for row in rows], Recipe())
+    model = train([about(row[1]) for row in rows], [row[2] for row in rows], DomainRecipe())
     assert model.predict(about("tulip compost hedge status")).domain == "garden"
     assert model.predict(about("mortgage loan interest status code")).domain == UNKNOWN
 
@@ -76,15 +76,18 @@ def test_a_teams_model_is_unsure_of_another_subject():
 def test_background_knowledge_places_words_that_training_never_saw():
     texts = {"sky": ["rain forecast", "wind humidity"], "money": ["loan bank", "stock dividend"]}
     services, domains = zip(*((about(text), name) for name in texts for text in texts[name]), strict=True)
-    prediction = train(services, domains, Recipe()).predict(about("snow temperature"))
+    prediction = train(services, domains, DomainRecipe()).predict(about("snow temperature"))
     assert (prediction.closest, set(prediction.words)) == ("sky", {"snow", "temperature"})
-    assert train(services, domains, Recipe(Vectors.WORDS)).predict(about("snow temperature")).closest is None
+    assert (
+        train(services, domains, DomainRecipe(Vectors.WORDS)).predict(about("snow temperature")).closest
+        is None
+    )
 
 
 @pytest.mark.parametrize(
     "recipe",
-    [Recipe(vectors) for vectors in Vectors]
-    + [Recipe(vectors, one) for one in Classifier for vectors in (Vectors.WORDS, Vectors.SYNTACTIC)],
+    [DomainRecipe(vectors) for vectors in Vectors]
+    + [DomainRecipe(vectors, one) for one in Classifier for vectors in (Vectors.WORDS, Vectors.SYNTACTIC)],
     ids=lambda recipe: f"{recipe.vectors}-{recipe.classifier}",
 )
 def test_every_vector_and_classifier_learns(recipe, wordnet):
@@ -105,21 +108,28 @@ def test_the_papers_weights_follow_its_formula():
 def test_wordnet_links_a_synonym_to_its_domain(wordnet):
     texts = ["dinghy", "oven", "dinghy", "oven", "tulip", "rose"]
     services, domains = list(map(about, texts)), ["sea", "home", "sea", "home", "garden", "garden"]
-    assert train(services, domains, Recipe(Vectors.SV5), wordnet).predict(about("rowboat")).closest == "sea"
-    assert train(services, domains, Recipe(Vectors.SV1), wordnet).predict(about("rowboat")).closest is None
+    assert (
+        train(services, domains, DomainRecipe(Vectors.SV5), wordnet).predict(about("rowboat")).closest
+        == "sea"
+    )
+    assert (
+        train(services, domains, DomainRecipe(Vectors.SV1), wordnet).predict(about("rowboat")).closest is None
+    )
 
 
 def test_grouped_folds_keep_a_provider_from_predicting_itself():
     providers = [f"zq{letter}" for letter in "bcdfghjk" for _ in range(4)]
     services, domains = list(map(about, providers)), (["a"] * 4 + ["b"] * 4) * 4
-    recipe = Recipe(Vectors.WORDS)
+    recipe = DomainRecipe(Vectors.WORDS)
     assert summarise(cross_validate(services, domains, recipe, folds=4)).accuracy > 0.9
     assert summarise(cross_validate(services, domains, recipe, groups=providers, folds=4)).accuracy <= 0.5
 
 
 def test_scores_of_a_worked_example():
     chances = [("a", 0.9), ("a", 0.4), ("b", 0.2), ("c", 0.1)]
-    scores = summarise([Outcome(domain, {"a": chance, "b": 1 - chance}) for domain, chance in chances])
+    scores = summarise(
+        [HeldOutPrediction(domain, {"a": chance, "b": 1 - chance}) for domain, chance in chances]
+    )
     assert scores.confusion == [[1, 1, 0], [0, 1, 0], [0, 1, 0]]
     assert scores[:3] == pytest.approx((0.5, 0.75, 2 / 3))
     assert scores.domains["b"] == pytest.approx((1 / 3, 1, 0.5, 2 / 3, 2 / 3, 0.5))
@@ -129,12 +139,12 @@ def test_scores_of_a_worked_example():
 @pytest.mark.parametrize("domains", [["a", "a"], ["a", "b"], []])
 def test_too_few_examples_are_explained(domains):
     with pytest.raises(InputError, match="at least two domains"):
-        cross_validate([about("hat")] * len(domains), domains, Recipe())
+        cross_validate([about("hat")] * len(domains), domains, DomainRecipe())
 
 
 def test_a_saved_model_answers_as_it_did(tmp_path):
     services, domains = examples(4)
-    model = train(services, domains, Recipe())
+    model = train(services, domains, DomainRecipe())
     save_linear_model(tmp_path / "model.json", model, {})
     opened = load_model(tmp_path / "model.json")
     for before, after in zip(model.probabilities(services), opened.probabilities(services), strict=True):
@@ -332,5 +342,5 @@ def test_evaluate_does_not_pass_when_a_contract_is_left_out(tmp_path, tables, ou
 def test_word_order_counts_in_a_trained_model():
     texts = {"finance": "river account bank loan", "nature": "loan account river bank"}
     services = [description_words("", text) for text in texts.values()] * 4
-    model = train(services, list(texts) * 4, Recipe(Vectors.WORDS))
+    model = train(services, list(texts) * 4, DomainRecipe(Vectors.WORDS))
     assert [model.predict(service).domain for service in services[:2]] == list(texts)

@@ -10,12 +10,12 @@ from tests.contracts import GOD_OBJECT, SOUND, declarations, definitions, servic
 from tests.repositories import Repository
 from tests.support import run_wsap
 from wsap.reports import Style, github, junit, sarif
-from wsap.reports.annotations import Annotation, Location, Results, RuleInfo, Suite
+from wsap.reports.annotations import AnnotatedRange, Annotation, Results, RuleInfo, Suite
 from wsap.scanning.results import ContractReport, Report, RuleError
 
 SLY = "A&#10;::error::x[red]%0A&lt;img src=x&gt;{0}"
 RULE = RuleInfo("rule", "warning", "A summary.", "Some advice.", "A manual.", "family")
-WARNING = Annotation("rule", "warning", Location("a.wsdl", 3, 5, 3, 20), ("A message",), "f" * 16, True)
+WARNING = Annotation("rule", "warning", AnnotatedRange("a.wsdl", 3, 5, 3, 20), ("A message",), "f" * 16, True)
 
 
 def results_with(*annotations):
@@ -93,7 +93,7 @@ def test_sarif_links_each_related_location_from_the_message(tmp_path):
 
 def test_a_url_is_a_sarif_location_without_a_scheme():
     url = "https://example.org:8443/orders?wsdl"
-    [result] = sarif_results(sarif.write(results_with(WARNING._replace(location=Location(url)))))
+    [result] = sarif_results(sarif.write(results_with(WARNING._replace(location=AnnotatedRange(url)))))
     artifact = place_of(result)["artifactLocation"]
     assert artifact == {"uri": "example.org%3A8443/orders%3Fwsdl", "properties": {"url": url}}
 
@@ -119,7 +119,7 @@ def test_github_gets_one_command_a_line_with_the_gravest_first(project):
 
 
 def test_github_gets_no_columns_for_several_lines():
-    commands = github.write(results_with(WARNING._replace(location=Location("a.wsdl", 3, 5, 4, 9))))
+    commands = github.write(results_with(WARNING._replace(location=AnnotatedRange("a.wsdl", 3, 5, 4, 9))))
     assert ",line=3,endLine=4,title=" in commands
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.support import run_wsap
-from wsap.study.selection import Method, select_columns
+from wsap.study.selection import SelectionMethod, select_columns
 from wsap.tables import read_table
 from wsap_metrics.errors import InputError
 
@@ -29,7 +29,7 @@ def select(tmp_path):
     def select(text, method="sigf", **settings):
         path = tmp_path / "table"
         path.write_text(text, encoding="utf-8")
-        return select_columns(read_table(path), "class", Method(method, **settings), jobs=1)
+        return select_columns(read_table(path), "class", SelectionMethod(method, **settings), jobs=1)
 
     return select
 

@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from wsap import estimators
 from wsap.learning.catalogue import CLASSIFIERS, PAPER_PIPELINE, SAMPLERS, SELECTORS, build_pipeline
-from wsap.study.experiment import Cell, Experiment, Outcome
+from wsap.study.experiment import Cell, CellOutcome, Experiment
 from wsap.study.glossary import MEANINGS
 from wsap.study.grid import plan_recipes
 from wsap.study.results import results_table
@@ -96,13 +96,13 @@ def test_a_tiny_minority_is_recorded():
 def test_a_kernel_machine_is_refused_more_rows_than_memory_allows():
     large = Experiment(NAMES, np.tile(X, (250, 1)), {"GOWS": np.tile(y, 250)}, repeats=1)
     [outcome] = run(large, [Cell("GOWS", "mean", "none", "lssvm-rbf")]).values()
-    assert outcome == Outcome(note="lssvm-rbf failed: It takes up to 10,000 training rows, not 12,000.")
+    assert outcome == CellOutcome(note="lssvm-rbf failed: It takes up to 10,000 training rows, not 12,000.")
 
 
 def test_a_classifier_that_raises_costs_only_its_own_cell(monkeypatch):
     monkeypatch.setitem(CLASSIFIERS, "dt", lambda seed: 1 / 0)
     failed, scored = run(EXPERIMENT, [Cell("GOWS", "all", "none", name) for name in ("dt", "gnb")]).values()
-    assert failed == Outcome(note="dt failed: division by zero")
+    assert failed == CellOutcome(note="dt failed: division by zero")
     assert scored.scores
 
 
@@ -149,11 +149,11 @@ def test_a_survey_has_every_name_and_a_full_grid_every_combination():
 def test_ranks_come_from_complete_blocks_that_do_not_leak():
     table = {"A": (0.9, 0.8, 0.7), "B": (0.6, 0.6, 0.5), "C": (0.7, 0.9, 0.8), "D": (0.1,)}
     outcomes = {
-        Cell(label, "all", "none", classifier): Outcome({"auc": score})
+        Cell(label, "all", "none", classifier): CellOutcome({"auc": score})
         for label, scores in table.items()
         for classifier, score in zip(("rf", "dt", "knn"), scores, strict=False)
     }
-    outcomes[Cell("A", "all", "none", "xgb", leaky=True)] = Outcome({"auc": 1.0})
+    outcomes[Cell("A", "all", "none", "xgb", leaky=True)] = CellOutcome({"auc": 1.0})
     comparison = compare(results_table(outcomes), "classifier", "auc")
     assert comparison.blocks == 3
     assert [level.name for level in comparison.levels] == ["dt", "rf", "knn"]

@@ -9,7 +9,7 @@ import pytest
 from lxml import html
 
 from tests.support import DATA, needs_data, run_wsap
-from wsap.study.data import Source, load_experiment
+from wsap.study.data import DataSource, load_experiment
 from wsap_metrics.errors import InputError
 
 LABEL = "=<b>slow</b>"
@@ -114,7 +114,7 @@ def test_each_of_several_classes_is_a_label(tmp_path):
     table = tmp_path / "qws.csv"
     rows = (f"{row};{row % 7},5;{row * row};{['Gold', 'Tin', 'gold', 'Iron'][row % 4]}" for row in range(20))
     table.write_text("\n".join(["Nr;Time;WsRF;Class", *rows]))
-    experiment, omissions = load_experiment(Source(table), seed=0, repeats=1)
+    experiment, omissions = load_experiment(DataSource(table), seed=0, repeats=1)
     assert experiment.columns == ["Time"]
     assert {label: y.sum() for label, y in experiment.labels.items()} == {
         "Class=Gold": 10,
@@ -128,7 +128,7 @@ def test_a_label_that_cannot_be_scored_is_named(tmp_path):
     table = tmp_path / "few.csv"
     table.write_text("x,gows\n5,1\n3,0\n4,0\n")
     with pytest.raises(InputError, match="GOWS cannot be scored: it needs two rows of each class"):
-        load_experiment(Source(table), seed=0, repeats=1)
+        load_experiment(DataSource(table), seed=0, repeats=1)
 
 
 def test_contracts_give_the_aggregated_metrics_and_on_request_the_interface_metrics(tmp_path):
@@ -142,8 +142,8 @@ def test_contracts_give_the_aggregated_metrics_and_on_request_the_interface_metr
             '<definitions xmlns="http://schemas.xmlsoap.org/wsdl/" xmlns:t="urn:t" targetNamespace="urn:t">'
             f'<message name="In"/><portType name="Port">{operations}</portType></definitions>'
         )
-    plain, omissions = load_experiment(Source(table), 0, 1, jobs=1)
-    more, _ = load_experiment(Source(table, interface=True), 0, 1, jobs=1)
+    plain, omissions = load_experiment(DataSource(table), 0, 1, jobs=1)
+    more, _ = load_experiment(DataSource(table, interface=True), 0, 1, jobs=1)
     assert "gone.wsdl" in omissions.errors[0]
     assert plain.labels["GOWS"].tolist() == [0, 0, 1, 1]
     assert plain.features.shape == (4, 320)
@@ -165,7 +165,7 @@ def test_copies_are_left_out_and_gaps_in_yes_and_no_are_kept(tmp_path):
     header, *rows = write_table(path := tmp_path / "own.csv").read_text().splitlines()
     rows = [f"{('yes', 'no', '')[number % 3]},{row}" for number, row in enumerate(rows)]
     path.write_text("\n".join([f"secure,{header}", *rows, *rows[:9]]))
-    experiment, _ = load_experiment(Source(path), 0, 1)
+    experiment, _ = load_experiment(DataSource(path), 0, 1)
     assert experiment.features.shape == (60, 4)
     np.testing.assert_array_equal(experiment.features[:3, 0], [1, 0, np.nan])
 
@@ -173,4 +173,4 @@ def test_copies_are_left_out_and_gaps_in_yes_and_no_are_kept(tmp_path):
 def test_a_table_without_a_header_is_refused(tmp_path):
     (path := tmp_path / "own.csv").write_text("".join(f"{row}.5,{row % 2}\n" for row in range(20)))
     with pytest.raises(InputError, match="no header"):
-        load_experiment(Source(path), 0, 1)
+        load_experiment(DataSource(path), 0, 1)

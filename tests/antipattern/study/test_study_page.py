@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.browser import chromium_tab, expect, firefox, opened, overflowing, printed_pages
-from wsap.study.experiment import Cell, Experiment, Outcome
+from wsap.study.experiment import Cell, CellOutcome, Experiment
 from wsap.study.report import Study
 from wsap.study.results import results_table
 
@@ -20,11 +20,11 @@ CLASSIFIERS = "logr lssvm-rbf knn gnb dt rt rf extr bag adab grab xgb dl1 mnb".s
 def outcome(cell):
     """logr has the best AUC and dl1 the best F1. The feature sets tie, and mnb fails."""
     if cell.classifier == "mnb":
-        return Outcome(note="mnb failed: Negative values")
+        return CellOutcome(note="mnb failed: Negative values")
     step = CLASSIFIERS.index(cell.classifier) / 100
     if cell.leaky:
-        return Outcome({"auc": 0.991, "ap": 0.992, "f1": 0.993, "accuracy": 0.994})
-    return Outcome({"auc": 0.9 - step, "ap": 0.5, "f1": 0.3 + step, "accuracy": 0.8})
+        return CellOutcome({"auc": 0.991, "ap": 0.992, "f1": 0.993, "accuracy": 0.994})
+    return CellOutcome({"auc": 0.9 - step, "ap": 0.5, "f1": 0.3 + step, "accuracy": 0.8})
 
 
 def write_study(folder, labels, selectors):

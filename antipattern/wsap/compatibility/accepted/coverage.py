@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from wsap.compatibility.accepted.entries import Entry, read_entries
+from wsap.compatibility.accepted.entries import AcceptedEntry, read_entries
 from wsap.compatibility.accepted.files import ContractNames, is_within_any, possible_files
-from wsap.compatibility.changes import Change, DiffReport, Scope, StaleEntry
+from wsap.compatibility.changes import Change, ChangeScope, DiffReport, StaleAcceptance
 from wsap.compatibility.folding import REPORTED_ONCE
 from wsap.support.escaping import printable
 from wsap_metrics.reading import is_url
@@ -19,8 +19,8 @@ from wsap_metrics.reading.locations import relative_path
 _SUBJECT = r"(?:(?:port type|port|binding|The import) )?\S+"
 
 
-class _Stored(NamedTuple):
-    entry: Entry
+class _EntryInFile(NamedTuple):
+    entry: AcceptedEntry
     file: Path
     names: ContractNames
 
@@ -30,11 +30,11 @@ def with_acceptances(
 ) -> DiffReport:
     """Apply the named file, or else those around the contracts. `compared` has the paths that were asked for."""
     nearby = possible_files(report.changes, report.contracts)
-    stored: dict[str, list[_Stored]] = {}
+    stored: dict[str, list[_EntryInFile]] = {}
     for path in [named] if named else (path for path in nearby if files.is_file(os.fspath(path))):
         names = ContractNames(path)
         for entry in read_entries(path, DISK if named else files):
-            stored.setdefault(entry.fingerprint, []).append(_Stored(entry, path, names))
+            stored.setdefault(entry.fingerprint, []).append(_EntryInFile(entry, path, names))
     namesakes: dict[str, list[int]] = {}
     for index, change in enumerate(report.changes):
         namesakes.setdefault(change.fingerprint, []).append(index)
@@ -52,8 +52,8 @@ def with_acceptances(
 
 
 def _reasons(
-    changes: list[Change], entries: list[_Stored], compared: Sequence[str]
-) -> tuple[list[str | None], set[_Stored]]:
+    changes: list[Change], entries: list[_EntryInFile], compared: Sequence[str]
+) -> tuple[list[str | None], set[_EntryInFile]]:
     """The reason for each of the changes that have one fingerprint, and the entries that bear on any."""
     reach = {
         found: _first_version_reach(found.entry, changes, compared)
@@ -72,14 +72,14 @@ def _reasons(
     return reasons, used
 
 
-def _is_about(found: _Stored, scope: Scope) -> bool:
+def _is_about(found: _EntryInFile, scope: ChangeScope) -> bool:
     entry = found.entry
     lists = (entry.ports, scope.ports), (entry.operations, scope.operations), (entry.fields, scope.fields)
     overlaps = all(not wanted or not listed.isdisjoint(map(printable, wanted)) for listed, wanted in lists)
     return bool(entry.contract and overlaps and found.names.means(entry.contract, scope))
 
 
-def _cover(entries: list[_Stored], scope: Scope) -> bool:
+def _cover(entries: list[_EntryInFile], scope: ChangeScope) -> bool:
     """Several entries may cover a change together, as when a branch is accepted commit by commit."""
     return bool(entries) and all(
         {name for found in entries for name in getattr(found.entry, key)}.issuperset(
@@ -89,7 +89,7 @@ def _cover(entries: list[_Stored], scope: Scope) -> bool:
     )
 
 
-def _first_version_reach(entry: Entry, changes: list[Change], compared: Sequence[str]) -> int:
+def _first_version_reach(entry: AcceptedEntry, changes: list[Change], compared: Sequence[str]) -> int:
     """How many of the changes with its fingerprint an entry of version 1 covers, from the first.
 
     One such entry was written for them all, with the message of the last. That is all it says of where they were.
@@ -98,7 +98,7 @@ def _first_version_reach(entry: Entry, changes: list[Change], compared: Sequence
     return max(matching, default=0)
 
 
-def _may_be_for(entry: Entry, change: Change, compared: Sequence[str]) -> bool:
+def _may_be_for(entry: AcceptedEntry, change: Change, compared: Sequence[str]) -> bool:
     predicate = printable(change.message.removeprefix(change.subject))
     subject = entry.change.removesuffix(predicate)
     if subject == entry.change or not re.fullmatch(_SUBJECT, subject):
@@ -109,7 +109,7 @@ def _may_be_for(entry: Entry, change: Change, compared: Sequence[str]) -> bool:
     return subject == printable(change.subject)
 
 
-def _was_looked_for(found: _Stored, compared: Sequence[str]) -> bool:
+def _was_looked_for(found: _EntryInFile, compared: Sequence[str]) -> bool:
     """Whether the comparison took in the entry's contract or, if it names none, all that it could be about."""
     contract = found.entry.contract or ""
     return (
@@ -117,6 +117,6 @@ def _was_looked_for(found: _Stored, compared: Sequence[str]) -> bool:
     )
 
 
-def _stale(found: _Stored) -> StaleEntry:
+def _stale(found: _EntryInFile) -> StaleAcceptance:
     entry = found.entry
-    return StaleEntry(relative_path(found.file), entry.contract, entry.fingerprint, entry.change)
+    return StaleAcceptance(relative_path(found.file), entry.contract, entry.fingerprint, entry.change)

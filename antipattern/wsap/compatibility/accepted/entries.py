@@ -22,7 +22,7 @@ _LISTS = ("ports", "operations", "fields")
 _LONGEST_LINE = 100
 
 
-class Entry(NamedTuple):
+class AcceptedEntry(NamedTuple):
     # The contract's path from the file's folder. None in an entry of version 1, which has no lists either.
     contract: str | None
     change: str
@@ -33,11 +33,11 @@ class Entry(NamedTuple):
     fields: frozenset[str]
 
 
-def read_entries(path: Path, files: Files) -> list[Entry]:
+def read_entries(path: Path, files: Files) -> list[AcceptedEntry]:
     return _entries_in(_text_of(path, files), path)
 
 
-def append_entries(entries: Iterable[Entry], path: Path) -> None:
+def append_entries(entries: Iterable[AcceptedEntry], path: Path) -> None:
     """The file's comments, layout and earlier entries stay."""
     earlier = _text_of(path, DISK) if path.exists() else ""
     _entries_in(earlier, path)
@@ -54,7 +54,7 @@ def append_entries(entries: Iterable[Entry], path: Path) -> None:
     write_text(path, text)
 
 
-def _written(entry: Entry) -> str:
+def _written(entry: AcceptedEntry) -> str:
     lines = ["", "[[accepted]]"]
     for key, value in entry._asdict().items():
         if isinstance(value, str):
@@ -77,7 +77,7 @@ def _text_of(path: Path, files: Files) -> str:
         raise InputError("This is not UTF-8 text, as TOML must be. Save it as UTF-8.", path) from None
 
 
-def _entries_in(text: str, path: Path) -> list[Entry]:
+def _entries_in(text: str, path: Path) -> list[AcceptedEntry]:
     try:
         content = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -90,7 +90,7 @@ def _entries_in(text: str, path: Path) -> list[Entry]:
     return [_entry(table, f"Entry {number}", path) for number, table in enumerate(tables, 1)]
 
 
-def _entry(table: dict[str, object], name: str, path: Path) -> Entry:
+def _entry(table: dict[str, object], name: str, path: Path) -> AcceptedEntry:
     fingerprint, reason, contract = table.get("fingerprint"), table.get("reason"), table.get("contract")
     if not (isinstance(fingerprint, str) and isinstance(reason, str) and reason.strip()):
         raise InputError(f"{name} is incomplete. {_SHAPE}", path)
@@ -106,4 +106,6 @@ def _entry(table: dict[str, object], name: str, path: Path) -> Entry:
     if contract is None and any(lists):
         raise InputError(f"{name} must name its `contract`.", path)
     contract = contract and contract.strip().replace("\\", "/").removeprefix("./")
-    return Entry(contract, str(table.get("change", "")), reason.strip(), fingerprint.strip().lower(), *lists)
+    return AcceptedEntry(
+        contract, str(table.get("change", "")), reason.strip(), fingerprint.strip().lower(), *lists
+    )

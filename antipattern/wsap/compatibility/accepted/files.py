@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from wsap.compatibility.accepted.entries import FILE_NAME, Entry, append_entries
-from wsap.compatibility.changes import Change, Scope
+from wsap.compatibility.accepted.entries import FILE_NAME, AcceptedEntry, append_entries
+from wsap.compatibility.changes import Change, ChangeScope
 from wsap.support.escaping import printable
 from wsap.support.repository import repository_root
 from wsap_metrics.reading import is_url
@@ -18,7 +18,7 @@ def accept(changes: Sequence[Change], reason: str, named: Path | None) -> Path:
     path = named or next(filter(Path.is_file, possible_files(changes)), at_root)
     names = ContractNames(path)
     entries = (
-        Entry(
+        AcceptedEntry(
             names.written(scope),
             change.message,
             reason,
@@ -62,16 +62,16 @@ class ContractNames:
         self._project = repository_root(self.folder) or outer
         self._names: dict[tuple[str, ...], list[str]] = {}
 
-    def written(self, scope: Scope) -> str:
+    def written(self, scope: ChangeScope) -> str:
         return next(iter(self._in_project(scope)), scope.place)
 
-    def means(self, name: str, scope: Scope) -> bool:
+    def means(self, name: str, scope: ChangeScope) -> bool:
         if names := self._in_project(scope):
             return name in names
         # Copies that were exported for the comparison are known only by the ends of their paths.
         return f"/{name}".endswith(f"/{printable(scope.place)}")
 
-    def _in_project(self, scope: Scope) -> list[str]:
+    def _in_project(self, scope: ChangeScope) -> list[str]:
         if scope.paths not in self._names:
             self._names[scope.paths] = [
                 printable(relative_path(_with_real_folder(path), os.path.realpath(self.folder)))

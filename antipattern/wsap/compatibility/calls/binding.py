@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from wsap.compatibility.calls.offers import Call, Message
+from wsap.compatibility.calls.offers import WireCall, WireMessage
 from wsap.compatibility.calls.policies import NO_POLICY, Policies, Policy, merged
 from wsap.compatibility.messages.names import parsed
 from wsap.compatibility.messages.shapes import label_of
@@ -63,10 +63,10 @@ class CallBuilder:
                 )
             self._settings["transport"] = _transport((binding.transport or "").strip())
 
-    def call(self, operation: Operation, bound: BoundOperation | None) -> Call:
+    def call(self, operation: Operation, bound: BoundOperation | None) -> WireCall:
         uses = [use for use in (operation.input, operation.output) if use]
         parts = self._contract.parts_of(operation.input)
-        return Call(
+        return WireCall(
             name=operation.name,
             parameters=" ".join(
                 f"{part.name}:{(part.element or part.type or ANY_TYPE).local}" for part in parts
@@ -86,7 +86,7 @@ class CallBuilder:
 
     def _message(
         self, operation: Operation, use: MessageUse, bound: BoundOperation | None, role: str
-    ) -> Message:
+    ) -> WireMessage:
         sent = bound and (bound.input if role == "input" else bound.output)
         soap = sent.soap if sent else ()
         body = next((extension for extension in soap if extension.kind == "body"), None)
@@ -106,7 +106,7 @@ class CallBuilder:
             name = QName(namespace, operation.name + ("Response" if role == "output" else ""))
             elements = (_wrapper(name, elements, self._place_of(use)),)
         needed = (use.message, *(header.message for header in header_uses))
-        return Message(
+        return WireMessage(
             place=self._place_of(use),
             body=elements,
             headers=(*self._header_elements(header_uses), *self._wsdl20_headers(bound, role)),
@@ -116,13 +116,13 @@ class CallBuilder:
             undefined=self._undefined(needed),
         )
 
-    def _faults(self, operation: Operation, bound: BoundOperation | None) -> Message:
+    def _faults(self, operation: Operation, bound: BoundOperation | None) -> WireMessage:
         messages = (bound.input, bound.output, *bound.faults) if bound else ()
         soap = [extension for message in messages if message for extension in message.soap]
         details = [_element(part) for fault in operation.faults for part in self._contract.parts_of(fault)]
         details += self._header_elements(extension for extension in soap if extension.kind == "headerfault")
         bound_faults = filter(None, (self._bound_faults.get(fault.name) for fault in operation.faults))
-        return Message(
+        return WireMessage(
             place=operation.place,
             headers=tuple(header for place in bound_faults for header in _headers_in(place)),
             body=tuple(element._replace(min_occurs=0) for element in details),

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from wsap.compatibility.calls.binding import CallBuilder
-from wsap.compatibility.calls.offers import Call, CallKey, Endpoint, Offer
+from wsap.compatibility.calls.offers import CallKey, ContractSurface, Endpoint, WireCall
 from wsap.compatibility.calls.policies import Policies
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, Operation, Port, PortType, Service
 
 
-def offer_of(contract: Contract) -> Offer:
+def offer_of(contract: Contract) -> ContractSurface:
     policies = Policies(contract)
     ports: dict[QName | None, list[tuple[Service, Port]]] = {}
     for service in contract.services:
@@ -24,7 +24,7 @@ def offer_of(contract: Contract) -> Offer:
         unbound = [operation for operation in port_type.operations if operation.place not in bound]
         if unbound:
             endpoints.append(abstract_endpoint(contract, port_type, unbound))
-    return Offer(contract, endpoints)
+    return ContractSurface(contract, endpoints)
 
 
 def abstract_endpoint(contract: Contract, port_type: PortType, operations: Iterable[Operation]) -> Endpoint:
@@ -91,7 +91,7 @@ def _input_name(operation: Operation | BoundOperation) -> str:
     return operation.input.name if operation.input else ""
 
 
-def _keyed(calls: Iterable[Call]) -> dict[CallKey, Call]:
+def _keyed(calls: Iterable[WireCall]) -> dict[CallKey, WireCall]:
     listed = list(calls)
     namesakes = Counter(call.name for call in listed)
     return {(call.name, call.parameters if namesakes[call.name] > 1 else ""): call for call in listed}

@@ -18,7 +18,7 @@ CallKey = tuple[str, str]
 Wire = tuple[object, ...]
 
 
-class Message(NamedTuple):
+class WireMessage(NamedTuple):
     """Each element is a reference or, for a part that has a type and for an RPC wrapper, a declaration."""
 
     place: Place
@@ -33,16 +33,16 @@ class Message(NamedTuple):
     undefined: frozenset[QName] = frozenset()
 
 
-class Call(NamedTuple):
+class WireCall(NamedTuple):
     name: str
     # The names and types of its input's parts, which tell overloads apart.
     parameters: str
     # The operation's element in the port type, and in the binding.
     place: Place
     bound_place: Place
-    request: Message | None
-    response: Message | None
-    faults: Message
+    request: WireMessage | None
+    response: WireMessage | None
+    faults: WireMessage
     style: str
     soap_action: str
     uses_addressing: bool
@@ -65,7 +65,7 @@ class Endpoint:
 
     port_type: PortType | None
     place: Place
-    calls: dict[CallKey, Call]
+    calls: dict[CallKey, WireCall]
     # Empty if there is no binding.
     protocol: str = ""
     address: str = ""
@@ -96,15 +96,15 @@ class Endpoint:
         return {name for name, _ in self.calls}
 
     @cached_property
-    def by_signature(self) -> dict[tuple[QName, ...], list[Call]]:
-        calls: dict[tuple[QName, ...], list[Call]] = {}
+    def by_signature(self) -> dict[tuple[QName, ...], list[WireCall]]:
+        calls: dict[tuple[QName, ...], list[WireCall]] = {}
         for call in self.calls.values():
             calls.setdefault(call.signature, []).append(call)
         return calls
 
 
 @dataclass(eq=False)
-class Offer:
+class ContractSurface:
     contract: Contract
     endpoints: list[Endpoint]
 
@@ -117,25 +117,27 @@ class Offer:
         return {offered.call.name for offered in self.calls if offered.endpoint.protocol}
 
     @cached_property
-    def calls(self) -> "list[Offered]":
+    def calls(self) -> "list[EndpointCall]":
         return [
-            Offered(self, endpoint, call) for endpoint in self.endpoints for call in endpoint.calls.values()
+            EndpointCall(self, endpoint, call)
+            for endpoint in self.endpoints
+            for call in endpoint.calls.values()
         ]
 
     @cached_property
-    def by_wire(self) -> "dict[Wire, list[Offered]]":
-        calls: dict[Wire, list[Offered]] = {}
+    def by_wire(self) -> "dict[Wire, list[EndpointCall]]":
+        calls: dict[Wire, list[EndpointCall]] = {}
         for offered in self.calls:
             calls.setdefault(offered.wire, []).append(offered)
         return calls
 
 
-class Offered(NamedTuple):
+class EndpointCall(NamedTuple):
     """A call, with where it is offered."""
 
-    offer: Offer
+    offer: ContractSurface
     endpoint: Endpoint
-    call: Call
+    call: WireCall
 
     @property
     def wire(self) -> Wire:

@@ -5,16 +5,16 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import product
 from typing import TypeVar
 
-from wsap.compatibility.calls.offers import Endpoint, Offer
+from wsap.compatibility.calls.offers import ContractSurface, Endpoint
 
-_Item = TypeVar("_Item", Offer, Endpoint)
+_Item = TypeVar("_Item", ContractSurface, Endpoint)
 # Contracts in different files are versions of one if this share of the old one's operations lives on.
 LEAST_SHARE = 0.5
 
 
 def paired_offers(
-    old: Sequence[Offer], new: Sequence[Offer], path_of: Callable[[Offer], str]
-) -> dict[Offer, Offer]:
+    old: Sequence[ContractSurface], new: Sequence[ContractSurface], path_of: Callable[[ContractSurface], str]
+) -> dict[ContractSurface, ContractSurface]:
     if len(old) == len(new) == 1:
         return {old[0]: new[0]}
     traits = {offer: _traits(offer) for offer in (*old, *new)}
@@ -24,7 +24,7 @@ def paired_offers(
     pairs |= equal_pairs(old, new, lambda offer: traits[offer] if offer.operations else offer)
     old, new = unpaired(old, pairs.keys()), unpaired(new, pairs.values())
 
-    offering: dict[str, list[Offer]] = {}
+    offering: dict[str, list[ContractSurface]] = {}
     for offer in new:
         for operation in offer.operations:
             offering.setdefault(operation, []).append(offer)
@@ -47,7 +47,7 @@ def paired_offers(
     return pairs
 
 
-def paired_endpoints(old: Offer, new: Offer) -> dict[Endpoint, Endpoint]:
+def paired_endpoints(old: ContractSurface, new: ContractSurface) -> dict[Endpoint, Endpoint]:
     """Only endpoints that have a binding are paired."""
     bound = ([endpoint for endpoint in offer.endpoints if endpoint.protocol] for offer in (old, new))
     return best_pairs(
@@ -73,7 +73,7 @@ def _endpoint_score(old: Endpoint, new: Endpoint) -> tuple[float, ...] | None:
     )
 
 
-def _traits(offer: Offer) -> tuple[frozenset[Hashable], ...]:
+def _traits(offer: ContractSurface) -> tuple[frozenset[Hashable], ...]:
     """What a contract offers, from the most exact description to the loosest."""
     return (
         frozenset(offer.by_wire),
@@ -89,16 +89,16 @@ def likeness(first: Set[Hashable], second: Set[Hashable]) -> float:
 
 
 def equal_pairs(
-    old: Sequence[Offer], new: Sequence[Offer], key: Callable[[Offer], Hashable]
-) -> dict[Offer, Offer]:
+    old: Sequence[ContractSurface], new: Sequence[ContractSurface], key: Callable[[ContractSurface], Hashable]
+) -> dict[ContractSurface, ContractSurface]:
     """Pair the offers that have the same key, in their order."""
-    waiting: dict[Hashable, list[Offer]] = {}
+    waiting: dict[Hashable, list[ContractSurface]] = {}
     for offer in reversed(new):
         waiting.setdefault(key(offer), []).append(offer)
     return {offer: waiting[key(offer)].pop() for offer in old if waiting.get(key(offer))}
 
 
-def unpaired(offers: Sequence[Offer], paired: Iterable[Offer]) -> list[Offer]:
+def unpaired(offers: Sequence[ContractSurface], paired: Iterable[ContractSurface]) -> list[ContractSurface]:
     taken = set(paired)
     return [offer for offer in offers if offer not in taken]
 

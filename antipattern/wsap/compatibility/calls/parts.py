@@ -14,13 +14,13 @@ Role = Literal["part", "header", "fault"]
 _UNEXPECTED = Mismatch(Harm.UNEXPECTED)
 
 
-class Part(NamedTuple):
+class SentPart(NamedTuple):
     element: Element
     field: Field
     required: bool
 
 
-Parts = dict[QName, Part]
+Parts = dict[QName, SentPart]
 
 
 def parts_of(grammar: Grammar, elements: Sequence[Element], operation: str) -> Parts:
@@ -29,7 +29,7 @@ def parts_of(grammar: Grammar, elements: Sequence[Element], operation: str) -> P
         fields = grammar.alternatives(element, operation)
         required = element.min_occurs > 0 and len(fields) == 1
         for field in fields:
-            parts[field.name] = Part(element._replace(name=field.name), field, required)
+            parts[field.name] = SentPart(element._replace(name=field.name), field, required)
     return parts
 
 
@@ -78,7 +78,7 @@ def order_differences(
 
 
 def _change(
-    kind: str, part: Part, predicate: str, narrowing: Mismatch | None, widening: Mismatch | None
+    kind: str, part: SentPart, predicate: str, narrowing: Mismatch | None, widening: Mismatch | None
 ) -> Difference:
     field = part.field
     return Difference(

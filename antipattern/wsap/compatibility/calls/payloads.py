@@ -5,11 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 from wsap.compatibility.calls.binding import HTTP_HEADER
-from wsap.compatibility.calls.matching import Match
-from wsap.compatibility.calls.offers import Message, Offered
+from wsap.compatibility.calls.matching import CallMatch
+from wsap.compatibility.calls.offers import EndpointCall, WireMessage
 from wsap.compatibility.calls.parts import (
-    Part,
     Role,
+    SentPart,
     order_differences,
     paired_parts,
     part_differences,
@@ -39,11 +39,11 @@ class RootMatch(NamedTuple):
     new: Element
 
 
-class _Root(NamedTuple):
+class _PayloadRoot(NamedTuple):
     # None for a global declaration that is compared by itself.
-    caller: Offered | None
-    old: Part
-    new: Part
+    caller: EndpointCall | None
+    old: SentPart
+    new: SentPart
     # Whether it is sent as XML, so that a witness can show it.
     is_xml: bool
 
@@ -60,13 +60,13 @@ class PayloadComparison:
     def __init__(self, old: Grammar, new: Grammar, moves: Moves) -> None:
         self._old, self._new, self._moves = old, new, moves
         self._graphs = {encoded: TypeGraph(old, new, moves, encoded) for encoded in (False, True)}
-        self._roots: dict[Direction, dict[Node, _Root]] = {direction: {} for direction in _DIRECTIONS}
+        self._roots: dict[Direction, dict[Node, _PayloadRoot]] = {direction: {} for direction in _DIRECTIONS}
         # The global elements that no message reaches, and the directions in which they may be sent all the same.
-        self._unsent: dict[Node, _Root] = {}
+        self._unsent: dict[Node, _PayloadRoot] = {}
         self._unsent_directions: Sequence[Direction] = ()
         self._observations: list[Observation] = []
 
-    def add(self, match: Match) -> None:
+    def add(self, match: CallMatch) -> None:
         old, new = match.old.call, match.new.call
         if old.style != new.style and old.signature != new.signature:
             # That is a break already, and the two bodies have nothing in common.
@@ -85,11 +85,11 @@ class PayloadComparison:
         graph = self._graphs[False]
         add_root = graph.add_root if are_sent else graph.add_speculative_root
         for old, new in matches:
-            before = Part(old, element_field(self._old.schema, old, f"{{{old.name.namespace}}}"), True)
-            now = Part(new, element_field(self._new.schema, new, f"{{{new.name.namespace}}}"), True)
+            before = SentPart(old, element_field(self._old.schema, old, f"{{{old.name.namespace}}}"), True)
+            now = SentPart(new, element_field(self._new.schema, new, f"{{{new.name.namespace}}}"), True)
             node = add_root(before.field, now.field)
             # No document has a type or a group as its root.
-            root = _Root(None, before, now, is_xml=old.type is None)
+            root = _PayloadRoot(None, before, now, is_xml=old.type is None)
             for roots in [self._roots[direction] for direction in directions] if are_sent else [self._unsent]:
                 roots[node] = root
         if not are_sent:
@@ -122,7 +122,7 @@ class PayloadComparison:
                         yield Observation(difference, direction, path, ())
 
     def _add_messages(
-        self, caller: Offered, direction: Direction, old: Message, new: Message, is_xml: bool
+        self, caller: EndpointCall, direction: Direction, old: WireMessage, new: WireMessage, is_xml: bool
     ) -> list[Difference]:
         """Add the elements that both messages have to the graph, and tell how else the two differ."""
         if old.undefined != new.undefined:
@@ -150,13 +150,13 @@ class PayloadComparison:
             for old_name, new_name in pairs.items():
                 node = graph.add_root(before[old_name].field, now[new_name].field)
                 is_http_header = role == "header" and before[old_name].element.place.node.tag == HTTP_HEADER
-                self._roots[direction][node] = _Root(
+                self._roots[direction][node] = _PayloadRoot(
                     caller, before[old_name], now[new_name], is_xml and not is_http_header
                 )
         return differences
 
     def _observed(
-        self, node: Node, direction: Direction, reach: Reach, roots: dict[Node, _Root]
+        self, node: Node, direction: Direction, reach: Reach, roots: dict[Node, _PayloadRoot]
     ) -> Iterator[Observation]:
         start, steps = reach.path(node)
         callers = [caller for root in reach.roots_of(node) if (caller := roots[root].caller)]
@@ -181,7 +181,7 @@ class PayloadComparison:
         return difference._replace(fields=("*" if is_whole_namespace else steps[-1].old.label,))
 
     def _proof(
-        self, difference: Difference, direction: Direction, root: _Root, steps: list[Step]
+        self, difference: Difference, direction: Direction, root: _PayloadRoot, steps: list[Step]
     ) -> Callable[[], str | None] | None:
         mismatch = difference.mismatch(direction)
         if not (mismatch and mismatch.example and root.is_xml):
@@ -203,7 +203,7 @@ def _in_doubt(difference: Difference, doubt: str) -> Difference:
     )
 
 
-def _path(root: _Root, steps: list[Step], last: str) -> str:
+def _path(root: _PayloadRoot, steps: list[Step], last: str) -> str:
     """Such as "Draw/shape(Circle)/radius", where xsi:type names Circle."""
     # A part that is no element has a name that means little without its operation's.
     operation = root.caller.call.name if root.caller else ""

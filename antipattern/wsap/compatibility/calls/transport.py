@@ -5,8 +5,8 @@ from functools import lru_cache, partial
 from itertools import chain
 from urllib.parse import urlsplit
 
-from wsap.compatibility.calls.matching import Match
-from wsap.compatibility.calls.offers import Call, Endpoint, Message
+from wsap.compatibility.calls.matching import CallMatch
+from wsap.compatibility.calls.offers import Endpoint, WireCall, WireMessage
 from wsap.compatibility.calls.policies import UNREAD, Assertion, Policy, merged
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Mismatch, Observation
 from wsap.compatibility.messages.names import Moves
@@ -20,7 +20,7 @@ _MOST_ALTERNATIVES_SEARCHED = 64
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
-def transport_observations(match: Match, moves: Moves) -> Iterator[Observation]:
+def transport_observations(match: CallMatch, moves: Moves) -> Iterator[Observation]:
     """`moves` holds the namespace changes that are reported anyway."""
     old, new = match
     for difference in chain(_endpoint_differences(old.endpoint, new.endpoint), _policy_differences(match)):
@@ -65,7 +65,7 @@ def _plain_address(address: str) -> object:
     return url.scheme, host, url.path or "/", url.query
 
 
-def _operation_differences(match: Match, port_type: str) -> Iterator[Difference]:
+def _operation_differences(match: CallMatch, port_type: str) -> Iterator[Difference]:
     old, new = match.old.call, match.new.call
     change = partial(Difference, subject=f"{port_type}/{old.name}", place=new.place, regenerates=True)
     if old.name != new.name:
@@ -83,7 +83,7 @@ def _operation_differences(match: Match, port_type: str) -> Iterator[Difference]
             yield change("exchange-changed", predicate=f"now has a {role}", narrowing=mismatch)
 
 
-def _binding_differences(match: Match, moves: Moves, port_type: str) -> Iterator[Difference]:
+def _binding_differences(match: CallMatch, moves: Moves, port_type: str) -> Iterator[Difference]:
     """These are often made to a whole binding, so those that read alike are one change."""
     old, new = match.old.call, match.new.call
 
@@ -117,11 +117,11 @@ def _setting_change(name: str, old: Mapping[str, str], new: Mapping[str, str]) -
     return f"had the {name} {old[name]}, and now has {new[name]}"
 
 
-def _exchange(old: Call, new: Call) -> list[tuple[str, Message | None, Message | None]]:
+def _exchange(old: WireCall, new: WireCall) -> list[tuple[str, WireMessage | None, WireMessage | None]]:
     return [("request", old.request, new.request), ("reply", old.response, new.response)]
 
 
-def _actions(match: Match) -> Iterator[tuple[str, str, str]]:
+def _actions(match: CallMatch) -> Iterator[tuple[str, str, str]]:
     old, new = match.old.call, match.new.call
     yield "soapAction", old.soap_action, new.soap_action
     if _uses_addressing(match.old.endpoint, old):
@@ -130,7 +130,7 @@ def _actions(match: Match) -> Iterator[tuple[str, str, str]]:
                 yield f"{role} action", before.action, now.action
 
 
-def _uses_addressing(endpoint: Endpoint, call: Call) -> bool:
+def _uses_addressing(endpoint: Endpoint, call: WireCall) -> bool:
     names = (assertion.name for alternative in endpoint.policy for assertion in alternative)
     return call.uses_addressing or any(name in ("Addressing", "UsingAddressing") for name in names)
 
@@ -143,7 +143,7 @@ def _moved_action(action: str, moves: Moves) -> str:
     return action
 
 
-def _policy_differences(match: Match) -> Iterator[Difference]:
+def _policy_differences(match: CallMatch) -> Iterator[Difference]:
     old, new = match
     if (old.endpoint.policy, old.call.policy) == (new.endpoint.policy, new.call.policy):
         return

@@ -3,7 +3,7 @@
 from wsap.compatibility.changes import Change, DiffReport, Level
 from wsap.compatibility.kinds import kinds
 from wsap.compatibility.reports.wording import notes, reach, summary
-from wsap.reports.annotations import Annotation, Location, Results, RuleInfo, Suite
+from wsap.reports.annotations import AnnotatedRange, Annotation, Results, RuleInfo, Suite
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Severity
 
@@ -35,5 +35,5 @@ def _annotation(change: Change, fails: bool) -> Annotation:
         kinds()[change.kind].advice,
     )
     severity = "info" if change.accepted else _SEVERITIES[change.level]
-    location = Location(change.file, change.line, change.column)
+    location = AnnotatedRange(change.file, change.line, change.column)
     return Annotation(change.kind, severity, location, lines, change.fingerprint, fails)

@@ -3,13 +3,20 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
-from wsap.compatibility.calls.offers import Offer
+from wsap.compatibility.calls.offers import ContractSurface
 from wsap.compatibility.calls.payloads import UNSENT, RootMatch
 from wsap.compatibility.defects import missing_namespaces
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
 from wsap.compatibility.messages.names import namespace_moves, paired_names
 from wsap.compatibility.messages.shapes import label_of
-from wsap.compatibility.schemas.roots import Root, Roots, as_element, declared_in, elements_sent, roots_of
+from wsap.compatibility.schemas.roots import (
+    GlobalName,
+    Roots,
+    as_element,
+    declared_in,
+    elements_sent,
+    roots_of,
+)
 from wsap_metrics.contract.schema import Element
 from wsap_metrics.contract.source import Place
 
@@ -17,20 +24,20 @@ from wsap_metrics.contract.source import Place
 class RootMatching:
     def __init__(
         self,
-        old: Sequence[Offer],
-        new: Sequence[Offer],
-        successors: Mapping[Offer, Offer],
-        bystanders: Set[Offer],
+        old: Sequence[ContractSurface],
+        new: Sequence[ContractSurface],
+        successors: Mapping[ContractSurface, ContractSurface],
+        bystanders: Set[ContractSurface],
         file_remains: Callable[[str], bool],
     ) -> None:
         """`file_remains` tells whether a file of the old side is on the new side too."""
         self._old, self._new, self._successors = old, new, successors
         self._bystanders, self._file_remains = bystanders, file_remains
-        self._declarations: dict[Offer, Roots] = {}
+        self._declarations: dict[ContractSurface, Roots] = {}
         # By the old contract, and the new one that has the declarations.
-        self.matches: dict[tuple[Offer, Offer], list[RootMatch]] = {}
+        self.matches: dict[tuple[ContractSurface, ContractSurface], list[RootMatch]] = {}
         self.removals: list[Observation] = []
-        self._answers: set[Root] = set()
+        self._answers: set[GlobalName] = set()
 
     def follow_schemas(self) -> None:
         for offer in self._old:
@@ -47,7 +54,7 @@ class RootMatching:
                 found for found in offer.contract.schema.elements.values() if _identity(found) not in covered
             ]
             covered.update(map(_identity, unsent))
-            self._follow(offer, {Root("element", element.name): element.place for element in unsent})
+            self._follow(offer, {GlobalName("element", element.name): element.place for element in unsent})
 
     def additions(self) -> Iterator[Observation]:
         schemas = [offer for offer in self._new if offer.contract.is_schema and offer not in self._bystanders]
@@ -58,23 +65,23 @@ class RootMatching:
                 if root not in known and root.name.namespace == offer.contract.root.namespace:
                     yield _observation(offer, root, _difference(root, "added", "is new", place))
 
-    def _declared(self, offer: Offer) -> Roots:
+    def _declared(self, offer: ContractSurface) -> Roots:
         if offer not in self._declarations:
             self._declarations[offer] = declared_in(offer.contract)
         return self._declarations[offer]
 
     @cached_property
-    def _new_homes(self) -> dict[Root, Offer]:
+    def _new_homes(self) -> dict[GlobalName, ContractSurface]:
         """A contract that has each declaration now and did not have it before, so that it is no mere copy."""
         predecessors = {now: before for before, now in self._successors.items()}
-        homes: dict[Root, Offer] = {}
+        homes: dict[GlobalName, ContractSurface] = {}
         for offer in self._new:
             earlier = self._declared(predecessors[offer]) if offer in predecessors else {}
             for root in self._declared(offer).keys() - earlier.keys():
                 homes.setdefault(root, offer)
         return homes
 
-    def _follow(self, offer: Offer, roots: Roots) -> None:
+    def _follow(self, offer: ContractSurface, roots: Roots) -> None:
         successor = self._successors.get(offer)
         lost: Roots = {}
         for root, place in roots.items():
@@ -89,25 +96,35 @@ class RootMatching:
         if lost:
             self.removals += self._removals(offer, lost)
 
-    def _match(self, offer: Offer, root: Root, place: Place, home: Offer, answer: Root) -> None:
+    def _match(
+        self,
+        offer: ContractSurface,
+        root: GlobalName,
+        place: Place,
+        home: ContractSurface,
+        answer: GlobalName,
+    ) -> None:
         self._answers.add(answer)
         match = RootMatch(as_element(root, place), as_element(answer, self._declared(home)[answer]))
         self.matches.setdefault((offer, home), []).append(match)
 
-    def _in_other_namespaces(self, lost: Roots, offer: Offer, successor: Offer) -> dict[Root, Root]:
+    def _in_other_namespaces(
+        self, lost: Roots, offer: ContractSurface, successor: ContractSurface
+    ) -> dict[GlobalName, GlobalName]:
         moves = namespace_moves(offer.contract, successor.contract)
         gained = [root for root in self._declared(successor) if root not in self._declared(offer)]
-        pairs: dict[Root, Root] = {}
+        pairs: dict[GlobalName, GlobalName] = {}
         for kind in dict.fromkeys(root.kind for root in lost):
             before, now = (
                 {root.name: None for root in roots if root.kind == kind} for roots in (lost, gained)
             )
             pairs |= {
-                Root(kind, old): Root(kind, new) for old, new in paired_names(before, now, moves).items()
+                GlobalName(kind, old): GlobalName(kind, new)
+                for old, new in paired_names(before, now, moves).items()
             }
         return pairs
 
-    def _removals(self, offer: Offer, lost: Roots) -> Iterator[Observation]:
+    def _removals(self, offer: ContractSurface, lost: Roots) -> Iterator[Observation]:
         successor = self._successors.get(offer)
         documents = successor.contract.schema.documents if successor else []
         namespaces = {offer.contract.root.namespace, *(document.namespace for document in documents)}
@@ -126,7 +143,7 @@ class RootMatching:
             yield _observation(offer, root, removed)
 
 
-def _elements_compared(offer: Offer) -> Iterator[Element]:
+def _elements_compared(offer: ContractSurface) -> Iterator[Element]:
     return iter(offer.contract.schema.elements.values()) if offer.contract.is_schema else elements_sent(offer)
 
 
@@ -134,11 +151,11 @@ def _identity(element: Element) -> tuple[object, ...]:
     return element.place.file, element.name
 
 
-def _difference(root: Root, outcome: str, predicate: str, place: Place) -> Difference:
+def _difference(root: GlobalName, outcome: str, predicate: str, place: Place) -> Difference:
     kind = f"{'element' if root.kind == 'element' else 'definition'}-{outcome}"
     return Difference(kind, f"{root.kind} {label_of(root.name)}", predicate, place, regenerates=True)
 
 
-def _observation(offer: Offer, root: Root, difference: Difference) -> Observation:
+def _observation(offer: ContractSurface, root: GlobalName, difference: Difference) -> Observation:
     path = f"The {root.kind} {root.name.local}"
     return Observation(difference, None, path, (), contract=offer.contract.path)

@@ -4,22 +4,26 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
-from wsap.compatibility.calls.offers import Offer
+from wsap.compatibility.calls.offers import ContractSurface
 from wsap.compatibility.calls.pairing import LEAST_SHARE, best_pairs, equal_pairs, likeness, unpaired
-from wsap.compatibility.schemas.roots import Root, roots_of
+from wsap.compatibility.schemas.roots import GlobalName, roots_of
 
 
 def paired_schemas(
-    old: Sequence[Offer], new: Sequence[Offer], path_of: Callable[[Offer], str]
-) -> dict[Offer, Offer]:
+    old: Sequence[ContractSurface], new: Sequence[ContractSurface], path_of: Callable[[ContractSurface], str]
+) -> dict[ContractSurface, ContractSurface]:
     """A schema is known by its path, as its importers know it. One that has moved is known by its content."""
-    steps: list[Callable[[Sequence[Offer], Sequence[Offer]], dict[Offer, Offer]]] = [
+    steps: list[
+        Callable[
+            [Sequence[ContractSurface], Sequence[ContractSurface]], dict[ContractSurface, ContractSurface]
+        ]
+    ] = [
         partial(equal_pairs, key=path_of),
         partial(equal_pairs, key=_content),
         partial(_similar_pairs, name_of=lambda root: root.name, path_of=path_of),
         partial(_similar_pairs, name_of=lambda root: root.name.local, path_of=path_of),
     ]
-    pairs: dict[Offer, Offer] = {}
+    pairs: dict[ContractSurface, ContractSurface] = {}
     for step in steps:
         if old and new:
             pairs |= step(old, new)
@@ -28,13 +32,13 @@ def paired_schemas(
 
 
 def _similar_pairs(
-    old: Sequence[Offer],
-    new: Sequence[Offer],
-    name_of: Callable[[Root], Hashable],
-    path_of: Callable[[Offer], str],
-) -> dict[Offer, Offer]:
+    old: Sequence[ContractSurface],
+    new: Sequence[ContractSurface],
+    name_of: Callable[[GlobalName], Hashable],
+    path_of: Callable[[ContractSurface], str],
+) -> dict[ContractSurface, ContractSurface]:
     names = {offer: dict.fromkeys(map(name_of, _own_roots(offer))).keys() for offer in (*old, *new)}
-    declaring: dict[Hashable, list[Offer]] = {}
+    declaring: dict[Hashable, list[ContractSurface]] = {}
     for offer in new:
         for name in names[offer]:
             declaring.setdefault(name, []).append(offer)
@@ -47,10 +51,10 @@ def _similar_pairs(
     return best_pairs(scores)
 
 
-def _content(offer: Offer) -> tuple[bytes, ...]:
+def _content(offer: ContractSurface) -> tuple[bytes, ...]:
     return tuple(source.data for source in offer.contract.sources)
 
 
-def _own_roots(offer: Offer) -> list[Root]:
+def _own_roots(offer: ContractSurface) -> list[GlobalName]:
     """Without those of its imports, which unrelated schemas share."""
     return [root for root in roots_of(offer.contract) if root.name.namespace == offer.contract.root.namespace]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wsap.compatibility.calls.offers import Offer
+from wsap.compatibility.calls.offers import ContractSurface
 from wsap_metrics.contract.schema import (
     Attribute,
     Attributes,
@@ -19,13 +19,13 @@ from wsap_metrics.contract.wsdl import Contract, Part
 from wsap_metrics.schema.declarations import reachable
 
 
-class Root(NamedTuple):
+class GlobalName(NamedTuple):
     kind: ReferenceKind
     name: QName
 
 
 # Each with the place where it is declared.
-Roots = dict[Root, Place]
+Roots = dict[GlobalName, Place]
 
 
 def declared_in(contract: Contract) -> Roots:
@@ -33,7 +33,7 @@ def declared_in(contract: Contract) -> Roots:
     declared: Roots = {}
     for document in contract.schema.documents:
         for component in document.components:
-            declared.setdefault(Root(component.kind, component.name), component.place)
+            declared.setdefault(GlobalName(component.kind, component.name), component.place)
     return declared
 
 
@@ -49,7 +49,7 @@ def roots_of(schema: Contract) -> Roots:
     }
 
 
-def elements_sent(offer: Offer) -> Iterator[Element]:
+def elements_sent(offer: ContractSurface) -> Iterator[Element]:
     """The global elements that its messages reach."""
     schema = offer.contract.schema
     for _, item in reachable(schema, _parts(offer)):
@@ -57,7 +57,7 @@ def elements_sent(offer: Offer) -> Iterator[Element]:
             yield item
 
 
-def _parts(offer: Offer) -> Iterator[Part]:
+def _parts(offer: ContractSurface) -> Iterator[Part]:
     for _, _, call in offer.calls:
         for message in filter(None, (call.request, call.response, call.faults)):
             elements = [*message.body, *message.headers, *message.attachments]
@@ -71,7 +71,7 @@ def _parts(offer: Offer) -> Iterator[Part]:
                     elements += (part for part in element.type.content.particles if isinstance(part, Element))
 
 
-def as_element(root: Root, place: Place) -> Element:
+def as_element(root: GlobalName, place: Place) -> Element:
     """A reference to an element, or a made-up element that holds a definition and nothing else."""
     kind, name = root
     if kind in ("element", "type"):

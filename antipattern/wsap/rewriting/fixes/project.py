@@ -13,7 +13,7 @@ from wsap.support.repository import repository_root
 from wsap_metrics.reading import is_url
 
 
-class Project:
+class FixableArea:
     """The git repositories of the scanned paths or, outside any, the scanned folders."""
 
     def __init__(self, paths: Iterable[str], excludes: Callable[[Path], bool]) -> None:

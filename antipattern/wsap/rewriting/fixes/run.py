@@ -8,8 +8,8 @@ from pathlib import Path
 from wsap.config.settings import SettingsFinder
 from wsap.parallel import Crashed, run_tasks
 from wsap.rewriting.fixes.checking import real_path
-from wsap.rewriting.fixes.project import Project, other_users
-from wsap.rewriting.fixes.search import Group, Outcome, search
+from wsap.rewriting.fixes.project import FixableArea, other_users
+from wsap.rewriting.fixes.search import FixGroup, FixOutcome, search
 from wsap.scanning.engine import Run, execute, plan, rescanned, worth_workers
 from wsap.scanning.jobs import Analysis
 from wsap.scanning.results import FixedFile
@@ -31,7 +31,7 @@ def fix_run(
     fixable = {
         finding.file for analysis in run.analyses for finding in analysis.report.findings if finding.fixes
     }
-    project = Project(paths, finder.excludes)
+    project = FixableArea(paths, finder.excludes)
     reasons = {file: project.why_left_alone(file) for file in sorted(fixable)}
     notes = [_left_alone(file, reason) for file, reason in reasons.items() if reason]
     shown = {real_path(file): file for file, reason in reasons.items() if not reason}
@@ -64,7 +64,7 @@ def _left_alone(file: str, reason: str) -> str:
 
 def _outcomes(
     run: Run[None], files: Mapping[str, str], processes: int | None
-) -> Iterator[tuple[Group, Outcome | Crashed]]:
+) -> Iterator[tuple[FixGroup, FixOutcome | Crashed]]:
     groups = _groups(run, set(files))
     if processes is None and not worth_workers([job for group in groups for job in group.jobs]):
         processes = 1
@@ -77,7 +77,7 @@ def _files_used(run: Run[None]) -> list[set[str]]:
     return [set(map(resolve, analysis.report.files)) for analysis in run.analyses]
 
 
-def _groups(run: Run[None], files: set[str]) -> list[Group]:
+def _groups(run: Run[None], files: set[str]) -> list[FixGroup]:
     """Contracts that share a file to fix are in one group, so that the file is fixed once and for them all."""
     used = [files & own_files for own_files in _files_used(run)]
     users = defaultdict(list)
@@ -94,11 +94,11 @@ def _groups(run: Run[None], files: set[str]) -> list[Group]:
                 waiting += used[index]
         if members:
             group_files = frozenset(file for index in members for file in used[index])
-            groups.append(Group(group_files, [run.jobs[index] for index in sorted(members)]))
+            groups.append(FixGroup(group_files, [run.jobs[index] for index in sorted(members)]))
     return groups
 
 
-def _refusals(outcome: Outcome, shown: Mapping[str, str]) -> list[str]:
+def _refusals(outcome: FixOutcome, shown: Mapping[str, str]) -> list[str]:
     """One note for each file, rule and reason."""
     notes: dict[tuple[str, str, str], str] = {}
     for refused, reason in outcome.refused.items():

@@ -16,14 +16,14 @@ _MOST_FAILURES_A_FILE = 16
 _MOST_ROUNDS = 20
 
 
-class Group(NamedTuple):
+class FixGroup(NamedTuple):
     """Files to fix, with links resolved, and every contract that uses one."""
 
     files: frozenset[str]
     jobs: list[Job[Any]]
 
 
-class Outcome(NamedTuple):
+class FixOutcome(NamedTuple):
     # By file, for those that changed.
     old_contents: dict[str, bytes]
     new_contents: dict[str, bytes]
@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
     refused: dict[Fix, str]
 
 
-def search(group: Group) -> Outcome:
+def search(group: FixGroup) -> FixOutcome:
     """Go on until a round makes no fix, so that a second run would make none either."""
     # Each file is pinned as it is first read, so that all edits count from the same bytes.
     original: dict[str, bytes] = {}
@@ -55,7 +55,7 @@ def search(group: Group) -> Outcome:
     old_contents, new_contents = (
         {file: version[file] for file in changed} for version in (original, contents)
     )
-    return Outcome(old_contents, new_contents, fixes_made, this_round.refused)
+    return FixOutcome(old_contents, new_contents, fixes_made, this_round.refused)
 
 
 class _Round:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wsap.compatibility.defects import missing_imports
 from wsap.config.settings import Options, SettingsFinder
 from wsap.rewriting.split.folder import Folder, Leftovers
-from wsap.rewriting.split.parts import Part, build_parts
+from wsap.rewriting.split.parts import SplitPart, build_parts
 from wsap.rewriting.split.plan import Labels, Plan, plan_text, proposed_plan, read_plan
 from wsap.support.collector import collector_paused
 from wsap.support.files import OutputKind, check_output, write_files
@@ -25,7 +25,7 @@ from wsap_rules.phrases import listed
 class Split(NamedTuple):
     plan: Plan
     # There are none if only the plan was asked for.
-    parts: Sequence[Part] = ()
+    parts: Sequence[SplitPart] = ()
     # The files that hold the source's inline schemas.
     schemas: Sequence[Path] = ()
     notes: Sequence[str] = ()

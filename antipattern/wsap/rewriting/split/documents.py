@@ -23,7 +23,7 @@ from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locations import is_remote, location_of
 
 
-class Documents:
+class SplitDocuments:
     def __init__(self, contract: Contract, folder: Path, optional: Collection[Place]) -> None:
         self._contract = contract
         self._folder = folder

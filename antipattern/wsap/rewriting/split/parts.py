@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from wsap.compatibility import compare_contracts
 from wsap.rewriting.split.bindings import binding_files, bindings_path
-from wsap.rewriting.split.documents import Documents
+from wsap.rewriting.split.documents import SplitDocuments
 from wsap.rewriting.split.folder import Folder
 from wsap.rewriting.split.plan import Labels, Plan, declared_by_part
-from wsap.rewriting.split.selection import Selection
+from wsap.rewriting.split.selection import ElementSelection
 from wsap_metrics.contract.schema import ComplexType, QName
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
@@ -18,7 +18,7 @@ from wsap_metrics.schema.declarations import reachable
 from wsap_rules.phrases import listed
 
 
-class Part(NamedTuple):
+class SplitPart(NamedTuple):
     name: str
     path: Path
     # With the housekeeping.
@@ -30,17 +30,17 @@ class Part(NamedTuple):
     bindings: Path | None = None
 
 
-class Parts(NamedTuple):
-    parts: list[Part]
+class WrittenSplit(NamedTuple):
+    parts: list[SplitPart]
     # The files that hold the source's inline schemas.
     schemas: list[Path]
     files: dict[Path, bytes]
 
 
-def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, access: Access) -> Parts:
+def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, access: Access) -> WrittenSplit:
     """Nothing is written. Raises InputError if a client of the source could tell a difference."""
-    selection = Selection(source)
-    documents = Documents(source, folder.path, selection.optional)
+    selection = ElementSelection(source)
+    documents = SplitDocuments(source, folder.path, selection.optional)
     texts, roots = dict(documents.schemas), {}
     for name, own in declared_by_part(plan, labels).items():
         wsdls = documents.wsdls_of(name, selection.places_for(own))
@@ -59,9 +59,9 @@ def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, ac
         operations = tuple(dict.fromkeys((*plan.parts[name], *plan.housekeeping)))
         bindings = path if (path := bindings_path(roots[name])) in files else None
         parts.append(
-            Part(name, roots[name], operations, len(contract.messages), _types_used(contract), bindings)
+            SplitPart(name, roots[name], operations, len(contract.messages), _types_used(contract), bindings)
         )
-    return Parts(parts, list(documents.schemas), files)
+    return WrittenSplit(parts, list(documents.schemas), files)
 
 
 def _check_schemas_are_reached(source: Contract, part: Contract) -> None:

@@ -10,7 +10,7 @@ from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, Operat
 from wsap_metrics.reading.parsing.scope import resolve_name
 
 
-class Selection:
+class ElementSelection:
     """For each operation, the elements that are there for its sake. Any other element goes in every part."""
 
     def __init__(self, contract: Contract) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from wsap.rewriting.split.parts import Part
+from wsap.rewriting.split.parts import SplitPart
 from wsap_metrics.contract.schema import QName
 from wsap_rules.phrases import counted, listed
 
@@ -10,7 +10,7 @@ _MOST_LINES = 12
 _MOST_TYPES_IN_A_LINE = 8
 
 
-def sharing_lines(parts: Sequence[Part]) -> Iterator[str]:
+def sharing_lines(parts: Sequence[SplitPart]) -> Iterator[str]:
     """A line for each set of parts that have types in common, from the set with the most."""
     users: dict[QName, list[str]] = {}
     for part in parts:

@@ -30,7 +30,7 @@ _SCRAP_FACTOR = 0.2
 _SECOND_PHRASE_SHARE = 0.2
 
 
-class _Member(NamedTuple):
+class _OperationPhrases(NamedTuple):
     """The phrases, as roots, in an operation's name and in the names of its data."""
 
     named: set[Words]
@@ -46,9 +46,9 @@ def group_names(groups: Sequence[Sequence[Call]]) -> list[str]:
     def rooted(phrase: Words) -> Words:
         return tuple(map(root_of.__getitem__, phrase))
 
-    def member_of(call: Call) -> _Member:
+    def member_of(call: Call) -> _OperationPhrases:
         carried = chain.from_iterable(map(_runs, map(rooted, data[call.name])))
-        return _Member(set(_runs(rooted(call.nouns))), set(carried))
+        return _OperationPhrases(set(_runs(rooted(call.nouns))), set(carried))
 
     members = [list(map(member_of, group)) for group in groups]
     everywhere = _weights([member for group in members for member in group])
@@ -81,11 +81,11 @@ def group_names(groups: Sequence[Sequence[Call]]) -> list[str]:
 
 
 def _best_phrases(
-    members: list[_Member], fitness: Mapping[Words, float], everywhere: Mapping[Words, float]
+    members: list[_OperationPhrases], fitness: Mapping[Words, float], everywhere: Mapping[Words, float]
 ) -> list[Words]:
     """The best phrase and, if it leaves half of the group uncovered, the best for the rest."""
 
-    def best(among: list[_Member]) -> Words:
+    def best(among: list[_OperationPhrases]) -> Words:
         weights = _weights(among)
         # A phrase is better the more of the group has it, and the less of the other groups.
         merits = {
@@ -124,7 +124,7 @@ def _beside(word: str, step: int, call: Call) -> str:
     return call.words[position] if is_there else ""
 
 
-def _weights(members: Sequence[_Member]) -> dict[Words, float]:
+def _weights(members: Sequence[_OperationPhrases]) -> dict[Words, float]:
     named = Counter(chain.from_iterable(member.named for member in members))
     carried = Counter(chain.from_iterable(member.carried for member in members))
     return {

@@ -19,13 +19,13 @@ _RESOLUTION_GROWTH = 0.27
 _COARSER_STEPS = (0.7, 0.4)
 
 
-class Parts(NamedTuple):
+class SubjectParts(NamedTuple):
     groups: list[list[Call]]
     # What is like no group, and too little for one. It counts as one of the parts.
     rest: list[Call]
 
 
-def find_parts(subjects: Subjects) -> Parts:
+def find_parts(subjects: Subjects) -> SubjectParts:
     calls, vectors = subjects.calls, likeness_vectors(subjects)
     atoms = workflows(calls)
     steps = {index for atom in atoms for index in atom}
@@ -35,7 +35,7 @@ def find_parts(subjects: Subjects) -> Parts:
     return _few_enough(refined(vectors, atoms, groups, _resolution(calls)), vectors, calls)
 
 
-def joined_parts(subjects: Subjects, groups: list[list[int]]) -> Parts:
+def joined_parts(subjects: Subjects, groups: list[list[int]]) -> SubjectParts:
     """Parts that are made of whole groups, which hold indices of `subjects.calls`."""
     calls, vectors = subjects.calls, likeness_vectors(subjects)
     return _few_enough(communities(vectors, groups, _resolution(calls)), vectors, calls)
@@ -45,7 +45,7 @@ def _resolution(calls: Sequence[Call]) -> float:
     return float(_RESOLUTION * (len(calls) / _USUAL_SIZE) ** _RESOLUTION_GROWTH)
 
 
-def _few_enough(groups: list[list[int]], vectors: Sequence[Vector], calls: Sequence[Call]) -> Parts:
+def _few_enough(groups: list[list[int]], vectors: Sequence[Vector], calls: Sequence[Call]) -> SubjectParts:
     """A lone operation, or a group too many, joins the part that it is most like."""
     for share in _COARSER_STEPS:
         if sum(len(group) > 1 for group in groups) >= MOST_PARTS:
@@ -58,6 +58,6 @@ def _few_enough(groups: list[list[int]], vectors: Sequence[Vector], calls: Seque
         (hosts[nearest.host] if nearest else rest).extend(guest)
     if len(rest) == 1 and hosts:
         hosts[0].append(rest.pop())  # One operation is no service.
-    return Parts(
+    return SubjectParts(
         [[calls[index] for index in sorted(host)] for host in hosts], [calls[index] for index in sorted(rest)]
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.grouping.naming import group_names
-from wsap_metrics.interface.grouping.parts import MOST_PARTS, Parts, find_parts, joined_parts
+from wsap_metrics.interface.grouping.parts import MOST_PARTS, SubjectParts, find_parts, joined_parts
 from wsap_metrics.interface.grouping.subjects import Subjects, find_subjects
 from wsap_metrics.interface.signatures import Signature, Unwrapper
 
@@ -21,7 +21,7 @@ class Group(NamedTuple):
     operations: tuple[Signature, ...]
 
 
-class Split(NamedTuple):
+class ProposedSplit(NamedTuple):
     # Largest first. There are none if there is no split, and `reason` then says why.
     groups: tuple[Group, ...]
     # These are in no group, since every part needs them.
@@ -47,7 +47,7 @@ def groups_across(groups: Sequence[Group], tasks: Sequence[Call], unwrapper: Unw
     return with_unique_names(groups)
 
 
-def _named(parts: Parts, home: str) -> list[Group]:
+def _named(parts: SubjectParts, home: str) -> list[Group]:
     pairs = zip(group_names(parts.groups), parts.groups, strict=True)
     named = sorted(
         ((name or home, calls) for name, calls in pairs), key=lambda pair: (-len(pair[1]), pair[0])

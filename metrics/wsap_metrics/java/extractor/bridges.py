@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from wsap_metrics.java import jdk
 from wsap_metrics.java.extractor.library import GENERIC_METHODS, OBJECT, VOID
 from wsap_metrics.java.extractor.symbols import ClassSymbol, MethodSymbol
-from wsap_metrics.java.model import CONSTRUCTOR, Call, Method
+from wsap_metrics.java.model import CONSTRUCTOR, JavaMethod, MethodCall
 
 
-def bridge_methods(symbol: ClassSymbol) -> list[Method]:
+def bridge_methods(symbol: ClassSymbol) -> list[JavaMethod]:
     bridges = {}
     for name, inherited, generic in _inherited(symbol):
         namesakes = [method for method in symbol.methods.get(name, ()) if not method.static]
@@ -20,8 +20,8 @@ def bridge_methods(symbol: ClassSymbol) -> list[Method]:
         casts = sum(ours != theirs for ours, theirs in zip(own.erased, inherited.erased, strict=True))
         if casts or own.result.name not in (inherited.result.name, VOID.name, *jdk.BOXES):
             instructions = 3 + len(own.parameters) + casts
-            calls = (Call(symbol.name, name, own.erased),)
-            bridges[name, inherited.erased, inherited.result.name] = Method(
+            calls = (MethodCall(symbol.name, name, own.erased),)
+            bridges[name, inherited.erased, inherited.result.name] = JavaMethod(
                 name, inherited.erased, instructions, (), calls
             )
     return list(bridges.values())

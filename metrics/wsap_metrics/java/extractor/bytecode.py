@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from wsap_metrics.java import jdk
 from wsap_metrics.java.extractor.library import UNKNOWN, VOID, Type, guess_result
 from wsap_metrics.java.extractor.symbols import ClassSymbol, MethodSymbol, Variable
-from wsap_metrics.java.model import CONSTRUCTOR, Call, Method
+from wsap_metrics.java.model import CONSTRUCTOR, JavaMethod, MethodCall
 
 
 class Bytecode:
@@ -18,13 +18,13 @@ class Bytecode:
         self._symbols = owner.file.symbols
         # Dictionaries, to be sets that keep their order.
         self._fields: dict[str, None] = {}
-        self._calls: dict[Call, None] = {}
+        self._calls: dict[MethodCall, None] = {}
         self._uses: dict[str, None] = {}
         self._inherited_writes: dict[str, None] = {}
 
-    def method(self, name: str, parameters: tuple[str, ...], *, public: bool, static: bool) -> Method:
+    def method(self, name: str, parameters: tuple[str, ...], *, public: bool, static: bool) -> JavaMethod:
         self.use(*map(Type, parameters))
-        return Method(
+        return JavaMethod(
             name,
             parameters,
             self.instructions,
@@ -97,7 +97,7 @@ class Bytecode:
         else:
             self.use(owner)
         if method is None:
-            self._calls[Call(owner.name, name, hidden + (UNKNOWN.name,) * len(arguments))] = None
+            self._calls[MethodCall(owner.name, name, hidden + (UNKNOWN.name,) * len(arguments))] = None
             return VOID if name == CONSTRUCTOR else guess_result(owner, name, arguments)
         fixed = len(method.parameters) - method.varargs
         for given, wanted in zip(arguments[:fixed], method.parameters, strict=False):
@@ -107,7 +107,7 @@ class Bytecode:
         ]:
             self.emit(2 + 3 * len(arguments[fixed:]))
         self.use(method.result, *method.parameters)
-        self._calls[Call(owner.name, name, hidden + method.erased)] = None
+        self._calls[MethodCall(owner.name, name, hidden + method.erased)] = None
         return method.result
 
     def convert(self, given: Type, wanted: Type) -> None:

@@ -13,7 +13,7 @@ from wsap_metrics.java.extractor.library import OBJECT, UNKNOWN, Type
 from wsap_metrics.java.extractor.parsing import Node
 from wsap_metrics.java.extractor.statements import Statements
 from wsap_metrics.java.extractor.symbols import ClassSymbol, MethodSymbol, Variable
-from wsap_metrics.java.model import CONSTRUCTOR, Field, JavaClass, Method
+from wsap_metrics.java.model import CONSTRUCTOR, JavaClass, JavaField, JavaMethod
 from wsap_metrics.java.synthetic import ENUM_VALUES, enum_field, enum_methods, static_initialiser
 
 
@@ -26,12 +26,12 @@ class _Class:
     def __init__(self, symbol: ClassSymbol) -> None:
         self.symbol = symbol
         # By the identity of their nodes, as an initialiser is read once for each constructor.
-        self.lambdas: dict[int, Method] = {}
+        self.lambdas: dict[int, JavaMethod] = {}
         self.inner: dict[int, ClassSymbol] = {}
 
     def compile(self) -> list[JavaClass]:
         symbol = self.symbol
-        methods: list[Method] = list(enum_methods(symbol.name)) if symbol.is_enum else []
+        methods: list[JavaMethod] = list(enum_methods(symbol.name)) if symbol.is_enum else []
         declared = [member for member in symbol.members if isinstance(member, tree.ConstructorDeclaration)]
         if not declared and not symbol.is_interface:
             methods.append(self._default_constructor())
@@ -47,7 +47,7 @@ class _Class:
         own = JavaClass(symbol.name, parent, self._fields(), methods, interfaces)
         return [own, *(compiled for inner in inside for compiled in compile_class(inner))]
 
-    def _fields(self) -> list[Field]:
+    def _fields(self) -> list[JavaField]:
         symbol = self.symbol
         hidden = {
             declarator.name
@@ -56,12 +56,14 @@ class _Class:
             for declarator in member.declarators
         }
         fields = [
-            Field(name, variable.type.name.rstrip("[]"), name in hidden)
+            JavaField(name, variable.type.name.rstrip("[]"), name in hidden)
             for name, variable in symbol.fields.items()
         ]
         if symbol.is_enum:
             fields.append(enum_field(symbol.name))
-        return fields + [Field(name, held.rstrip("[]"), False) for name, held in symbol.hidden_fields.items()]
+        return fields + [
+            JavaField(name, held.rstrip("[]"), False) for name, held in symbol.hidden_fields.items()
+        ]
 
     def _open(self, node: Node) -> tuple[_Body, MethodSymbol]:
         signature = self.symbol.signature(node)
@@ -73,14 +75,14 @@ class _Class:
         body.code.use(signature.result, *(Type(self.symbol.class_named(name.split("."))) for name in thrown))
         return body, signature
 
-    def _method(self, node: Node) -> Method:
+    def _method(self, node: Node) -> JavaMethod:
         body, signature = self._open(node)
         if getattr(node, "body", None) is not None:
             body.finish(node.body)
         public = "public" in node.modifiers or (self.symbol.is_interface and "private" not in node.modifiers)
         return body.code.method(node.name, signature.erased, public=public, static=signature.static)
 
-    def _constructor(self, node: Node) -> Method:
+    def _constructor(self, node: Node) -> JavaMethod:
         body, signature = self._open(node)
         statements = list(node.body)
         first = getattr(statements[0], "expression", None) if statements else None
@@ -94,7 +96,7 @@ class _Class:
         parameters = self.symbol.hidden_parameters + signature.erased
         return body.code.method(CONSTRUCTOR, parameters, public="public" in node.modifiers, static=False)
 
-    def _default_constructor(self) -> Method:
+    def _default_constructor(self) -> JavaMethod:
         symbol = self.symbol
         body = _Body(self, static=False)
         # Only an anonymous class has parameters, which it hands to its parent.
@@ -138,7 +140,7 @@ class _Class:
                         body.value(declarator.initializer, field.type)
                         body.code.access(Type(self.symbol.name), declarator.name, write=True)
 
-    def _static_initialiser(self) -> list[Method]:
+    def _static_initialiser(self) -> list[JavaMethod]:
         own = Type(self.symbol.name)
         body = _Body(self, static=True)
         if self.symbol.is_enum:

@@ -11,7 +11,7 @@ from wsap_metrics.java.generator.copy_limit import check_copies
 from wsap_metrics.java.generator.names import Scope, class_name, in_name_order, member_names
 from wsap_metrics.java.generator.packages import Packages
 from wsap_metrics.java.generator.signatures import Signatures
-from wsap_metrics.java.stubs import Fault, Interface, PortGetter, ServiceClass, WebMethod
+from wsap_metrics.java.stubs import EndpointInterface, Fault, PortGetter, ServiceClass, WebMethod
 
 # `wsimport` takes only the first. The others count when a contract has nothing better.
 _PROTOCOLS = ("soap11", "soap12", "http", "other")
@@ -34,7 +34,7 @@ class Endpoints:
         }
         self._faults: dict[QName, Fault] = {}
 
-    def interfaces(self, beans: Beans) -> list[Interface]:
+    def interfaces(self, beans: Beans) -> list[EndpointInterface]:
         signatures = Signatures(self._contract, beans)
         interfaces = []
         copies = 0
@@ -45,7 +45,7 @@ class Endpoints:
             check_copies(copies)
             operations = _pair(declared, self._bindings[name])
             methods = _renamed_apart([self._method(signatures, *pair) for pair in operations])
-            interfaces.append(Interface(java_name, name, methods, port_type.documentation))
+            interfaces.append(EndpointInterface(java_name, name, methods, port_type.documentation))
         return interfaces
 
     def faults(self) -> list[Fault]:

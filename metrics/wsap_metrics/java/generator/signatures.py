@@ -10,7 +10,7 @@ from wsap_metrics.contract.wsdl import BoundMessage, BoundOperation, Contract, M
 from wsap_metrics.java import jdk
 from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.simple_types import ANYTHING
-from wsap_metrics.java.stubs import Bean, Parameter, Value, Wrapper, value_type
+from wsap_metrics.java.stubs import Bean, Value, WebParameter, Wrapper, value_type
 
 # A method has 255 slots for `this` and its parameters, and a long or a double takes two.
 _SLOTS = 254
@@ -18,8 +18,8 @@ _SLOTS = 254
 
 class Signature(NamedTuple):
     style: Literal["wrapped", "bare", "rpc"]
-    parameters: tuple[Parameter, ...]
-    result: Parameter | None
+    parameters: tuple[WebParameter, ...]
+    result: WebParameter | None
     request: Wrapper | None = None
     response: Wrapper | None = None
 
@@ -43,17 +43,17 @@ class Signatures:
             "rpc" if rpc else "bare", *_arrange_parts(inputs, outputs, operation.parameter_order)
         )
 
-    def parameter(self, part: Part, *, header: bool = False) -> Parameter:
+    def parameter(self, part: Part, *, header: bool = False) -> WebParameter:
         if part.element:
             tag = self._beans.global_tag(part.element)
             java_type = _part_type(tag.value, primitive=not tag.nillable)
-            return Parameter(part.element, java_type, tag.value, part.name, "IN", header)
+            return WebParameter(part.element, java_type, tag.value, part.name, "IN", header)
         value = self._beans.named_value(part.type) if part.type else ANYTHING
-        return Parameter(
+        return WebParameter(
             QName("", part.name), _part_type(value, primitive=True), value, part.name, "IN", header
         )
 
-    def _parts(self, use: MessageUse | None, bound: BoundMessage | None) -> list[Parameter]:
+    def _parts(self, use: MessageUse | None, bound: BoundMessage | None) -> list[WebParameter]:
         soap = bound.soap if bound and use else ()
         headers = {
             soap_use.part
@@ -64,7 +64,7 @@ class Signatures:
         return [self.parameter(part, header=part.name in headers) for part in parts]
 
     def _wrapped(
-        self, operation: Operation, inputs: list[Parameter], outputs: list[Parameter]
+        self, operation: Operation, inputs: list[WebParameter], outputs: list[WebParameter]
     ) -> Signature | None:
         if (
             len(inputs) != 1
@@ -72,7 +72,7 @@ class Signatures:
             or inputs[0].name.local != operation.name
         ):
             return None
-        children: list[list[Parameter]] = [[], []]
+        children: list[list[WebParameter]] = [[], []]
         wrappers: list[Wrapper | None] = [None, None]
         for index, part in enumerate((*inputs, *outputs)):
             bean = self._beans.by_name.get(part.type)
@@ -85,7 +85,7 @@ class Signatures:
         slots = len(parameters) + sum(parameter.type in ("long", "double") for parameter in parameters)
         return Signature("wrapped", parameters, result, *wrappers) if slots <= _SLOTS else None
 
-    def _children(self, wrapper: Bean) -> list[Parameter] | None:
+    def _children(self, wrapper: Bean) -> list[WebParameter] | None:
         """The elements of a wrapper, or None if it holds anything else."""
         if not wrapper.ordered or (wrapper.abstract and not wrapper.element):
             return None
@@ -112,7 +112,7 @@ class Signatures:
                 if member.kind == "reference" and scope != "class":
                     repeated = java_type.startswith(jdk.LIST)
                     java_type = f"{jdk.LIST}<{value_type(value)}>" if repeated else value_type(value)
-                children.append(Parameter(name, java_type, value))
+                children.append(WebParameter(name, java_type, value))
         return children
 
 
@@ -126,10 +126,10 @@ def _leaves_the_body(bound: BoundOperation | None) -> bool:
     return any(message.mime_parts or any(use.parts == () for use in message.soap) for message in messages)
 
 
-Arrangement = tuple[tuple[Parameter, ...], Parameter | None]
+Arrangement = tuple[tuple[WebParameter, ...], WebParameter | None]
 
 
-def _arrange_children(inputs: list[Parameter], outputs: list[Parameter]) -> Arrangement:
+def _arrange_children(inputs: list[WebParameter], outputs: list[WebParameter]) -> Arrangement:
     parameters = list(inputs)
     places = {(parameter.name.local, parameter.type): index for index, parameter in enumerate(inputs)}
     result = None
@@ -147,7 +147,7 @@ def _arrange_children(inputs: list[Parameter], outputs: list[Parameter]) -> Arra
 
 
 def _arrange_parts(
-    inputs: list[Parameter], outputs: list[Parameter], order: Sequence[str] | None
+    inputs: list[WebParameter], outputs: list[WebParameter], order: Sequence[str] | None
 ) -> Arrangement:
     sent, returned = set(map(_identity, inputs)), set(map(_identity, outputs))
     parameters = [part._replace(mode="INOUT") if _identity(part) in returned else part for part in inputs]
@@ -162,5 +162,5 @@ def _arrange_parts(
     return tuple(parameters), result
 
 
-def _identity(part: Parameter) -> tuple[object, ...]:
+def _identity(part: WebParameter) -> tuple[object, ...]:
     return part.part, part.name, part.type

@@ -6,12 +6,12 @@ from wsap_metrics.java.generator.names import Scope, member_names
 from wsap_metrics.java.printer.beans import JAXB, value_annotations
 from wsap_metrics.java.printer.registry import new_qname
 from wsap_metrics.java.printer.unit import Argument, Code, Unit, quoted
-from wsap_metrics.java.stubs import Fault, Interface, Parameter, ServiceClass, WebMethod
+from wsap_metrics.java.stubs import EndpointInterface, Fault, ServiceClass, WebMethod, WebParameter
 
 _SOAP_BINDING = "javax.jws.soap.SOAPBinding"
 
 
-def print_interface(unit: Unit, interface: Interface, factories: list[str]) -> Unit:
+def print_interface(unit: Unit, interface: EndpointInterface, factories: list[str]) -> Unit:
     namespace, local = interface.port_type
     # JAX-WS takes the rpc style only for a whole interface.
     rpc = any(method.style == "rpc" for method in interface.methods)
@@ -54,7 +54,7 @@ def _print_method(unit: Unit, method: WebMethod) -> None:
     unit.add(*lines[:-1], f"{lines[-1].removesuffix(',')}){throws};")
 
 
-def _parameter(unit: Unit, parameter: Parameter, names: Scope) -> str:
+def _parameter(unit: Unit, parameter: WebParameter, names: Scope) -> str:
     java_type, mode = parameter.type, None
     if parameter.mode != "IN":
         java_type = f"{jdk.HOLDER}<{jdk.BOXES.get(java_type, java_type)}>"
@@ -63,7 +63,7 @@ def _parameter(unit: Unit, parameter: Parameter, names: Scope) -> str:
     return " ".join([*_annotations(unit, "javax.jws.WebParam", parameter, mode), unit.type(java_type), name])
 
 
-def _annotations(unit: Unit, annotation: str, parameter: Parameter, mode: Argument = None) -> list[Code]:
+def _annotations(unit: Unit, annotation: str, parameter: WebParameter, mode: Argument = None) -> list[Code]:
     naming = unit.annotation(
         annotation,
         name=parameter.name.local,
