@@ -7,7 +7,7 @@ from typing import get_args
 from wsap.compatibility.accepted.coverage import with_acceptances
 from wsap.compatibility.changes import DiffReport, FailOn
 from wsap.compatibility.comparison import Project, compare
-from wsap.compatibility.defects import unreadable_past
+from wsap.compatibility.defects import unreadable_old_version
 from wsap.compatibility.folding import fold, worst_first
 from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.sides import Sides, read_paths
@@ -89,7 +89,7 @@ def _without_inherited(merge: DiffReport, branch: DiffReport) -> DiffReport:
 def _compared(sides: Sides, finder: SettingsFinder, witnesses: bool) -> DiffReport:
     project = Project(sides.places, sides.bystanders, sides.file_remains, finder.diff_settings)
     changes, successors = compare(sides.old, sides.new, project, witnesses=witnesses, strict=True)
-    mended = (unreadable_past(contract, error) for contract, error in sides.mended)
+    mended = (unreadable_old_version(contract, error) for contract, error in sides.mended)
     return DiffReport(
         tuple(worst_first(changes + fold(mended, with_witnesses=False, successors={}, places={}))),
         contracts=sides.compared(successors),

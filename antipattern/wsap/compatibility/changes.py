@@ -13,7 +13,7 @@ REPORT_VERSION = 1
 
 
 class ChangeScope(NamedTuple):
-    """How far a change goes in one contract. To accept it there accepts it for no more than this."""
+    """The ports, operations and fields that a change affects in one contract. An acceptance covers only these."""
 
     # The contract's new path, unless it is gone, and its old one.
     paths: tuple[str, ...]

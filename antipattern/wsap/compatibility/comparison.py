@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from wsap.compatibility.calls.endpoints import offer_of
+from wsap.compatibility.calls.endpoints import surface_of
 from wsap.compatibility.calls.matching import CallMatch, CallMatching
-from wsap.compatibility.calls.offers import ContractSurface
-from wsap.compatibility.calls.pairing import paired_offers
+from wsap.compatibility.calls.pairing import paired_surfaces
 from wsap.compatibility.calls.payloads import PayloadComparison, RootMatch
+from wsap.compatibility.calls.surfaces import ContractSurface
 from wsap.compatibility.calls.transport import transport_observations
 from wsap.compatibility.changes import Change, Direction
 from wsap.compatibility.defects import error_observations, import_observations
@@ -37,20 +37,20 @@ class Project(NamedTuple):
 
     # Each contract's path within its side.
     places: Mapping[str, str] = {}
-    # The paths of the contracts that were not asked for, and only show where something has moved.
-    bystanders: Set[str] = frozenset()
+    # The paths of the contracts that the user did not select. They are read only to find what moved to them.
+    unselected: Set[str] = frozenset()
     # Whether a file of the old side is on the new side too.
     file_remains: Callable[[str], bool] = lambda file: False
     settings: Callable[[str], DiffSettings] = lambda path: DiffSettings()
 
-    def place_of(self, offer: ContractSurface) -> str:
-        return self.places.get(offer.contract.path, offer.contract.path)
+    def place_of(self, surface: ContractSurface) -> str:
+        return self.places.get(surface.contract.path, surface.contract.path)
 
 
 def compare_contracts(
     old: Sequence[Contract], new: Sequence[Contract], *, witnesses: bool = False, strict: bool = False
 ) -> list[Change]:
-    """The changes that old clients would meet, worst first.
+    """The changes that affect old clients, worst first.
 
     An import that only one side lacks is a change. With `strict`, so is a new error, an edit to an element
     that no message reaches, and an import that both sides lack, unless nothing else has changed.
@@ -65,10 +65,10 @@ def compare(
     old: Sequence[Contract], new: Sequence[Contract], project: Project, *, witnesses: bool, strict: bool
 ) -> ContractComparison:
     try:
-        old_offers, new_offers = list(map(offer_of, old)), list(map(offer_of, new))
-        successors = _successors(old_offers, new_offers, project)
+        old_surfaces, new_surfaces = list(map(surface_of, old)), list(map(surface_of, new))
+        successors = _successors(old_surfaces, new_surfaces, project)
         paths = {before.contract.path: now.contract.path for before, now in successors.items()}
-        observations = _observations(old_offers, new_offers, successors, project, strict)
+        observations = _observations(old_surfaces, new_surfaces, successors, project, strict)
         return ContractComparison(fold(observations, witnesses, paths, project.places), paths)
     except RecursionError:
         message = "These contracts nest groups, types or policies too deeply to be compared."
@@ -78,9 +78,13 @@ def compare(
 def _successors(
     old: list[ContractSurface], new: list[ContractSurface], project: Project
 ) -> dict[ContractSurface, ContractSurface]:
-    old_wsdls, new_wsdls = ([offer for offer in side if not offer.contract.is_schema] for side in (old, new))
-    old_schemas, new_schemas = ([offer for offer in side if offer.contract.is_schema] for side in (old, new))
-    return paired_offers(old_wsdls, new_wsdls, project.place_of) | paired_schemas(
+    old_wsdls, new_wsdls = (
+        [surface for surface in side if not surface.contract.is_schema] for side in (old, new)
+    )
+    old_schemas, new_schemas = (
+        [surface for surface in side if surface.contract.is_schema] for side in (old, new)
+    )
+    return paired_surfaces(old_wsdls, new_wsdls, project.place_of) | paired_schemas(
         old_schemas, new_schemas, project.place_of
     )
 
@@ -92,21 +96,23 @@ def _observations(
     project: Project,
     strict: bool,
 ) -> Iterator[Observation]:
-    bystanders = {offer for offer in (*old, *new) if offer.contract.path in project.bystanders}
+    unselected = {surface for surface in (*old, *new) if surface.contract.path in project.unselected}
     # A file that has moved is compared if either of its paths was asked for.
-    bystanders -= {offer for pair in successors.items() if not bystanders.issuperset(pair) for offer in pair}
-    calls = CallMatching(old, new, successors, bystanders)
-    roots = RootMatching(old, new, successors, bystanders, project.file_remains)
-    roots.follow_schemas()
+    unselected -= {
+        surface for pair in successors.items() if not unselected.issuperset(pair) for surface in pair
+    }
+    calls = CallMatching(old, new, successors, unselected)
+    roots = RootMatching(old, new, successors, unselected, project.file_remains)
+    roots.match_lone_schemas()
     if strict:
-        roots.follow_unsent_elements()
+        roots.match_unsent_elements()
     yield from (*calls.removals(), *calls.additions(), *roots.removals, *roots.additions())
     matches: dict[_Pair, list[CallMatch]] = {pair: [] for pair in calls.successors.items()}
     for match in calls.matches:
-        matches.setdefault((match.old.offer, match.new.offer), []).append(match)
+        matches.setdefault((match.old.surface, match.new.surface), []).append(match)
     shared: SharedShapes = {}
-    with_past = set(successors.values())
-    for before, siblings in _by_schemas(matches | roots.matches):
+    with_predecessor = set(successors.values())
+    for before, siblings in _grouped_by_schemas(matches | roots.matches):
         pairs = [(before, now) for now in siblings]
         observed = _compare_messages(
             before,
@@ -118,21 +124,23 @@ def _observations(
         )
         defects = []
         for now in siblings:
-            if (before, now) not in matches and (now in with_past or not now.contract.is_schema):
-                continue  # It has only taken in some declarations, and its defects are its own.
-            has_changed = bool(observed) or _outline(before) != _outline(now)
+            if (before, now) not in matches and (now in with_predecessor or not now.contract.is_schema):
+                continue  # Some declarations moved to this schema, but it is no version of `before`.
+            has_changed = bool(observed) or _operations_and_addresses(before) != _operations_and_addresses(
+                now
+            )
             defects += list(import_observations(before.contract, now.contract, strict and has_changed))
             if strict:
                 defects += error_observations(before.contract, now.contract)
-        yield from (seen._replace(contract=before.contract.path) for seen in observed + defects)
+        yield from (observation._replace(contract=before.contract.path) for observation in observed + defects)
 
 
 def are_copies(old: Contract, new: Contract) -> bool:
     return [source.data for source in old.sources] == [source.data for source in new.sources]
 
 
-def _by_schemas(pairs: Iterable[_Pair]) -> Iterator[tuple[ContractSurface, list[ContractSurface]]]:
-    """Each old offer with its new ones. The parts of a split share their schemas, so they go together."""
+def _grouped_by_schemas(pairs: Iterable[_Pair]) -> Iterator[tuple[ContractSurface, list[ContractSurface]]]:
+    """Each old surface with its new ones. The parts of a split share their schemas, so they go together."""
     groups: dict[tuple[ContractSurface, str, frozenset[SchemaDocument]], list[ContractSurface]] = {}
     for before, now in pairs:
         if not are_copies(before.contract, now.contract):
@@ -141,9 +149,11 @@ def _by_schemas(pairs: Iterable[_Pair]) -> Iterator[tuple[ContractSurface, list[
     return ((before, siblings) for (before, _, _), siblings in groups.items())
 
 
-def _outline(offer: ContractSurface) -> tuple[set[str], set[str]]:
+def _operations_and_addresses(surface: ContractSurface) -> tuple[set[str], set[str]]:
     """Its operations and addresses. A port is known even if its binding is in a missing document."""
-    return offer.operations, {port.address for service in offer.contract.services for port in service.ports}
+    return surface.operations, {
+        port.address for service in surface.contract.services for port in service.ports
+    }
 
 
 def _directions(settings: DiffSettings) -> tuple[Direction, ...]:
@@ -161,15 +171,17 @@ def _compare_messages(
     """`directions` are those in which the `roots` are sent."""
     old, new = before.contract, siblings[0].contract
     moves = namespace_moves(old, new)
-    new_grammar = Grammar([offer.contract for offer in siblings], shared)
+    new_grammar = Grammar([surface.contract for surface in siblings], shared)
     payloads = PayloadComparison(Grammar([old], shared), new_grammar, moves)
     for match in matches:
         payloads.add(match)
     payloads.add_declarations(roots, directions, are_sent=old.is_schema)
     observed = list(payloads.observations())
-    broken = {seen.difference.subject for seen in observed if seen.level == "breaking"}
-    reported_moves = {gone: fresh for gone, fresh in moves.items() if move_label(gone, fresh) in broken}
-    observed += (seen for match in matches for seen in transport_observations(match, reported_moves))
+    broken = {observation.difference.subject for observation in observed if observation.level == "breaking"}
+    reported_moves = {gone: target for gone, target in moves.items() if move_label(gone, target) in broken}
+    observed += (
+        observation for match in matches for observation in transport_observations(match, reported_moves)
+    )
     are_versions = not (old.is_schema or new.is_schema) and (matches or not roots)
     if are_versions and old.root.namespace != new.root.namespace and not reported_moves:
         difference = namespace_change(old.root.namespace, new.root.namespace, new.root.place, is_sent=False)

@@ -33,25 +33,25 @@ def _name(xml_import: Import) -> str:
 
 
 def _namespace(xml_import: Import) -> str:
-    """An include states none, and adds to that of its schema."""
+    """The namespace that an import adds to. For an include, that is the including schema's."""
     schema = xml_import.place.node.getparent()
     if xml_import.kind != "import" and schema is not None:
         return schema.get("targetNamespace", "")
     return xml_import.namespace or ""
 
 
-def import_observations(old: Contract, new: Contract, shared_too: bool) -> Iterator[Observation]:
-    """With `shared_too`, also for the imports that both sides lack."""
+def import_observations(old: Contract, new: Contract, include_shared: bool) -> Iterator[Observation]:
+    """With `include_shared`, also for the imports that both sides lack."""
     before, now = missing_imports(old), missing_imports(new)
     for name, missing in (before | now).items():
         if name not in now and (replacement := _replacement(missing, old, new)):
-            yield _switch(missing, replacement)
+            yield _replacement_observation(missing, replacement)
             continue
         if name not in now:
             where, mismatch = "the old contract", UNDECIDED
         elif name not in before:
-            where, mismatch = "the new contract", REFUSED if _is_lost(missing, old) else UNDECIDED
-        elif shared_too:
+            where, mismatch = "the new contract", REFUSED if _is_broken_by_change(missing, old) else UNDECIDED
+        elif include_shared:
             where, mismatch = "both contracts", UNDECIDED
         else:
             continue
@@ -63,7 +63,7 @@ def import_observations(old: Contract, new: Contract, shared_too: bool) -> Itera
 def _replacement(missing: Import, old: Contract, new: Contract) -> Import | None:
     """The import of another document that takes the place of a URL which was needed, and was not read."""
     url = _name(missing)
-    if not is_remote(url) or any(_stands_for(xml_import, url) for xml_import in new.imports):
+    if not is_remote(url) or any(_is_same_document(xml_import, url) for xml_import in new.imports):
         return None
     known = set(map(_name, old.imports))
     added = [xml_import for xml_import in new.imports if _name(xml_import) not in known]
@@ -73,7 +73,7 @@ def _replacement(missing: Import, old: Contract, new: Contract) -> Import | None
     return candidates[0] if candidates and _is_needed(missing, old) else None
 
 
-def _stands_for(xml_import: Import, url: str) -> bool:
+def _is_same_document(xml_import: Import, url: str) -> bool:
     """Whether it is the same URL, perhaps with https for http, or a local copy with the same file name."""
     location = _name(xml_import)
     if is_remote(location):
@@ -81,7 +81,7 @@ def _stands_for(xml_import: Import, url: str) -> bool:
     return bool(xml_import.source) and posixpath.basename(location) == posixpath.basename(url)
 
 
-def _switch(missing: Import, replacement: Import) -> Observation:
+def _replacement_observation(missing: Import, replacement: Import) -> Observation:
     before, now = _name(missing), _name(replacement)
     predicate = (
         f"takes the place of {before}, which was not read, so the two were not compared. {missing.problem}"
@@ -90,7 +90,7 @@ def _switch(missing: Import, replacement: Import) -> Observation:
     return Observation(difference._replace(fields=(before, now)), None, f"The import {now}", ())
 
 
-def _is_lost(missing: Import, old: Contract) -> bool:
+def _is_broken_by_change(missing: Import, old: Contract) -> bool:
     """Whether the change is to blame for an import that the new contract cannot read."""
     if any(_name(xml_import) == _name(missing) for xml_import in old.imports if xml_import.source):
         return True
@@ -100,7 +100,7 @@ def _is_lost(missing: Import, old: Contract) -> bool:
     read = {wsdl.namespace for wsdl in old.definitions} | {
         schema.namespace for schema in old.schema.documents
     }
-    # A new import that is not meant to be a file here may well be there for clients.
+    # A new URL that was not fetched, or an import with no location, may still work for clients.
     is_file = missing.location and not is_remote(missing.location)
     return bool(namespace in read or is_file or missing.tried)
 
@@ -138,7 +138,7 @@ def _is_needed(missing: Import, contract: Contract) -> bool:
     )
 
 
-def unreadable_past(new: Contract, error: InputError) -> Observation:
+def unreadable_old_version(new: Contract, error: InputError) -> Observation:
     root = new.root
     predicate = f"cannot be compared, since its old version cannot be read. {error.message}"
     difference = Difference("unresolved", f"{root.namespace} {new.name}", predicate, root.place, UNDECIDED)
@@ -147,7 +147,7 @@ def unreadable_past(new: Contract, error: InputError) -> Observation:
 
 class _ContractError(NamedTuple):
     # What is wrong, wherever it is.
-    nature: tuple[str, str]
+    kind_and_detail: tuple[str, str]
     # The same, with the names of the declarations around it.
     subject: str
     message: str
@@ -155,17 +155,19 @@ class _ContractError(NamedTuple):
 
 
 def error_observations(old: Contract, new: Contract) -> Iterator[Observation]:
-    """The errors that the new contract has added. An old one that has only moved, or been renamed, is none."""
+    """The errors that the new contract has added. An old error that moved or was renamed does not count."""
     now = list(_errors(new))
     before = list(_errors(old)) if now else []
-    increased = Counter(error.nature for error in now) - Counter(error.nature for error in before)
+    increased = Counter(error.kind_and_detail for error in now) - Counter(
+        error.kind_and_detail for error in before
+    )
     known = Counter(error.subject for error in before)
     for error in now:
         known[error.subject] -= 1
-        if error.nature in increased and known[error.subject] < 0:
+        if error.kind_and_detail in increased and known[error.subject] < 0:
             predicate = f"has a new error: {error.message[:1].lower()}{error.message[1:]}"
             difference = Difference(
-                "error-added", error.subject, predicate, error.place, REFUSED, details=error.nature
+                "error-added", error.subject, predicate, error.place, REFUSED, details=error.kind_and_detail
             )
             yield Observation(difference, None, "The contract", ())
 

@@ -16,7 +16,7 @@ from wsap_metrics.contract.source import Place
 class Harm(Enum):
     """What a receiver makes of something that its own contract refuses, from the worst to the mildest."""
 
-    # It lacks, or garbles, what the receiver relies on.
+    # Something that the receiver relies on is missing or invalid.
     UNREADABLE = auto()
     # It holds more than expected, which a lenient receiver passes over.
     UNEXPECTED = auto()
@@ -46,13 +46,13 @@ class Mismatch(NamedTuple):
 
 
 UNDECIDED = Mismatch(Harm.UNKNOWN)
-# For a break that no one element shows.
+# For a break that has no example.
 REFUSED = Mismatch(Harm.UNREADABLE)
 
 
 class Difference(NamedTuple):
     kind: str
-    # The label of the declaration that changed. All that reach it report the change once between them.
+    # The label of the declaration that changed. The change is reported once, however many messages use it.
     subject: str
     # The end of the sentence that starts with the path, such as "is now required".
     predicate: str
@@ -82,7 +82,7 @@ class Difference(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """A difference, as some operations meet it in one direction."""
+    """A difference, as it affects some operations in one direction."""
 
     difference: Difference
     direction: Direction
@@ -90,8 +90,8 @@ class Observation(NamedTuple):
     path: str
     operations: tuple[str, ...]
     # Builds a witness and has it confirmed. That takes time, so it is only called when one is wanted.
-    prove: Callable[[], str | None] | None = None
-    # The endpoints at which the operations meet it.
+    build_witness: Callable[[], str | None] | None = None
+    # The endpoints at which it affects the operations.
     ports: tuple[str, ...] = ()
     # The path of the old contract or, if there is none, of the new one.
     contract: str = ""

@@ -9,7 +9,7 @@ from wsap_metrics.reading.locations import without_credentials
 
 # These are one change, whichever messages and files they show in.
 REPORTED_ONCE = ("namespace-changed", "type-renamed", "unresolved")
-_MOST_PROOFS_TRIED = 4
+_MAX_WITNESS_ATTEMPTS = 4
 
 
 def fold(
@@ -25,11 +25,11 @@ def fold(
         file = "" if difference.kind in REPORTED_ONCE else difference.place.file
         groups.setdefault((file, *_identity(observation)), []).append(observation)
     changes = []
-    for alike in groups.values():
-        level = min((observation.level for observation in alike), key=LEVELS.index)
-        worst = [observation for observation in alike if observation.level == level]
+    for observations_of_change in groups.values():
+        level = min((observation.level for observation in observations_of_change), key=LEVELS.index)
+        worst = [observation for observation in observations_of_change if observation.level == level]
         scopes = tuple(_scopes(worst, successors, places))
-        changes.append(_change(alike, worst, with_witnesses)._replace(scopes=scopes))
+        changes.append(_change(observations_of_change, worst, with_witnesses)._replace(scopes=scopes))
     return worst_first(changes)
 
 
@@ -65,21 +65,25 @@ def _scopes(
         )
 
 
-def _change(alike: list[Observation], worst: list[Observation], with_witness: bool) -> Change:
-    """One change for the observations of one difference. The worst of them speaks for all."""
+def _change(
+    observations_of_change: list[Observation], worst: list[Observation], with_witness: bool
+) -> Change:
+    """One change for the observations of one difference. It takes its level and text from the worst."""
     level = worst[0].level
-    # A missing import, which is in no one message, says more than the names that it leaves undefined.
+    # Show a missing import, which has no operation or direction, in place of the names that it leaves undefined.
     shown = next((seen for seen in worst if not (seen.operations or seen.direction)), worst[0])
     witness = None
     if with_witness and level == "breaking":
-        shown, witness = _proved(worst) or (shown, None)
+        shown, witness = _first_witness(worst) or (shown, None)
     difference, place = shown.difference, shown.difference.place
     is_about_code = level == "compatible" and difference.kind in REPORTED_ONCE
     return Change(
         kind=difference.kind,
         level=level,
         direction=None if is_about_code else shown.direction,
-        operations=tuple(sorted({name for observation in alike for name in observation.operations})),
+        operations=tuple(
+            sorted({name for observation in observations_of_change for name in observation.operations})
+        ),
         subject=shown.path,
         message=f"{shown.path} {difference.predicate}",
         file=without_credentials(place.file),
@@ -92,9 +96,11 @@ def _change(alike: list[Observation], worst: list[Observation], with_witness: bo
     )
 
 
-def _proved(observations: list[Observation]) -> tuple[Observation, str] | None:
-    proofs = [(observation, observation.prove) for observation in observations if observation.prove]
-    for observation, prove in proofs[:_MOST_PROOFS_TRIED]:
-        if witness := prove():
+def _first_witness(observations: list[Observation]) -> tuple[Observation, str] | None:
+    builders = [
+        (observation, observation.build_witness) for observation in observations if observation.build_witness
+    ]
+    for observation, build_witness in builders[:_MAX_WITNESS_ATTEMPTS]:
+        if witness := build_witness():
             return observation, witness
     return None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wsap.compatibility.calls.endpoints import offer_of
+from wsap.compatibility.calls.endpoints import surface_of
 from wsap.compatibility.comparison import are_copies
 from wsap.compatibility.defects import missing_imports, unseen_imports
 from wsap.compatibility.old_settings import OldSettings
@@ -77,9 +77,12 @@ def related(
     """
     if not (contracts and candidates):
         return []
-    known = {offered.wire for contract in others for offered in offer_of(contract).calls}
+    known = {offered.wire_key for contract in others for offered in surface_of(contract).calls}
     missing = (
-        offered for contract in contracts for offered in offer_of(contract).calls if offered.wire not in known
+        offered
+        for contract in contracts
+        for offered in surface_of(contract).calls
+        if offered.wire_key not in known
     )
     marks = {endpoint.address or offer.contract.root.namespace for offer, endpoint, _ in missing}
     marks.update(_namespaces_of_lost_roots(contracts, others))

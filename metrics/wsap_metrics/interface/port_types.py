@@ -20,7 +20,7 @@ from wsap_metrics.names.words import split_words
 
 # Most contracts are never grouped, and a scan starts sooner without these.
 if TYPE_CHECKING:
-    from wsap_metrics.interface.grouping.split import Group
+    from wsap_metrics.interface.grouping.split import NamedOperations
     from wsap_metrics.interface.grouping.subjects import Subjects
 
 _FEWEST_TO_DIVIDE = 4
@@ -108,9 +108,9 @@ class PortTypeView:
         return is_named and focus.is_generic(self.tasks, self._schema, self._unwrapper)
 
     @cached_property
-    def groups(self) -> "list[Group]":
+    def groups(self) -> "list[NamedOperations]":
         """The tasks by subject. Each is in one group."""
-        from wsap_metrics.interface.grouping.split import Group, named_groups
+        from wsap_metrics.interface.grouping.split import NamedOperations, named_groups
 
         words = [word for word in split_words(without_protocol(self.name)) if is_telling(word)]
         home = " ".join(words) or "general"
@@ -118,7 +118,7 @@ class PortTypeView:
             groups = named_groups(self.subjects, home)
             if len(groups) > 1:
                 return groups
-        return [Group(home, tuple(call.signature for call in self.tasks))] if self.tasks else []
+        return [NamedOperations(home, tuple(call.signature for call in self.tasks))] if self.tasks else []
 
 
 def port_type_views(

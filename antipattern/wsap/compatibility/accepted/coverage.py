@@ -35,19 +35,19 @@ def with_acceptances(
         names = ContractNames(path)
         for entry in read_entries(path, DISK if named else files):
             stored.setdefault(entry.fingerprint, []).append(_EntryInFile(entry, path, names))
-    namesakes: dict[str, list[int]] = {}
+    by_fingerprint: dict[str, list[int]] = {}
     for index, change in enumerate(report.changes):
-        namesakes.setdefault(change.fingerprint, []).append(index)
+        by_fingerprint.setdefault(change.fingerprint, []).append(index)
     changes = list(report.changes)
     stale = []
     for fingerprint, entries in stored.items():
-        indices = namesakes.get(fingerprint, [])
+        indices = by_fingerprint.get(fingerprint, [])
         reasons, used = _reasons([changes[index] for index in indices], entries, compared)
         for index, reason in zip(indices, reasons, strict=True):
             changes[index] = changes[index]._replace(accepted=reason)
         # The change may be in a file that could not be read.
-        unused = (found for found in entries if found not in used and not report.errors)
-        stale += [_stale(found) for found in unused if _was_looked_for(found, compared)]
+        unused = (stored_entry for stored_entry in entries if stored_entry not in used and not report.errors)
+        stale += [_stale(stored_entry) for stored_entry in unused if _was_compared(stored_entry, compared)]
     return report._replace(changes=tuple(changes), stale=tuple(stale))
 
 
@@ -55,41 +55,46 @@ def _reasons(
     changes: list[Change], entries: list[_EntryInFile], compared: Sequence[str]
 ) -> tuple[list[str | None], set[_EntryInFile]]:
     """The reason for each of the changes that have one fingerprint, and the entries that bear on any."""
-    reach = {
-        found: _first_version_reach(found.entry, changes, compared)
-        for found in entries
-        if not found.entry.contract
+    counts_covered = {
+        stored_entry: _count_covered_by_version_1(stored_entry.entry, changes, compared)
+        for stored_entry in entries
+        if not stored_entry.entry.contract
     }
-    used = {found for found, count in reach.items() if count}
+    used = {stored_entry for stored_entry, count in counts_covered.items() if count}
     reasons = []
     for position, change in enumerate(changes):
-        by_scope = [[found for found in entries if _is_about(found, scope)] for scope in change.scopes]
-        relevant = [found for found_in_scope in by_scope for found in found_in_scope]
+        by_scope = [
+            [stored_entry for stored_entry in entries if _is_about(stored_entry, scope)]
+            for scope in change.scopes
+        ]
+        relevant = [stored_entry for in_scope in by_scope for stored_entry in in_scope]
         used.update(relevant)
-        if not all(map(_cover, by_scope, change.scopes)):
-            relevant = [found for found, count in reach.items() if position < count]
-        reasons.append("; ".join(dict.fromkeys(found.entry.reason for found in relevant)) or None)
+        if not all(map(_cover_together, by_scope, change.scopes)):
+            relevant = [stored_entry for stored_entry, count in counts_covered.items() if position < count]
+        reasons.append(
+            "; ".join(dict.fromkeys(stored_entry.entry.reason for stored_entry in relevant)) or None
+        )
     return reasons, used
 
 
-def _is_about(found: _EntryInFile, scope: ChangeScope) -> bool:
-    entry = found.entry
+def _is_about(stored_entry: _EntryInFile, scope: ChangeScope) -> bool:
+    entry = stored_entry.entry
     lists = (entry.ports, scope.ports), (entry.operations, scope.operations), (entry.fields, scope.fields)
     overlaps = all(not wanted or not listed.isdisjoint(map(printable, wanted)) for listed, wanted in lists)
-    return bool(entry.contract and overlaps and found.names.means(entry.contract, scope))
+    return bool(entry.contract and overlaps and stored_entry.names.means(entry.contract, scope))
 
 
-def _cover(entries: list[_EntryInFile], scope: ChangeScope) -> bool:
+def _cover_together(entries: list[_EntryInFile], scope: ChangeScope) -> bool:
     """Several entries may cover a change together, as when a branch is accepted commit by commit."""
     return bool(entries) and all(
-        {name for found in entries for name in getattr(found.entry, key)}.issuperset(
+        {name for stored_entry in entries for name in getattr(stored_entry.entry, key)}.issuperset(
             map(printable, getattr(scope, key))
         )
         for key in ("ports", "operations", "fields")
     )
 
 
-def _first_version_reach(entry: AcceptedEntry, changes: list[Change], compared: Sequence[str]) -> int:
+def _count_covered_by_version_1(entry: AcceptedEntry, changes: list[Change], compared: Sequence[str]) -> int:
     """How many of the changes with its fingerprint an entry of version 1 covers, from the first.
 
     One such entry was written for them all, with the message of the last. That is all it says of where they were.
@@ -109,14 +114,16 @@ def _may_be_for(entry: AcceptedEntry, change: Change, compared: Sequence[str]) -
     return subject == printable(change.subject)
 
 
-def _was_looked_for(found: _EntryInFile, compared: Sequence[str]) -> bool:
+def _was_compared(stored_entry: _EntryInFile, compared: Sequence[str]) -> bool:
     """Whether the comparison took in the entry's contract or, if it names none, all that it could be about."""
-    contract = found.entry.contract or ""
+    contract = stored_entry.entry.contract or ""
     return (
-        contract in compared if is_url(contract) else is_within_any(found.names.folder / contract, compared)
+        contract in compared
+        if is_url(contract)
+        else is_within_any(stored_entry.names.folder / contract, compared)
     )
 
 
-def _stale(found: _EntryInFile) -> StaleAcceptance:
-    entry = found.entry
-    return StaleAcceptance(relative_path(found.file), entry.contract, entry.fingerprint, entry.change)
+def _stale(stored_entry: _EntryInFile) -> StaleAcceptance:
+    entry = stored_entry.entry
+    return StaleAcceptance(relative_path(stored_entry.file), entry.contract, entry.fingerprint, entry.change)

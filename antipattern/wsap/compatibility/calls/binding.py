@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from wsap.compatibility.calls.offers import WireCall, WireMessage
 from wsap.compatibility.calls.policies import NO_POLICY, Policies, Policy, merged
+from wsap.compatibility.calls.surfaces import WireCall, WireMessage
 from wsap.compatibility.messages.names import parsed
 from wsap.compatibility.messages.shapes import label_of
 from wsap_metrics.contract import namespaces as ns

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from wsap.compatibility.calls.binding import CallBuilder
-from wsap.compatibility.calls.offers import CallKey, ContractSurface, Endpoint, WireCall
 from wsap.compatibility.calls.policies import Policies
+from wsap.compatibility.calls.surfaces import CallKey, ContractSurface, Endpoint, WireCall
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, Operation, Port, PortType, Service
 
 
-def offer_of(contract: Contract) -> ContractSurface:
+def surface_of(contract: Contract) -> ContractSurface:
     policies = Policies(contract)
     ports: dict[QName | None, list[tuple[Service, Port]]] = {}
     for service in contract.services:
@@ -29,7 +29,7 @@ def offer_of(contract: Contract) -> ContractSurface:
 
 def abstract_endpoint(contract: Contract, port_type: PortType, operations: Iterable[Operation]) -> Endpoint:
     builder = CallBuilder(contract, port_type, None, None)
-    calls = _keyed(builder.call(operation, None) for operation in operations)
+    calls = _by_call_key(builder.call(operation, None) for operation in operations)
     return Endpoint(port_type, port_type.place, calls, names={"port type": port_type.name})
 
 
@@ -38,7 +38,7 @@ def _bound_endpoints(
 ) -> Iterator[Endpoint]:
     port_type = _port_type(contract, binding, [service for service, _ in ports])
     builder = CallBuilder(contract, port_type, binding, policies)
-    calls = _keyed(
+    calls = _by_call_key(
         builder.call(operation, bound) for operation, bound in _operations(contract, port_type, binding)
     )
     names = {"binding": binding.name, **({"port type": port_type.name} if port_type else {})}
@@ -67,11 +67,11 @@ def _operations(
     contract: Contract, port_type: PortType | None, binding: Binding
 ) -> Iterator[tuple[Operation, BoundOperation | None]]:
     declared = contract.operations_of(port_type) if port_type else []
-    namesakes: dict[str, list[BoundOperation]] = {}
+    same_named: dict[str, list[BoundOperation]] = {}
     for bound in binding.operations:
-        namesakes.setdefault(bound.name, []).append(bound)
+        same_named.setdefault(bound.name, []).append(bound)
     for operation in declared:
-        if candidates := namesakes.get(operation.name):
+        if candidates := same_named.get(operation.name):
             # Overloads are told apart by the names of their inputs.
             match = next(
                 (bound for bound in candidates if _input_name(bound) == _input_name(operation)), candidates[0]
@@ -91,7 +91,7 @@ def _input_name(operation: Operation | BoundOperation) -> str:
     return operation.input.name if operation.input else ""
 
 
-def _keyed(calls: Iterable[WireCall]) -> dict[CallKey, WireCall]:
+def _by_call_key(calls: Iterable[WireCall]) -> dict[CallKey, WireCall]:
     listed = list(calls)
-    namesakes = Counter(call.name for call in listed)
-    return {(call.name, call.parameters if namesakes[call.name] > 1 else ""): call for call in listed}
+    same_named = Counter(call.name for call in listed)
+    return {(call.name, call.parameters if same_named[call.name] > 1 else ""): call for call in listed}

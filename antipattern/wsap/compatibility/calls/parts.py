@@ -20,10 +20,10 @@ class SentPart(NamedTuple):
     required: bool
 
 
-Parts = dict[QName, SentPart]
+SentParts = dict[QName, SentPart]
 
 
-def parts_of(grammar: Grammar, elements: Sequence[Element], operation: str) -> Parts:
+def parts_of(grammar: Grammar, elements: Sequence[Element], operation: str) -> SentParts:
     parts = {}
     for element in elements:
         fields = grammar.alternatives(element, operation)
@@ -33,15 +33,15 @@ def parts_of(grammar: Grammar, elements: Sequence[Element], operation: str) -> P
     return parts
 
 
-def paired_parts(old: Parts, new: Parts, moves: Moves, is_body: bool) -> dict[QName, QName]:
-    """A body's only element is followed under any name, so that the comparison goes on beneath it."""
+def paired_parts(old: SentParts, new: SentParts, moves: Moves, is_body: bool) -> dict[QName, QName]:
+    """A body's only element is paired even if it was renamed, so that its content is still compared."""
     if is_body and len(old) == len(new) == 1:
         return dict(zip(old, new, strict=True))
     return paired_names(old, new, moves)
 
 
 def part_differences(
-    role: Role, old: Parts, new: Parts, pairs: dict[QName, QName], place: Place
+    role: Role, old: SentParts, new: SentParts, pairs: dict[QName, QName], place: Place
 ) -> Iterator[Difference]:
     for name, part in old.items():
         if name not in pairs:
@@ -69,7 +69,7 @@ def part_differences(
 
 
 def order_differences(
-    old: Parts, new: Parts, pairs: dict[QName, QName], operation: str, place: Place
+    old: SentParts, new: SentParts, pairs: dict[QName, QName], operation: str, place: Place
 ) -> Iterator[Difference]:
     before = [pairs[name] for name, part in old.items() if name in pairs and part.required]
     if before != [name for name in new if name in before]:

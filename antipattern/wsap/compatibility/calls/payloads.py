@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from wsap.compatibility.calls.binding import HTTP_HEADER
 from wsap.compatibility.calls.matching import CallMatch
-from wsap.compatibility.calls.offers import EndpointCall, WireMessage
 from wsap.compatibility.calls.parts import (
     Role,
     SentPart,
@@ -15,6 +14,7 @@ from wsap.compatibility.calls.parts import (
     part_differences,
     parts_of,
 )
+from wsap.compatibility.calls.surfaces import EndpointCall, WireMessage
 from wsap.compatibility.changes import Direction
 from wsap.compatibility.differences import UNDECIDED, Difference, Observation
 from wsap.compatibility.folding import REPORTED_ONCE
@@ -29,7 +29,7 @@ from wsap_metrics.contract.schema import Element
 
 _DIRECTIONS: tuple[Direction, ...] = ("request", "response", "fault")
 _STEPS_SHOWN_FIRST, _STEPS_SHOWN_LAST = 2, 9
-UNSENT = "though no message reaches it"
+UNSENT_NOTE = "though no message reaches it"
 
 
 class RootMatch(NamedTuple):
@@ -40,6 +40,8 @@ class RootMatch(NamedTuple):
 
 
 class _PayloadRoot(NamedTuple):
+    """The two versions of an element at the top of a message."""
+
     # None for a global declaration that is compared by itself.
     caller: EndpointCall | None
     old: SentPart
@@ -69,19 +71,21 @@ class PayloadComparison:
     def add(self, match: CallMatch) -> None:
         old, new = match.old.call, match.new.call
         if old.style != new.style and old.signature != new.signature:
-            # That is a break already, and the two bodies have nothing in common.
+            # The change of style is reported as breaking, and the two bodies have nothing in common.
             return
         pairs = ((old.request, new.request), (old.response, new.response), (old.faults, new.faults))
         for direction, (before, now) in zip(_DIRECTIONS, pairs, strict=True):
             if before and now:
                 is_xml = direction != "request" or match.old.endpoint.protocol != "http"
                 differences = self._add_messages(match.old, direction, before, now, is_xml)
-                self._observations += (match.old.meeting(found, direction=direction) for found in differences)
+                self._observations += (
+                    match.old.observation(found, direction=direction) for found in differences
+                )
 
     def add_declarations(
         self, matches: Sequence[RootMatch], directions: Sequence[Direction], are_sent: bool
     ) -> None:
-        """Add these after all calls. A change to one that may never be sent is at most risky."""
+        """Call this after every `add`. Unless they `are_sent`, a change to these declarations is at most risky."""
         graph = self._graphs[False]
         add_root = graph.add_root if are_sent else graph.add_speculative_root
         for old, new in matches:
@@ -115,8 +119,8 @@ class PayloadComparison:
                 for difference in node.differences:
                     path = _path(self._unsent[start], steps, difference.step)
                     if difference.mismatch(direction):
-                        doubted = _in_doubt(self._with_field(difference, steps), UNSENT)
-                        yield Observation(doubted, direction, path, ())
+                        undecided = _as_undecided(self._with_field(difference, steps), UNSENT_NOTE)
+                        yield Observation(undecided, direction, path, ())
                     elif len(self._unsent_directions) == 1:
                         # No other direction will show it.
                         yield Observation(difference, direction, path, ())
@@ -164,14 +168,16 @@ class PayloadComparison:
         ports = tuple({caller.endpoint.name: None for caller in callers})
         for found in node.differences:
             difference = self._with_field(found, steps)
-            seen = Observation(
+            observation = Observation(
                 difference, direction, _path(roots[start], steps, difference.step), operations, ports=ports
             )
             if not node.is_speculative:
-                yield seen._replace(prove=self._proof(difference, direction, roots[start], steps))
+                yield observation._replace(
+                    build_witness=self._witness_builder(difference, direction, roots[start], steps)
+                )
             elif difference.mismatch(direction):
-                doubt = "should it be sent where any content is allowed"
-                yield seen._replace(difference=_in_doubt(difference, doubt))
+                condition = "should it be sent where any content is allowed"
+                yield observation._replace(difference=_as_undecided(difference, condition))
 
     def _with_field(self, difference: Difference, steps: list[Step]) -> Difference:
         """A change that is reported once for many fields must still tell which they are."""
@@ -180,7 +186,7 @@ class PayloadComparison:
         is_whole_namespace = any(difference.subject == move_label(*move) for move in self._moves.items())
         return difference._replace(fields=("*" if is_whole_namespace else steps[-1].old.label,))
 
-    def _proof(
+    def _witness_builder(
         self, difference: Difference, direction: Direction, root: _PayloadRoot, steps: list[Step]
     ) -> Callable[[], str | None] | None:
         mismatch = difference.mismatch(direction)
@@ -194,9 +200,9 @@ class PayloadComparison:
         return partial(witness, sender, receiver, mismatch.example)
 
 
-def _in_doubt(difference: Difference, doubt: str) -> Difference:
+def _as_undecided(difference: Difference, condition: str) -> Difference:
     return difference._replace(
-        predicate=f"{difference.predicate}, {doubt}",
+        predicate=f"{difference.predicate}, {condition}",
         details=difference.details or (difference.predicate,),
         narrowing=UNDECIDED,
         widening=UNDECIDED,
@@ -205,7 +211,7 @@ def _in_doubt(difference: Difference, doubt: str) -> Difference:
 
 def _path(root: _PayloadRoot, steps: list[Step], last: str) -> str:
     """Such as "Draw/shape(Circle)/radius", where xsi:type names Circle."""
-    # A part that is no element has a name that means little without its operation's.
+    # A part that has a type has a name such as "return", so the path starts with the operation.
     operation = root.caller.call.name if root.caller else ""
     is_bare = root.old.element.type is not None and not root.old.field.step.startswith(operation)
     names = [operation] if is_bare else []

@@ -6,8 +6,8 @@ from itertools import chain
 from urllib.parse import urlsplit
 
 from wsap.compatibility.calls.matching import CallMatch
-from wsap.compatibility.calls.offers import Endpoint, WireCall, WireMessage
 from wsap.compatibility.calls.policies import UNREAD, Assertion, Policy, merged
+from wsap.compatibility.calls.surfaces import Endpoint, WireCall, WireMessage
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Mismatch, Observation
 from wsap.compatibility.messages.names import Moves
 from wsap.compatibility.messages.shapes import label_of
@@ -24,13 +24,13 @@ def transport_observations(match: CallMatch, moves: Moves) -> Iterator[Observati
     """`moves` holds the namespace changes that are reported anyway."""
     old, new = match
     for difference in chain(_endpoint_differences(old.endpoint, new.endpoint), _policy_differences(match)):
-        yield old.meeting(difference, old.endpoint.title)
+        yield old.observation(difference, old.endpoint.title)
     name = old.endpoint.names.get("port type")
     port_type = label_of(name) if name else old.endpoint.label
     for difference in chain(
         _operation_differences(match, port_type), _binding_differences(match, moves, port_type)
     ):
-        yield old.meeting(difference)
+        yield old.observation(difference)
 
 
 def _endpoint_differences(old: Endpoint, new: Endpoint) -> Iterator[Difference]:
@@ -159,8 +159,10 @@ def _policy_differences(match: CallMatch) -> Iterator[Difference]:
 def _policy_change(old: Policy, new: Policy) -> tuple[str, Mismatch | None, tuple[str, ...]]:
     """Each alternative that an old client may have chosen must still be there."""
     if old <= new:
-        offered = frozenset().union(*new) - frozenset().union(*old)
-        names = sorted({assertion.name for assertion in offered}) or ["another combination of assertions"]
+        endpoint_call = frozenset().union(*new) - frozenset().union(*old)
+        names = sorted({assertion.name for assertion in endpoint_call}) or [
+            "another combination of assertions"
+        ]
         return f"has a policy that now also allows {listed(names)}", None, ()
     if not new:
         return "has a policy that no client can meet", REFUSED, ()
@@ -185,10 +187,10 @@ def _policy_change(old: Policy, new: Policy) -> tuple[str, Mismatch | None, tupl
 
 def _requirement(assertion: Assertion, dropped: frozenset[Assertion]) -> str:
     """Its name and, if it takes the place of a namesake, how the two differ."""
-    namesakes = [other for other in dropped if other.name == assertion.name]
-    if not namesakes:
+    same_named = [other for other in dropped if other.name == assertion.name]
+    if not same_named:
         return assertion.name
-    before = {term for other in namesakes for term in other.terms}
+    before = {term for other in same_named for term in other.terms}
     if gained := [term for term in assertion.terms if term not in before]:
         return f"{assertion.name} with {listed(gained)}"
     if lost := sorted(before.difference(assertion.terms)):

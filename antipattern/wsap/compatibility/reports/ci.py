@@ -2,7 +2,7 @@
 
 from wsap.compatibility.changes import Change, DiffReport, Level
 from wsap.compatibility.kinds import kinds
-from wsap.compatibility.reports.wording import notes, reach, summary
+from wsap.compatibility.reports.wording import affected_messages, notes, summary
 from wsap.reports.annotations import AnnotatedRange, Annotation, Results, RuleInfo, Suite
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Severity
@@ -28,7 +28,7 @@ def results_of_diff(report: DiffReport, with_compatible: bool) -> Results:
 
 
 def _annotation(change: Change, fails: bool) -> Annotation:
-    where = reach(change)
+    where = affected_messages(change)
     lines = (
         f"{change.message} ({where})" if where else change.message,
         *notes(change),

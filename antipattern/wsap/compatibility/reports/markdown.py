@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wsap.compatibility.changes import LEVELS, Change, DiffReport
-from wsap.compatibility.reports.wording import reach, summary
+from wsap.compatibility.reports.wording import affected_messages, summary
 from wsap.reports import Style
 from wsap.support.escaping import printable
 
@@ -33,7 +33,7 @@ def render(report: DiffReport, style: Style) -> str:
 
 def _item(change: Change) -> Iterator[str]:
     predicate = change.message.removeprefix(change.subject).strip()
-    where = reach(change, _OPERATIONS_SHOWN)
+    where = affected_messages(change, _OPERATIONS_SHOWN)
     sentences = [f"{predicate.removesuffix('.')} ({where})." if where else f"{predicate.removesuffix('.')}."]
     if change.regenerates and change.level == "compatible":
         sentences.append("Regenerated code changes.")

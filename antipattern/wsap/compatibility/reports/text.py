@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wsap.compatibility.changes import Change, DiffReport
 from wsap.compatibility.kinds import kinds
-from wsap.compatibility.reports.wording import notes, reach, stale_entries, summary
+from wsap.compatibility.reports.wording import affected_messages, notes, stale_entries, summary
 from wsap.reports import Style
 from wsap.reports.colours import paint
 from wsap.reports.excerpts import Gutter
@@ -48,14 +48,18 @@ def _in_full(change: Change, style: Style) -> Iterator[str]:
     yield f"{label}: {paint(change.message, 'strong', style)}"
     yield from gutter.excerpt(change.file, change.excerpt)
     advice = f"help: {kinds()[change.kind].advice}"
-    yield from gutter.notes([_reach(change, style), *notes(change, style.verbose), advice])
+    yield from gutter.notes([_affected_line(change, style), *notes(change, style.verbose), advice])
 
 
 def _brief(change: Change, heading: str, style: Style) -> Iterator[str]:
     yield f"{paint(f'{heading}[{change.kind}]', _ROLES[heading], style)}: {printable(change.message)}"
-    facts = (f"{change.file}:{change.line}", _reach(change, style), *notes(change._replace(witness=None)))
+    facts = (
+        f"{change.file}:{change.line}",
+        _affected_line(change, style),
+        *notes(change._replace(witness=None)),
+    )
     yield paint(f"  {'; '.join(filter(None, facts))}", "faint", style)
 
 
-def _reach(change: Change, style: Style) -> str:
-    return reach(change, len(change.operations)) if style.verbose else reach(change)
+def _affected_line(change: Change, style: Style) -> str:
+    return affected_messages(change, len(change.operations)) if style.verbose else affected_messages(change)

@@ -9,7 +9,7 @@ _MESSAGES = {"request": "requests", "response": "replies", "fault": "faults"}
 _LONGEST_WITNESS = 1000
 
 
-def reach(change: Change, most: int = 5) -> str:
+def affected_messages(change: Change, most: int = 5) -> str:
     """Such as "in requests of PlaceOrder and Quote". Empty if the message says it all."""
     if not change.operations:
         return f"in {_MESSAGES[change.direction]}" if change.direction else ""

@@ -4,8 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
-from wsap.compatibility.calls.offers import ContractSurface
-from wsap.compatibility.calls.pairing import LEAST_SHARE, best_pairs, equal_pairs, likeness, unpaired
+from wsap.compatibility.calls.pairing import (
+    MIN_SHARED_FRACTION,
+    best_pairs,
+    equal_pairs,
+    jaccard_index,
+    unpaired,
+)
+from wsap.compatibility.calls.surfaces import ContractSurface
 from wsap.compatibility.schemas.roots import GlobalName, roots_of
 
 
@@ -37,24 +43,26 @@ def _similar_pairs(
     name_of: Callable[[GlobalName], Hashable],
     path_of: Callable[[ContractSurface], str],
 ) -> dict[ContractSurface, ContractSurface]:
-    names = {offer: dict.fromkeys(map(name_of, _own_roots(offer))).keys() for offer in (*old, *new)}
+    names = {surface: dict.fromkeys(map(name_of, _own_roots(surface))).keys() for surface in (*old, *new)}
     declaring: dict[Hashable, list[ContractSurface]] = {}
-    for offer in new:
-        for name in names[offer]:
-            declaring.setdefault(name, []).append(offer)
+    for surface in new:
+        for name in names[surface]:
+            declaring.setdefault(name, []).append(surface)
     scores = {}
     for before in old:
         for now, count in Counter(now for name in names[before] for now in declaring.get(name, ())).items():
-            if count >= LEAST_SHARE * len(names[before]):
-                same_folders = likeness(*(set(path_of(offer).split("/")) for offer in (before, now)))
-                scores[before, now] = (likeness(names[before], names[now]), same_folders)
+            if count >= MIN_SHARED_FRACTION * len(names[before]):
+                same_folders = jaccard_index(*(set(path_of(surface).split("/")) for surface in (before, now)))
+                scores[before, now] = (jaccard_index(names[before], names[now]), same_folders)
     return best_pairs(scores)
 
 
-def _content(offer: ContractSurface) -> tuple[bytes, ...]:
-    return tuple(source.data for source in offer.contract.sources)
+def _content(surface: ContractSurface) -> tuple[bytes, ...]:
+    return tuple(source.data for source in surface.contract.sources)
 
 
-def _own_roots(offer: ContractSurface) -> list[GlobalName]:
+def _own_roots(surface: ContractSurface) -> list[GlobalName]:
     """Without those of its imports, which unrelated schemas share."""
-    return [root for root in roots_of(offer.contract) if root.name.namespace == offer.contract.root.namespace]
+    return [
+        root for root in roots_of(surface.contract) if root.name.namespace == surface.contract.root.namespace
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wsap.compatibility.calls.offers import ContractSurface
+from wsap.compatibility.calls.surfaces import ContractSurface
 from wsap_metrics.contract.schema import (
     Attribute,
     Attributes,
@@ -24,20 +24,20 @@ class GlobalName(NamedTuple):
     name: QName
 
 
-# Each with the place where it is declared.
-Roots = dict[GlobalName, Place]
+# The place where each is declared.
+Declarations = dict[GlobalName, Place]
 
 
-def declared_in(contract: Contract) -> Roots:
+def declared_in(contract: Contract) -> Declarations:
     """Every global declaration of a contract's schemas."""
-    declared: Roots = {}
+    declared: Declarations = {}
     for document in contract.schema.documents:
         for component in document.components:
             declared.setdefault(GlobalName(component.kind, component.name), component.place)
     return declared
 
 
-def roots_of(schema: Contract) -> Roots:
+def roots_of(schema: Contract) -> Declarations:
     """Its global elements. A schema that has none of its own is a library, and offers its definitions too."""
     declared = declared_in(schema)
     with_elements = {name.namespace for name in schema.schema.elements}
@@ -49,16 +49,16 @@ def roots_of(schema: Contract) -> Roots:
     }
 
 
-def elements_sent(offer: ContractSurface) -> Iterator[Element]:
+def elements_sent(surface: ContractSurface) -> Iterator[Element]:
     """The global elements that its messages reach."""
-    schema = offer.contract.schema
-    for _, item in reachable(schema, _parts(offer)):
+    schema = surface.contract.schema
+    for _, item in reachable(schema, _parts(surface)):
         if isinstance(item, Element) and schema.elements.get(item.name) is item:
             yield item
 
 
-def _parts(offer: ContractSurface) -> Iterator[Part]:
-    for _, _, call in offer.calls:
+def _parts(surface: ContractSurface) -> Iterator[Part]:
+    for _, _, call in surface.calls:
         for message in filter(None, (call.request, call.response, call.faults)):
             elements = [*message.body, *message.headers, *message.attachments]
             for element in elements:

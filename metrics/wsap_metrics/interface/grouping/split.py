@@ -15,7 +15,7 @@ _FEW_PARTS = 8
 _GENERAL = "general"
 
 
-class Group(NamedTuple):
+class NamedOperations(NamedTuple):
     # Lower-case words, such as "access point" or "user and role".
     name: str
     operations: tuple[Signature, ...]
@@ -23,20 +23,22 @@ class Group(NamedTuple):
 
 class ProposedSplit(NamedTuple):
     # Largest first. There are none if there is no split, and `reason` then says why.
-    groups: tuple[Group, ...]
+    groups: tuple[NamedOperations, ...]
     # These are in no group, since every part needs them.
     housekeeping: tuple[Signature, ...]
     reason: str = ""
 
 
-def named_groups(subjects: Subjects, home: str) -> list[Group]:
+def named_groups(subjects: Subjects, home: str) -> list[NamedOperations]:
     """One port type's parts. The operations that are like no other stay at `home`, the name of the service."""
     if len(subjects.groups) + (len(subjects.loners) > 1) < 2:
-        return [Group(home, tuple(call.signature for call in subjects.calls))]
+        return [NamedOperations(home, tuple(call.signature for call in subjects.calls))]
     return _named(find_parts(subjects), home)
 
 
-def groups_across(groups: Sequence[Group], tasks: Sequence[Call], unwrapper: Unwrapper) -> list[Group]:
+def groups_across(
+    groups: Sequence[NamedOperations], tasks: Sequence[Call], unwrapper: Unwrapper
+) -> list[NamedOperations]:
     """The groups of several port types. If they are more than a person would make, those that are alike join."""
     if len(groups) > min(MOST_PARTS, max(_FEW_PARTS, math.sqrt(len(tasks)))):
         index_of = {id(call.signature): index for index, call in enumerate(tasks)}
@@ -47,17 +49,19 @@ def groups_across(groups: Sequence[Group], tasks: Sequence[Call], unwrapper: Unw
     return with_unique_names(groups)
 
 
-def _named(parts: SubjectParts, home: str) -> list[Group]:
+def _named(parts: SubjectParts, home: str) -> list[NamedOperations]:
     pairs = zip(group_names(parts.groups), parts.groups, strict=True)
     named = sorted(
         ((name or home, calls) for name, calls in pairs), key=lambda pair: (-len(pair[1]), pair[0])
     )
     if parts.rest:
         named.append((_GENERAL if home in dict(named) else home, parts.rest))
-    return with_unique_names([Group(name, tuple(call.signature for call in calls)) for name, calls in named])
+    return with_unique_names(
+        [NamedOperations(name, tuple(call.signature for call in calls)) for name, calls in named]
+    )
 
 
-def with_unique_names(groups: Sequence[Group]) -> list[Group]:
+def with_unique_names(groups: Sequence[NamedOperations]) -> list[NamedOperations]:
     seen: Counter[str] = Counter()
     unique = []
     for group in groups:

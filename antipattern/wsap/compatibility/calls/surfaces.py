@@ -1,4 +1,4 @@
-"""What a contract offers: its endpoints, and the calls that each one answers."""
+"""A contract's surface, which is what clients see of it: its endpoints, and the calls that each one answers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,12 +14,12 @@ from wsap_metrics.contract.wsdl import Contract, PortType
 
 # An operation's name and, only if that is overloaded, its parameters.
 CallKey = tuple[str, str]
-# What a client sends where.
-Wire = tuple[object, ...]
+# What identifies a call on the wire: protocol, address, HTTP method, operation name and body elements.
+WireKey = tuple[object, ...]
 
 
 class WireMessage(NamedTuple):
-    """Each element is a reference or, for a part that has a type and for an RPC wrapper, a declaration."""
+    """A message as it is sent. A part with a type and an RPC wrapper are declarations; the rest are references."""
 
     place: Place
     body: tuple[Element, ...] = ()
@@ -34,6 +34,8 @@ class WireMessage(NamedTuple):
 
 
 class WireCall(NamedTuple):
+    """An operation together with what its binding says about sending it."""
+
     name: str
     # The names and types of its input's parts, which tell overloads apart.
     parameters: str
@@ -110,11 +112,11 @@ class ContractSurface:
 
     @cached_property
     def operations(self) -> set[str]:
-        return {offered.call.name for offered in self.calls}
+        return {endpoint_call.call.name for endpoint_call in self.calls}
 
     @cached_property
     def bound_operations(self) -> set[str]:
-        return {offered.call.name for offered in self.calls if offered.endpoint.protocol}
+        return {endpoint_call.call.name for endpoint_call in self.calls if endpoint_call.endpoint.protocol}
 
     @cached_property
     def calls(self) -> "list[EndpointCall]":
@@ -125,23 +127,23 @@ class ContractSurface:
         ]
 
     @cached_property
-    def by_wire(self) -> "dict[Wire, list[EndpointCall]]":
-        calls: dict[Wire, list[EndpointCall]] = {}
-        for offered in self.calls:
-            calls.setdefault(offered.wire, []).append(offered)
+    def by_wire_key(self) -> "dict[WireKey, list[EndpointCall]]":
+        calls: dict[WireKey, list[EndpointCall]] = {}
+        for endpoint_call in self.calls:
+            calls.setdefault(endpoint_call.wire_key, []).append(endpoint_call)
         return calls
 
 
 class EndpointCall(NamedTuple):
-    """A call, with where it is offered."""
+    """A call at one endpoint of one contract."""
 
-    offer: ContractSurface
+    surface: ContractSurface
     endpoint: Endpoint
     call: WireCall
 
     @property
-    def wire(self) -> Wire:
-        """It does not matter which contract describes the call."""
+    def wire_key(self) -> WireKey:
+        """It leaves out the contract, so a call that moves to another file keeps its key."""
         endpoint, call = self.endpoint, self.call
         return endpoint.protocol, endpoint.address, call.settings.get("verb"), call.name, call.signature
 
@@ -149,9 +151,9 @@ class EndpointCall(NamedTuple):
     def is_overload(self) -> bool:
         return (self.call.name, "") not in self.endpoint.calls
 
-    def meeting(self, difference: Difference, path: str = "", direction: Direction = None) -> Observation:
-        """A difference that this call meets. By default, its sentence starts with the call's name."""
-        name, contract = self.call.name, self.offer.contract.path
+    def observation(self, difference: Difference, path: str = "", direction: Direction = None) -> Observation:
+        """A difference as it affects this call. By default, its message starts with the call's name."""
+        name, contract = self.call.name, self.surface.contract.path
         return Observation(
             difference, direction, path or name, (name,), None, (self.endpoint.name,), contract
         )
