@@ -6,8 +6,10 @@ several fences, each opened by "```xml name.wsdl"; all the WSDLs among them are 
 opened by "```toml wsap.toml" configures both examples.
 """
 
+import json
 import re
 import sys
+from textwrap import fill
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_rules.rule import Rule
@@ -68,16 +70,12 @@ def page(rule: Rule) -> str:
 
 def _option_line(key: str, default: object) -> str:
     """An option as a configuration would give it, or just its name if it has no default."""
-    import json
-
     if default is None:
         return key
     return f"{key} = {json.dumps(default.pattern if isinstance(default, re.Pattern) else default)}"
 
 
 def _wrapped(text: str) -> str:
-    from textwrap import fill
-
     return fill(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
 
 

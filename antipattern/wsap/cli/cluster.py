@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wsap.cli import UNUSABLE_INPUT
-from wsap.cli.formats import ListFormat
-from wsap.cli.output import print_csv, print_json, print_note, print_table
+from wsap.cli.output import ListFormat, print_csv, print_json, print_note, print_table
 from wsap.cli.text_options import (
     EmbeddingsDirOption,
     EmbeddingsOption,

@@ -13,6 +13,7 @@ from wsap.compatibility.reports import REPORT_SIGNATURE, Format
 from wsap.reports import Style
 from wsap.support.files import OutputKind, check_output, write_text
 from wsap_metrics.errors import InputError
+from wsap_rules.phrases import counted
 
 if TYPE_CHECKING:
     from wsap.compatibility.changes import DiffReport
@@ -114,7 +115,6 @@ def diff(
 def _accept_failures(report: "DiffReport", reason: str, file: Path | None) -> "DiffReport":
     from wsap.compatibility.accepted.files import accept
     from wsap_metrics.reading.locations import relative_path
-    from wsap_rules.phrases import counted
 
     if not report.failures:
         print_note("No change fails, so there is nothing to accept.")

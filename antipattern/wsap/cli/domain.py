@@ -7,8 +7,7 @@ import typer
 
 from wsap import __version__
 from wsap.cli import UNUSABLE_INPUT
-from wsap.cli.formats import ListFormat, ScoreFormat
-from wsap.cli.output import print_csv, print_json, print_note, print_table
+from wsap.cli.output import ListFormat, ScoreFormat, print_csv, print_json, print_note, print_table
 from wsap.cli.text_options import (
     EmbeddingsDirOption,
     EmbeddingsOption,
@@ -17,9 +16,11 @@ from wsap.cli.text_options import (
     services_of,
 )
 from wsap.domain.model import UNKNOWN, LinearModel
+from wsap.domain.model_format import FORMAT
 from wsap.domain.recipe import Classifier, DomainRecipe, Vectors
 from wsap.support.files import check_output, stored_kind
 from wsap_metrics.errors import InputError
+from wsap_metrics.text.wordnet import WordNet
 
 if TYPE_CHECKING:
     from wsap.domain import Assignment
@@ -105,9 +106,7 @@ def train(
     """
     from wsap.domain import training
     from wsap.domain.inputs import read_service_table
-    from wsap.domain.model_format import FORMAT
     from wsap.domain.storage import save_examples, save_linear_model
-    from wsap_metrics.text.wordnet import WordNet
 
     recipe = DomainRecipe(vectors, classifier, embeddings or embeddings_dir is not None, seed)
     thesaurus = WordNet(wordnet) if recipe.needs_wordnet else None
@@ -153,7 +152,6 @@ def evaluate(
     from wsap.domain import training
     from wsap.domain.evaluation import cross_validate, outcomes_of, summarise
     from wsap.domain.inputs import one_spelling, read_service_table
-    from wsap_metrics.text.wordnet import WordNet
 
     if test and group_by:
         raise InputError("--group-by shapes the folds, and with --test there are none. Give one of the two.")

@@ -1,11 +1,14 @@
 """`wsap explain`: the manual of a rule, or the list of rules."""
 
+import shutil
 import sys
+import textwrap
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wsap.cli.scan_options import ConfigFile
+from wsap.compatibility.kinds import kinds
 from wsap.support.escaping import printable
 
 if TYPE_CHECKING:
@@ -18,7 +21,6 @@ _WIDEST = 100
 
 
 def _complete(incomplete: str) -> list[str]:
-    from wsap.compatibility.kinds import kinds
     from wsap_rules.built_in import built_in_rules
 
     return [name for name in (*built_in_rules(), *kinds()) if name.startswith(incomplete)]
@@ -41,7 +43,6 @@ def explain(
 
     Example: wsap explain god-object
     """
-    from wsap.compatibility.kinds import kinds
     from wsap.config.settings import Options, SettingsFinder
     from wsap_rules.manual import labelled, page
 
@@ -68,9 +69,6 @@ def _find(asked: str, rule_set: "RuleSet") -> "list[Rule]":
 
 
 def _list_rules(rule_set: "RuleSet") -> None:
-    import shutil
-    import textwrap
-
     # Through a pipe each rule keeps to one line, for grep.
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     longest = max(map(len, rule_set))

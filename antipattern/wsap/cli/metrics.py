@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wsap.cli import UNUSABLE_INPUT
-from wsap.cli.formats import ListFormat
-from wsap.cli.output import print_csv, print_error, print_json, print_note, print_table
+from wsap.cli.output import ListFormat, print_csv, print_error, print_json, print_note, print_table
 from wsap.cli.scan_options import Catalogs, ImportPaths
 from wsap.support.escaping import printable
+from wsap_metrics.aggregates import AGGREGATIONS, aggregate_classes
+from wsap_metrics.ck import METRICS
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
@@ -90,7 +91,6 @@ def _print(measured: list[Measured], output_format: ListFormat, *, by_service: b
 
 def _print_tables(measured: list[Measured], *, by_service: bool) -> None:
     from wsap.measuring.reference import standings
-    from wsap_metrics.ck import METRICS
 
     for number, item in enumerate(measured):
         if number:
@@ -113,9 +113,6 @@ def _print_tables(measured: list[Measured], *, by_service: bool) -> None:
 
 
 def _print_aggregates(service: Measured) -> None:
-    from wsap_metrics.aggregates import AGGREGATIONS, aggregate_classes
-    from wsap_metrics.ck import METRICS
-
     values = aggregate_classes(service.classes)
     grid = [(metric, *(values[f"{metric}_{name}"] for name in AGGREGATIONS)) for metric in METRICS]
     print_table(("metric", *AGGREGATIONS), grid, decimals=2)

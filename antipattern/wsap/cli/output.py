@@ -4,8 +4,25 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 
+from wsap.support.csv_output import csv_text
 from wsap.support.escaping import printable
+
+
+class ListFormat(StrEnum):
+    """The `--format` of a result that is rows."""
+
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+class ScoreFormat(StrEnum):
+    """The `--format` of a result that does not fit one table."""
+
+    table = "table"
+    json = "json"
 
 
 def print_error(error: object) -> None:
@@ -21,8 +38,6 @@ def print_json(value: object) -> None:
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from wsap.support.csv_output import csv_text
-
     sys.stdout.write(csv_text(header, rows))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from wsap.cli.output import print_error, print_note, table_text
 from wsap.reports import Format, Style
+from wsap.reports.statistics import COLUMNS, statistics
 from wsap.reports.wording import summary
 from wsap.scanning.engine import Run
 from wsap.scanning.results import Report
@@ -59,7 +60,5 @@ def show_report(
 
 
 def _statistics_table(report: Report) -> str:
-    from wsap.reports.statistics import COLUMNS, statistics
-
     rows = statistics(report)
     return f"{table_text(COLUMNS, rows)}\n" if rows else ""

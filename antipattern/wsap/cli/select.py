@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from wsap.cli.formats import ScoreFormat
-from wsap.cli.output import print_json, print_note, print_table
+from wsap.cli.output import ScoreFormat, print_json, print_note, print_table
 
 app = typer.Typer()
 

@@ -10,6 +10,7 @@ from wsap.cli import scan_options as shared
 from wsap.cli.output import print_note, print_table
 from wsap.support.escaping import printable
 from wsap_metrics.errors import InputError
+from wsap_rules.phrases import listed
 
 if TYPE_CHECKING:
     from wsap.rewriting.split.api import Split
@@ -62,7 +63,6 @@ def split(
 
 def _print_parts(result: "Split") -> None:
     from wsap.rewriting.split.summary import sharing_lines
-    from wsap_rules.phrases import listed
 
     rows = [
         (_shown(part.path), len(part.operations), part.messages, len(part.types)) for part in result.parts

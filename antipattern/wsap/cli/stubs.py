@@ -8,6 +8,7 @@ import typer
 from wsap.cli import UNUSABLE_INPUT
 from wsap.cli.output import print_note
 from wsap.cli.scan_options import Catalogs, ImportPaths
+from wsap.support.files import write_files
 
 app = typer.Typer()
 
@@ -30,7 +31,6 @@ def stubs(
     Example: wsap stubs shop.wsdl --output src/generated/java
     """
     from wsap.config.settings import Options, SettingsFinder
-    from wsap.support.files import write_files
     from wsap.support.paths import given_access
     from wsap_metrics.java.omissions import describe_gaps
     from wsap_metrics.java.stub_files import stub_files

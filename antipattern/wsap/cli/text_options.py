@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsap.cli.formats import ListFormat
-from wsap.cli.output import print_note
+from wsap.cli.output import ListFormat, print_note
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:

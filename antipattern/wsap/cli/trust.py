@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wsap import __version__
-from wsap.cli.formats import ListFormat, ScoreFormat
-from wsap.cli.output import print_csv, print_json, print_note, print_table
+from wsap.cli.output import ListFormat, ScoreFormat, print_csv, print_json, print_note, print_table
 from wsap.support.escaping import printable
 from wsap.support.files import check_output, stored_kind
 from wsap_metrics.errors import InputError

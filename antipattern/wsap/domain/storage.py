@@ -11,6 +11,7 @@ from wsap.domain.model_format import FORMAT, bounded_number, domain_names, linea
 from wsap.domain.recipe import Classifier, DomainRecipe, Vectors
 from wsap.support.stored import require
 from wsap_metrics.text.service_words import ServiceWords
+from wsap_metrics.text.wordnet import WordNet
 
 
 class _StoredTrainingData(NamedTuple):
@@ -28,7 +29,6 @@ def load_model(path: str | os.PathLike[str], wordnet: Path | None = None) -> Dom
         return stored
 
     from wsap.domain.training import train  # It loads scikit-learn.
-    from wsap_metrics.text.wordnet import WordNet
 
     return train(*stored, WordNet(wordnet) if stored.recipe.needs_wordnet else None)
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Set
 
 from wsap.reports import Style
-from wsap.reports.colours import paint
-from wsap.reports.excerpts import Gutter
+from wsap.reports.terminal import Gutter, paint
 from wsap.reports.wording import also_at, is_shown, summary
 from wsap.scanning.results import ContractReport, Finding, Report
 from wsap.support.escaping import printable

@@ -36,6 +36,7 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Source
 from wsap_rules import options
 from wsap_rules.conventions.elements import Offence, name_path, own_offences
+from wsap_rules.conventions.styles import STYLES, style_named
 from wsap_rules.rule import Rule, RuleContext, Violation
 
 _WSDL = (ns.WSDL11, ns.WSDL20)
@@ -58,8 +59,6 @@ _DECLARATIONS = {
 
 def _convention(value: object) -> str | re.Pattern[str]:
     """A style's name, or a compiled expression."""
-    from wsap_rules.conventions.styles import STYLES, style_named
-
     if isinstance(value, str) and (style := style_named(value)):
         return style
     # A plain word is more likely a misspelt style than an expression.
@@ -104,8 +103,6 @@ def _is_in_binding(element: etree._Element) -> bool:
 
 def _complaint(name: str, convention: str | re.Pattern[str]) -> str | None:
     """What is wrong with a name, and a better one if some style gives it."""
-    from wsap_rules.conventions.styles import STYLES
-
     if isinstance(convention, str):
         styled = STYLES[convention](name)
         # A value such as -1 or 2.5 has no words to restyle.

@@ -6,8 +6,7 @@ from wsap.compatibility.changes import Change, DiffReport
 from wsap.compatibility.kinds import kinds
 from wsap.compatibility.reports.wording import affected_messages, notes, stale_entries, summary
 from wsap.reports import Style
-from wsap.reports.colours import paint
-from wsap.reports.excerpts import Gutter
+from wsap.reports.terminal import Gutter, paint
 from wsap.support.escaping import printable
 from wsap_rules.phrases import listed
 

@@ -1,10 +1,16 @@
-"""A line of source with notes beneath it, as the text reports of `scan` and `diff` draw it."""
+"""What the text reports of `scan` and `diff` share: colours, and a line of source with notes beneath it."""
 
 from collections.abc import Iterable, Iterator
 
 from wsap.reports import Style
-from wsap.reports.colours import paint
 from wsap.support.escaping import printable
+
+_CODES = {"error": "1;31", "warning": "1;33", "info": "1;36", "strong": "1", "gutter": "34", "faint": "2"}
+
+
+def paint(text: str, role: str, style: Style) -> str:
+    safe = printable(text)
+    return f"\x1b[{_CODES[role]}m{safe}\x1b[0m" if style.colour else safe
 
 
 class Gutter:
