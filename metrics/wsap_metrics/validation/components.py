@@ -26,8 +26,10 @@ from wsap_metrics.contract.schema import (
     Wildcard,
 )
 from wsap_metrics.schema.memo import MAX_DEPTH, Memo
-from wsap_metrics.validation import datatypes
-from wsap_metrics.validation.datatypes import BUILT_IN_BASES, Datatype
+from wsap_metrics.schema.values import datatypes
+from wsap_metrics.schema.values.built_ins import BUILT_IN_BASES, BUILT_IN_TYPES
+from wsap_metrics.schema.values.datatypes import Datatype
+from wsap_metrics.schema.values.verdicts import differ
 from wsap_metrics.validation.wildcards import EVERY_NAMESPACE, NamespaceSet
 
 # A definition, or the name of a built-in type.
@@ -93,8 +95,7 @@ class Components:
         if not isinstance(reference, QName):
             return reference
         if reference.namespace == ns.XSD:
-            known = reference.local in BUILT_IN_BASES or reference in (ANY_TYPE, ANY_SIMPLE_TYPE)
-            return reference if known else None
+            return reference if reference.local in BUILT_IN_TYPES else None
         return self.schema.types.get(reference)
 
     def datatype(self, reference: Type | None) -> Datatype | None:
@@ -188,7 +189,7 @@ class Components:
     def changes_fixed_value(self, declared: Type | None, old: str | None, new: str | None) -> bool:
         if old is None or new is None:
             return old is not None
-        return datatypes.differ(self.datatype(declared) or datatypes.ANY_VALUE, old, new)
+        return differ(self.datatype(declared) or datatypes.ANY_VALUE, old, new)
 
     def _with_members(self, reference: Type | None) -> Iterator[Type | None]:
         """A type and, for a union, its members: each of those counts as derived from it."""

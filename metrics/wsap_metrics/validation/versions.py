@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName, Reference, SchemaDocument
 from wsap_metrics.contract.source import Place
+from wsap_metrics.schema.values.built_ins import XSD11_TYPES
 from wsap_metrics.validation.problems import Problem
 
-_XSD11_TYPES = [
-    Reference("type", QName(ns.XSD, name))
-    for name in ("anyAtomicType", "dateTimeStamp", "dayTimeDuration", "yearMonthDuration")
-]
+_XSD11_TYPES = [Reference("type", QName(ns.XSD, name)) for name in XSD11_TYPES]
 _DATASET_SCHEMA = Reference("element", QName(ns.XSD, "schema"))
 _XSD11_ADVICE = (
     "JAX-WS, .NET and most other toolkits read only XSD 1.0. Say it in 1.0, unless no client uses them."

@@ -1,34 +1,35 @@
 """Differences in the text of a field, with its fixed or default value taken into account."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
 from wsap.compatibility.messages.shapes import Field, Owner
 from wsap.compatibility.messages.text import text_differences, worst_mismatch
-from wsap.compatibility.values.model import Values
-from wsap.compatibility.values.verdicts import accepts
+from wsap_metrics.schema.values.datatypes import Datatype
+from wsap_metrics.schema.values.verdicts import accepts
 
 
 class _Text(NamedTuple):
-    values: Values
+    values: Datatype
     fixed: str | None
     default: str | None
     # An element with a fixed or default value may be sent empty, whatever its type.
     may_be_empty: bool
 
     @classmethod
-    def of(cls, field: Field, values: Values) -> "_Text":
+    def of(cls, field: Field, values: Datatype) -> "_Text":
         fixed, default = (
-            None if value is None else values.canonical(value, field.declaration.place)
+            None if value is None else values.canonical(value, field.declaration.place.node)
             for value in (field.fixed, field.default)
         )
-        allowed = values if fixed is None else replace(values, enumeration=(fixed,))
+        allowed = values if fixed is None else values.limited_to(fixed)
         return cls(allowed, fixed, default, not field.is_attribute and (fixed, default) != (None, None))
 
 
-def value_differences(old: Field, new: Field, old_values: Values, new_values: Values) -> Iterator[Difference]:
+def value_differences(
+    old: Field, new: Field, old_values: Datatype, new_values: Datatype
+) -> Iterator[Difference]:
     owner = new.declaration
     if (old.fixed, old.default, new.fixed, new.default) == (None, None, None, None):
         yield from text_differences(old_values, new_values, owner)
@@ -62,7 +63,7 @@ def _default_changes(old: _Text, new: _Text, owner: Owner) -> Iterator[Differenc
         predicate = f"now has the default '{new.default}'"
     elif new.default is None:
         predicate = f"no longer has the default '{old.default}'"
-    elif accepts(replace(old.values, enumeration=(old.default,)), new.default):
+    elif accepts(old.values.limited_to(old.default), new.default):
         return  # It is the same value in another spelling.
     else:
         predicate = f"had the default '{old.default}', and now has '{new.default}'"

@@ -6,18 +6,18 @@ from wsap.compatibility.content.models import EMPTY, STRANGER
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Example, Harm, Mismatch
 from wsap.compatibility.messages.names import Moves, namespace_change
 from wsap.compatibility.messages.shapes import Field, Owner, Shape
-from wsap.compatibility.values.model import ANY_TEXT, Values
-from wsap.compatibility.values.refusals import refusals
-from wsap.compatibility.values.samples import refused_text
-from wsap.compatibility.values.verdicts import accepts
 from wsap_metrics.contract.namespaces import UNDECLARED
 from wsap_metrics.contract.schema import ANY_TYPE, QName
 from wsap_metrics.contract.source import Place
+from wsap_metrics.schema.values.datatypes import ANY_TEXT, Datatype
+from wsap_metrics.schema.values.inclusion import refusals
+from wsap_metrics.schema.values.samples import refused_text
+from wsap_metrics.schema.values.verdicts import accepts
 from wsap_rules.phrases import listed
 
 _NIL = Mismatch(Harm.UNREADABLE, Example(nil=True))
 _AS_DECLARED = Mismatch(Harm.UNREADABLE, Example())
-_NO_TEXT = Values("token", enumeration=("",))
+_NO_TEXT = Datatype("token", enumeration=("",))
 
 
 def declaration_differences(old: Field, new: Field, moves: Moves) -> Iterator[Difference]:
@@ -131,7 +131,7 @@ def content_kind_change(old: Shape, new: Shape, field: Owner) -> Difference:
 
 def _holding(shape: Shape) -> str:
     if shape.text:
-        return f"a value of type {shape.text.builtin}"
+        return f"a value of type {shape.text.built_in}"
     if shape.name != ANY_TYPE and shape.elements:
         return f"the children {listed((name.local for name in shape.elements), 3)}"
     return "nothing" if shape.content is EMPTY and not shape.mixed else "any content"
@@ -152,7 +152,7 @@ def _refused(sender: Shape, receiver: Shape) -> Mismatch | None:
     return None if example is None else Mismatch(Harm.UNREADABLE, example)
 
 
-def _refused_as_text(sender: Shape, received: Values) -> Example | None:
+def _refused_as_text(sender: Shape, received: Datatype) -> Example | None:
     for symbol in sender.content.counts:
         if name := symbol if isinstance(symbol, QName) else symbol.example():
             return Example(wanted=(name,))

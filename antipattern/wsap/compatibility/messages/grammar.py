@@ -16,8 +16,6 @@ from wsap.compatibility.content.models import (
 from wsap.compatibility.messages.derivations import Derivations
 from wsap.compatibility.messages.fields import add_attributes, assertions, element_field, opening_of
 from wsap.compatibility.messages.shapes import Field, Opening, Shape, Type, label_of
-from wsap.compatibility.values import builtins
-from wsap.compatibility.values.model import ANY_TEXT, Values
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
@@ -33,6 +31,8 @@ from wsap_metrics.contract.schema import (
 )
 from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.schema.values.built_ins import built_in_name
+from wsap_metrics.schema.values.datatypes import ANY_TEXT, built_in, combined
 from wsap_metrics.validation.sharing import Dependencies
 
 ENCODINGS = (ns.SOAP_ENCODING, ns.SOAP12_ENCODING)
@@ -141,10 +141,8 @@ class Grammar:
             anything = Opening(ALL_NAMESPACES, "lax", label_of(name), self.place)
             content = leaf(ALL_NAMESPACES, ANY_NUMBER)
             return Shape(label_of(name), name, content=content, any_attribute=anything, mixed=True)
-        # SOAP encoding has a twin of each built-in type.
-        local = "base64Binary" if name.local == "base64" else name.local
-        if name.namespace in (ns.XSD, *ENCODINGS) and local in builtins.EXAMPLES:
-            return Shape(label_of(name), name, text=Values(local))
+        if local := built_in_name(name):
+            return Shape(label_of(name), name, text=built_in(local))
         return _undefined(name)
 
     def _simple(self, definition: SimpleType, base: Shape | None, label: str) -> Shape:
@@ -153,7 +151,7 @@ class Grammar:
             values = (base.text or ANY_TEXT).restricted(definition)
         else:
             sources = [self.shape_of(member, label) for member in definition.bases]
-            values = Values.combining(definition, [source.text or ANY_TEXT for source in sources])
+            values = combined(definition, tuple(source.text or ANY_TEXT for source in sources))
         return Shape(
             label,
             definition.name,

@@ -19,10 +19,10 @@ from wsap.compatibility.messages.names import Moves, moved, namespace_change, pa
 from wsap.compatibility.messages.shapes import Field, Owner, Shape
 from wsap.compatibility.messages.subtypes import SubtypeComparison, subtype_removal
 from wsap.compatibility.messages.text import text_differences
-from wsap.compatibility.values.model import ANY_TEXT
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName
 from wsap_metrics.contract.source import Place
+from wsap_metrics.schema.values.datatypes import ANY_TEXT
 
 
 class Step(NamedTuple):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wsap.compatibility.content.models import EMPTY, Model, Namespaces
 from wsap.compatibility.differences import Difference, Mismatch
-from wsap.compatibility.values.model import Values
 from wsap_metrics.contract.schema import ComplexType, QName, SimpleType
 from wsap_metrics.contract.source import Place
+from wsap_metrics.schema.values.datatypes import Datatype
 
 Type = QName | ComplexType | SimpleType
 
@@ -85,7 +85,7 @@ class Shape:
     attributes: dict[QName, Field] = field(default_factory=dict)
     any_attribute: Opening | None = None
     # None unless the content is simple.
-    text: Values | None = None
+    text: Datatype | None = None
     # The brackets of a SOAP-encoded array, such as "[]" or "[,]".
     array_rank: str = ""
     mixed: bool = False

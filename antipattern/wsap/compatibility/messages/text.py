@@ -5,8 +5,10 @@ from functools import lru_cache
 
 from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
 from wsap.compatibility.messages.shapes import Owner, label_of
-from wsap.compatibility.values.model import ASPECTS, Aspect, Values
-from wsap.compatibility.values.refusals import Refusal, lost_values, refusals
+from wsap_metrics.contract.schema import SimpleType
+from wsap_metrics.schema.values.aspects import ASPECTS, Aspect, description, in_words, origin
+from wsap_metrics.schema.values.datatypes import Datatype
+from wsap_metrics.schema.values.inclusion import Refusal, lost_values, refusals
 from wsap_rules.phrases import listed
 
 _KINDS: dict[Aspect, str] = {
@@ -14,6 +16,7 @@ _KINDS: dict[Aspect, str] = {
     "range": "range-changed",
     "length": "length-changed",
     "digits": "digits-changed",
+    "timezone": "timezone-changed",
     "pattern": "pattern-changed",
     "whiteSpace": "whitespace-changed",
 }
@@ -22,13 +25,13 @@ _LONGEST_QUOTE = 120
 _refusals = lru_cache(maxsize=1024)(refusals)
 
 
-def text_differences(old: Values, new: Values, owner: Owner) -> Iterator[Difference]:
+def text_differences(old: Datatype, new: Datatype, owner: Owner) -> Iterator[Difference]:
     if old == new:
         return
     narrowed, widened = _refusals(old, new), _refusals(new, old)
     # Facets of different primitive types cannot be set side by side.
-    is_new_type = old.primitive != new.primitive or old.builtin == "union"
-    if is_new_type and (narrowed or widened or old.builtin != new.builtin):
+    is_new_type = old.primitive != new.primitive or old.built_in == "union"
+    if is_new_type and (narrowed or widened or old.built_in != new.built_in):
         yield _type_change(old, new, _owner(old, new, "type", owner))
         return
     for aspect in ASPECTS:
@@ -37,9 +40,9 @@ def text_differences(old: Values, new: Values, owner: Owner) -> Iterator[Differe
         label, place = _owner(old, new, aspect, owner)
         if aspect == "enumeration":
             yield from _enumeration_changes(old, new, narrowing, widening, Owner(label, place))
-        elif narrowing or widening or (aspect == "type" and old.builtin != new.builtin):
+        elif narrowing or widening or (aspect == "type" and old.built_in != new.built_in):
             predicate = _predicate(old, new, aspect)
-            details = (*old.stated(aspect), "to", *new.stated(aspect))
+            details = (*in_words(old, aspect), "to", *in_words(new, aspect))
             yield Difference(
                 _KINDS[aspect],
                 label,
@@ -52,47 +55,53 @@ def text_differences(old: Values, new: Values, owner: Owner) -> Iterator[Differe
             )
 
 
-def _owner(old: Values, new: Values, aspect: Aspect, field: Owner) -> Owner:
+def _owner(old: Datatype, new: Datatype, aspect: Aspect, field: Owner) -> Owner:
     """The named type that states an aspect, provided that both sides derive from it."""
-    for origin in (new.origins.get(aspect), old.origins.get(aspect)):
-        if origin and origin.name and origin.name.local in old.lineage and origin.name.local in new.lineage:
-            definition = new.lineage[origin.name.local]
-            return Owner(label_of(definition.name or origin.name), definition.place)
+    old_types, new_types = _named_definitions(old), _named_definitions(new)
+    for stating in (origin(new, aspect), origin(old, aspect)):
+        if stating and stating.name and stating.name.local in old_types.keys() & new_types.keys():
+            definition = new_types[stating.name.local]
+            return Owner(label_of(definition.name or stating.name), definition.place)
     return field
 
 
-def _mismatch(refusal: Refusal | None, aspect: Aspect, receiver: Values) -> Mismatch | None:
+def _named_definitions(datatype: Datatype) -> dict[str, SimpleType]:
+    furthest_first = reversed(list(datatype.definitions()))
+    return {definition.name.local: definition for definition in furthest_first if definition.name}
+
+
+def _mismatch(refusal: Refusal | None, aspect: Aspect, receiver: Datatype) -> Mismatch | None:
     if refusal is None:
         return None
     if not refusal.certain:
         return UNDECIDED
     # A client holds any kind of string, and any union, in a plain string.
-    is_garbled = aspect == "type" and receiver.primitive not in ("string", "union")
+    is_unreadable = aspect == "type" and receiver.primitive not in ("string", "union")
     example = None if refusal.text is None else Example(text=refusal.text)
-    return Mismatch(Harm.UNREADABLE if is_garbled else Harm.UNEXPECTED, example)
+    return Mismatch(Harm.UNREADABLE if is_unreadable else Harm.UNEXPECTED, example)
 
 
-def worst_mismatch(sender: Values, receiver: Values) -> Mismatch | None:
+def worst_mismatch(sender: Datatype, receiver: Datatype) -> Mismatch | None:
     found = (_mismatch(refusal, aspect, receiver) for aspect, refusal in _refusals(sender, receiver).items())
     return min(filter(None, found), key=lambda mismatch: mismatch.harm.value, default=None)
 
 
-def _type_change(old: Values, new: Values, owner: Owner) -> Difference:
-    predicate = f"was {_quoted(old.description)}, and is now {_quoted(new.description)}"
-    details = (old.description, new.description)
+def _type_change(old: Datatype, new: Datatype, owner: Owner) -> Difference:
+    predicate = f"was {_quoted(description(old))}, and is now {_quoted(description(new))}"
+    details = (description(old), description(new))
     mismatches = worst_mismatch(old, new), worst_mismatch(new, old)
     return Difference(
         "type-changed", owner.label, predicate, owner.place, *mismatches, regenerates=True, details=details
     )
 
 
-def _predicate(old: Values, new: Values, aspect: Aspect) -> str:
+def _predicate(old: Datatype, new: Datatype, aspect: Aspect) -> str:
     if aspect == "whiteSpace":
         return f"had whiteSpace {old.white_space}, and now has {new.white_space}"
-    before, after = old.stated(aspect), new.stated(aspect)
+    before, after = in_words(old, aspect), in_words(new, aspect)
     if before == after:
         return (
-            f"keeps {_quoted(*before)}, which means something else for {new.builtin} than for {old.builtin}"
+            f"keeps {_quoted(*before)}, which means something else for {new.built_in} than for {old.built_in}"
         )
     if aspect == "type":
         return f"was {_quoted(*before)}, and is now {_quoted(*after)}"
@@ -109,7 +118,7 @@ def _quoted(*phrases: str) -> str:
 
 
 def _enumeration_changes(
-    old: Values, new: Values, narrowing: Mismatch | None, widening: Mismatch | None, owner: Owner
+    old: Datatype, new: Datatype, narrowing: Mismatch | None, widening: Mismatch | None, owner: Owner
 ) -> Iterator[Difference]:
     def change(kind: str, words: str, values: Sequence[str]) -> Difference:
         predicate = words + " " + listed(f"'{_quoted(value)}'" for value in values)

@@ -9,10 +9,10 @@ from wsap.compatibility.content.samples import MOST_CHILDREN, sample
 from wsap.compatibility.differences import Example
 from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.shapes import Field, Shape
-from wsap.compatibility.values.model import ANY_TEXT
-from wsap.compatibility.values.samples import plain_text
 from wsap.compatibility.witnesses.xml import FRESH_ID, XSI, Instance
 from wsap_metrics.contract.schema import QName
+from wsap_metrics.schema.values.datatypes import ANY_TEXT
+from wsap_metrics.schema.values.samples import plain_text
 
 _SMALLEST = Example()
 _MOST_ELEMENTS = 2 * MOST_CHILDREN
@@ -113,7 +113,7 @@ class _Builder:
     def _text(self, field: Field, shape: Shape) -> str | None:
         if field.fixed is not None or shape.text is None:
             return field.fixed or ""
-        if shape.text.builtin == "ID" and not shape.text.is_restricted:
+        if shape.text.built_in == "ID" and not shape.text.is_restricted:
             return FRESH_ID
         return plain_text(shape.text)
 

@@ -28,10 +28,12 @@ from wsap_metrics.contract.schema import (
     Wildcard,
 )
 from wsap_metrics.reading.parsing.scope import resolve_name
+from wsap_metrics.schema.values.built_ins import built_in_name
+from wsap_metrics.schema.values.verdicts import TIMEZONE_PATTERNS, XSD10_EQUIVALENTS
 
 _XSI_TYPE = f"{{{XSI}}}type"
-# SOAP encoding's other types have the names of their built-in twins.
-_BUILT_IN_FOR_ENCODED = {"base64": "base64Binary", "Array": "anyType", "Struct": "anyType"}
+# libxml2 lacks the built-in types of XSD 1.1, so they are defined here.
+_XSD11_NAMESPACE = "urn:wsap:xsd11"
 
 
 def verdicts(schema: Schema, root: Element, messages: Iterable[str]) -> set[bool]:
@@ -130,7 +132,9 @@ class _SchemaWriter:
 
     def _refer(self, kind: str, name: QName) -> str:
         if kind == "type" and name.namespace in ENCODINGS:
-            name = QName(ns.XSD, _BUILT_IN_FOR_ENCODED.get(name.local, name.local))
+            name = QName(ns.XSD, built_in_name(name) or "anyType")
+        if name.namespace == ns.XSD and name.local in XSD10_EQUIVALENTS:
+            name = QName(_XSD11_NAMESPACE, name.local)
         if (kind, name) not in self._seen and name.namespace != ns.XSD:
             self._seen.add((kind, name))
             self._wanted.append((kind, name))
@@ -139,6 +143,10 @@ class _SchemaWriter:
     def _component(self, kind: str, name: QName) -> str:
         """An undefined name that the message needs is left undefined, so that no verdict is given."""
         schema = self._schema
+        if name.namespace == _XSD11_NAMESPACE:
+            base, pattern = XSD10_EQUIVALENTS[name.local]
+            restriction = _tag("restriction", _tag("pattern", value=pattern), base=f"xs:{base}")
+            return _tag("simpleType", restriction, name=name.local)
         if kind == "type" and name in schema.types:
             return self._type(schema.types[name], name.local)
         if kind == "group" and name in schema.groups:
@@ -267,12 +275,26 @@ class _SchemaWriter:
     def _simple_derivation(self, definition: SimpleType) -> str:
         named = " ".join(self._refer("type", base) for base in definition.bases if isinstance(base, QName))
         inner = "".join(self._type(base) for base in definition.bases if isinstance(base, SimpleType))
+        if definition.patterns and "explicitTimezone" in definition.facets:
+            # The time zone becomes a pattern, and those of one step would be alternatives.
+            zoneless = {
+                name: value for name, value in definition.facets.items() if name != "explicitTimezone"
+            }
+            zoned = definition._replace(
+                patterns=(),
+                enumeration=(),
+                facets={"explicitTimezone": definition.facets["explicitTimezone"]},
+            )
+            return self._simple_derivation(definition._replace(bases=(zoned,), facets=zoneless))
         attribute = {"restriction": "base", "list": "itemType", "union": "memberTypes"}[definition.variety]
         return _tag(definition.variety, inner + self._facets(definition), **{attribute: named or None})
 
     def _facets(self, definition: SimpleType) -> str:
+        single = dict(definition.facets)
+        if not definition.patterns and single.get("explicitTimezone") in TIMEZONE_PATTERNS:
+            single["pattern"] = TIMEZONE_PATTERNS[single.pop("explicitTimezone")]
         facets = [
-            *definition.facets.items(),
+            *single.items(),
             *(("pattern", pattern) for pattern in definition.patterns),
             *(("enumeration", value) for value in definition.enumeration),
         ]

@@ -10,19 +10,24 @@ from wsap_metrics.java import jdk
 from wsap_metrics.java.generator.names import constant_name
 from wsap_metrics.java.generator.packages import Packages
 from wsap_metrics.java.stubs import Enumeration, Value
+from wsap_metrics.schema.values.built_ins import (
+    BUILT_IN_BASES,
+    DATES_AND_TIMES,
+    INTEGER_RANGES,
+    UNTYPED,
+    primitive_of,
+)
 
 _MAX_CONSTANTS = 256
 _ADAPTERS = "javax.xml.bind.annotation.adapters"
-_TOKENS = "token language Name NCName NMTOKEN ID ENTITY"
-_INTEGERS = "integer nonNegativeInteger positiveInteger nonPositiveInteger negativeInteger unsignedLong"
-_DATES = "dateTime date time gYear gYearMonth gMonth gMonthDay gDay"
 
-_BUILT_IN = {
+# A type that is not named here has the Java type of its base.
+_MAPPED = {
     name: Value(java_type, name, adapter=adapter and f"{_ADAPTERS}.{adapter}")
     for names, java_type, adapter in (
         ("string anyURI", jdk.STRING, ""),
         ("normalizedString", jdk.STRING, "NormalizedStringAdapter"),
-        (_TOKENS, jdk.STRING, "CollapsedStringAdapter"),
+        ("token", jdk.STRING, "CollapsedStringAdapter"),
         ("anyType anySimpleType IDREF", jdk.OBJECT, ""),
         ("boolean", jdk.BOXES["boolean"], ""),
         ("byte", jdk.BOXES["byte"], ""),
@@ -32,8 +37,8 @@ _BUILT_IN = {
         ("float", jdk.BOXES["float"], ""),
         ("double", jdk.BOXES["double"], ""),
         ("decimal", jdk.BIG_DECIMAL, ""),
-        (_INTEGERS, jdk.BIG_INTEGER, ""),
-        (_DATES, jdk.CALENDAR, ""),
+        ("integer", jdk.BIG_INTEGER, ""),
+        (" ".join(DATES_AND_TIMES), jdk.CALENDAR, ""),
         ("duration", "javax.xml.datatype.Duration", ""),
         ("QName NOTATION", jdk.QNAME, ""),
         ("base64Binary", jdk.BYTES, ""),
@@ -41,6 +46,13 @@ _BUILT_IN = {
     )
     for name in names.split()
 }
+
+
+def _inherited(name: str) -> Value:
+    return _MAPPED.get(name) or _inherited(BUILT_IN_BASES[name])._replace(builtin=name)
+
+
+_BUILT_IN = _MAPPED | {name: _inherited(name) for name in BUILT_IN_BASES}
 _BUILT_IN |= {
     "NMTOKENS": Value(jdk.STRING, "NMTOKENS", is_list=True),
     "ENTITIES": Value(jdk.STRING, "ENTITIES", is_list=True),
@@ -54,9 +66,8 @@ _BUILT_IN |= {
 }
 ANYTHING = _BUILT_IN["anyType"]
 TEXT = _BUILT_IN["string"]
-_STRINGS = frozenset({"string", "normalizedString", *_TOKENS.split()})
-_NARROWED = frozenset({"long", *_INTEGERS.split()})
-_BITS = {jdk.BOXES["byte"]: 8, jdk.BOXES["short"]: 16, jdk.BOXES["int"]: 32, jdk.BOXES["long"]: 64}
+# The Java integers of fixed size, each with the range of the built-in type that has its name.
+_RANGES = {jdk.BOXES[name]: INTEGER_RANGES[name] for name in ("byte", "short", "int", "long")}
 _LIKE_XSD = (namespaces.XSD, namespaces.SOAP_ENCODING, namespaces.SOAP12_ENCODING, namespaces.XMLMIME)
 
 # These have a platform class, even where the contract defines them.
@@ -108,9 +119,9 @@ class SimpleTypes:
             return self._enumerations[value.type].constants.get(text)
         if value.type == jdk.BOXES["boolean"]:
             return "true" if text.strip() in ("true", "1") else "false"
-        if value.type in _BITS or value.type == jdk.BIG_INTEGER:
+        if value.type in _RANGES or value.type == jdk.BIG_INTEGER:
             number = _integer(text)
-            fits = number is not None and (value.type not in _BITS or _fits(number, _BITS[value.type]))
+            fits = number is not None and (value.type not in _RANGES or _fits(number, value.type))
             return str(number) if fits else None
         if value.builtin in ("float", "double", "decimal"):
             return _real(text, value.builtin)
@@ -128,11 +139,12 @@ class SimpleTypes:
             return Value(jdk.STRING, is_list=has_list)
         if base.is_list:
             return base
-        if base.builtin in _NARROWED:
+        if base.builtin == "long" or _BUILT_IN.get(base.builtin, TEXT).type == jdk.BIG_INTEGER:
             return _narrowed(base, simple_type)
-        if base.builtin == "anySimpleType":
+        if base.builtin in UNTYPED:
             return Value(jdk.STRING)
-        if simple_type.name and base.builtin in _STRINGS and (constants := _constants(simple_type)):
+        is_string = base.type != jdk.OBJECT and primitive_of(base.builtin) == "string"
+        if simple_type.name and is_string and (constants := _constants(simple_type)):
             package = self._packages.of(simple_type.name.namespace)
             name = self._packages.claim(package, simple_type.name.local, "_Type")
             wider = self._enumerations.get(base.type)
@@ -165,13 +177,14 @@ def _narrowed(base: Value, simple_type: SimpleType) -> Value:
             high = bound - step
     if low is not None and high is not None:
         for java_type in (jdk.BOXES["int"], jdk.BOXES["long"]):
-            if _fits(low, _BITS[java_type]) and _fits(high, _BITS[java_type]):
+            if _fits(low, java_type) and _fits(high, java_type):
                 return base._replace(type=java_type, low=low, high=high)
     return base._replace(low=low, high=high)
 
 
-def _fits(number: int, bits: int) -> bool:
-    return -(1 << bits - 1) <= number < 1 << bits - 1
+def _fits(number: int, java_type: str) -> bool:
+    least, most = _RANGES[java_type]
+    return least <= number <= most
 
 
 def _integer(text: str) -> int | None:

@@ -36,11 +36,8 @@ from wsap_metrics.contract.source import Node, Place, Source
 from wsap_metrics.contract.wsdl import Import
 from wsap_metrics.reading.locations import xml_base
 from wsap_metrics.reading.parsing.scope import Scope
+from wsap_metrics.schema.values.built_ins import SINGLE_FACETS
 
-_SINGLE_FACETS = frozenset({
-    "explicitTimezone", "fractionDigits", "length", "maxExclusive", "maxInclusive", "maxLength",
-    "minExclusive", "minInclusive", "minLength", "totalDigits", "whiteSpace",
-})  # fmt: skip
 _IMPORTS = ("import", "include", "redefine", "override")
 _IDENTITY_CONSTRAINTS = ("key", "keyref", "unique")
 _COMPOSITORS: dict[object, Compositor] = {"sequence": "sequence", "choice": "choice", "all": "all"}
@@ -54,7 +51,7 @@ KINDS: dict[object, str] = {
         "all", "alternative", "any", "anyAttribute", "assert", "assertion", "attribute", "attributeGroup",
         "choice", "complexContent", "complexType", "element", "enumeration", "extension", "field", "group",
         "list", "openContent", "pattern", "restriction", "selector", "sequence", "simpleContent",
-        "simpleType", "union", *_SINGLE_FACETS, *_IMPORTS, *_IDENTITY_CONSTRAINTS,
+        "simpleType", "union", *SINGLE_FACETS, *_IMPORTS, *_IDENTITY_CONSTRAINTS,
     )
 }  # fmt: skip
 _IMPORT_TAGS = [str(tag) for tag, kind in KINDS.items() if kind in _IMPORTS]
@@ -405,7 +402,7 @@ class _SchemaReader:
                 enumeration.append(child.get("value", ""))
             elif kind == "pattern":
                 patterns.append(child.get("value", ""))
-            elif kind in _SINGLE_FACETS:
+            elif kind in SINGLE_FACETS:
                 facets[kind] = child.get("value", "").strip()
             elif kind == "simpleType":
                 bases.append(self._simple_type(child, None))

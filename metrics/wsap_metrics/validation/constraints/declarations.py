@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from wsap_metrics.contract.schema import ANY_TYPE, Attribute, ComplexType, Element
+from wsap_metrics.schema.values.verdicts import is_spelling_of_xsd11, refuser
 from wsap_metrics.validation.components import Components, is_emptiable
-from wsap_metrics.validation.datatypes import refuser
 from wsap_metrics.validation.problems import Problem, describe, sentence, shortened
 
 _INSTANCE_NAMESPACE = "http://www.w3.org/2001/XMLSchema-instance"
@@ -79,13 +79,14 @@ def _value_problems(
             yield problem._replace(allowed_in_xsd11=True)
         elif refuser(datatype)(value):
             name = f"xs:{datatype.built_in}" if datatype.definition is None else "its type"
-            yield _problem(
+            problem = _problem(
                 use,
                 "default",
                 f"{given}, which is no value of {name}",
                 "Correct the value, or remove it.",
                 kind,
             )
+            yield problem._replace(allowed_in_xsd11=is_spelling_of_xsd11(datatype, value))
     elif isinstance(declared, ComplexType) and (structure := components.structures(declared)):
         needs_elements = structure.content is not None and not is_emptiable(structure.content.group)
         if structure.known and not structure.simple_content and (needs_elements or not structure.mixed):

@@ -5,26 +5,31 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from wsap_metrics.contract.namespaces import XSD
-from wsap_metrics.contract.schema import ANY_SIMPLE_TYPE, ANY_TYPE, ComplexType, QName, SimpleType
+from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName, SimpleType
 from wsap_metrics.contract.source import Place, local_name
+from wsap_metrics.schema.values.built_ins import (
+    BOUND_FACETS,
+    COUNT_FACETS,
+    TIMEZONE_RULES,
+    UNTYPED,
+    WHITE_SPACE_ORDER,
+    applicable_facets,
+)
+from wsap_metrics.schema.values.datatypes import Datatype
+from wsap_metrics.schema.values.verdicts import is_greater, is_pattern, is_spelling_of_xsd11, refuser
 from wsap_metrics.validation.components import Components
-from wsap_metrics.validation.datatypes import Datatype, Facet, is_greater, is_pattern, refuser
 from wsap_metrics.validation.problems import Problem, describe, sentence, shortened
 from wsap_metrics.validation.syntax.attribute_values import count
-from wsap_metrics.validation.syntax.xsd_grammar import BOUND_FACETS, COUNT_FACETS
 
 _STRING = (QName(XSD, "string"),)
-_LENGTHS = ("length", "minLength", "maxLength")
+_UNTYPED = [QName(XSD, name) for name in UNTYPED]
 # A \uXXXX or a range of two, unless its backslash is itself escaped.
 _DOTNET_ESCAPES = r"(\\\\)|\\u[0-9a-fA-F]{4}(?:-\\u[0-9a-fA-F]{4})?"
-_COMMON = ("pattern", "enumeration", "whiteSpace")
-_HAVE_LENGTH = ("string", "anyURI", "base64Binary", "hexBinary", "QName", "NOTATION")
-_WHITE_SPACE_ORDER = ("preserve", "replace", "collapse")
 # In each pair, the first may not be above the second.
 _ORDERED_COUNTS = (
     ("minLength", "maxLength"), ("minLength", "length"), ("length", "maxLength"), ("fractionDigits", "totalDigits"),
 )  # fmt: skip
-_RIVALS = (
+_EXCLUSIVE_PAIRS = (
     ("minInclusive", "minExclusive"),
     ("maxInclusive", "maxExclusive"),
     ("length", "minLength"),
@@ -69,9 +74,14 @@ def _base_problems(
         elif isinstance(base, SimpleType) and definition.variety in base.final:
             mistake = f"{method} {describe(base.place)}, which is final"
             yield _problem(definition, "final", mistake, "Build it on another type, or remove `final` there.")
-        elif base == ANY_SIMPLE_TYPE and definition.variety == "restriction" and _names_a_base(definition):
+        elif (
+            isinstance(base, QName)
+            and base in _UNTYPED
+            and definition.variety == "restriction"
+            and _names_a_base(definition)
+        ):
             yield _problem(
-                definition, "base", "restricts xs:anySimpleType", "Restrict xs:string or another type."
+                definition, "base", f"restricts xs:{base.local}", "Restrict xs:string or another type."
             )
     if definition.variety == "list" and datatype and _holds_lists(datatype.members[0]):
         yield _problem(
@@ -90,20 +100,20 @@ def _holds_lists(datatype: Datatype) -> bool:
 
 def facet_problems(base: Datatype, datatype: Datatype, definition: SimpleType) -> Iterator[Problem]:
     """`datatype` is `base` restricted by the facets of `definition`."""
-    if base.variety == "atomic" and base.primitive == "anySimpleType":
+    if base.built_in in UNTYPED:
         return
-    applicable = _applicable_facets(base)
-    sound: dict[str, Facet] = dict(base.facets)
-    for name in definition.facets:
-        facet = datatype.facets[name]
+    applicable = applicable_facets(base.variety, base.primitive)
+    own: dict[str, str] = {}
+    for name, value in definition.facets.items():
         if name not in applicable:
             yield _inapplicable(definition, name, base)
-        elif mistake := _facet_mistake(name, facet.value, base):
-            yield _facet_problem(definition, name, facet.value, mistake, "Keep within the base type.")
+        elif mistake := _facet_mistake(name, value, base):
+            problem = _facet_problem(definition, name, value, mistake, "Keep within the base type.")
+            yield problem._replace(allowed_in_xsd11=is_spelling_of_xsd11(base, value))
         else:
-            sound[name] = facet
-    if definition.facets:
-        yield from _contradictions(definition, datatype, sound)
+            own[name] = value
+    if own:
+        yield from _contradictions(definition, datatype, base.all_facets | own, set(own))
     yield from _pattern_problems(definition)
     if definition.enumeration and "enumeration" not in applicable:
         yield _inapplicable(definition, "enumeration", base)
@@ -113,69 +123,67 @@ def facet_problems(base: Datatype, datatype: Datatype, definition: SimpleType) -
         for value in definition.enumeration:
             if value not in inherited and refuses(value):
                 mistake = f"is no value of {_name(base)}"
-                yield _facet_problem(
+                problem = _facet_problem(
                     definition, "enumeration", value, mistake, "Correct the value or the base type."
                 )
-
-
-def _applicable_facets(base: Datatype) -> tuple[str, ...]:
-    if base.variety == "union":
-        return ("pattern", "enumeration")
-    if base.variety == "list" or base.primitive in _HAVE_LENGTH:
-        return (*_COMMON, *_LENGTHS)
-    if base.primitive == "boolean":
-        return ("pattern", "whiteSpace")
-    digits = ("totalDigits", "fractionDigits") if base.primitive == "decimal" else ()
-    return (*_COMMON, *BOUND_FACETS, *digits)
+                yield problem._replace(allowed_in_xsd11=is_spelling_of_xsd11(base, value))
 
 
 def _inapplicable(definition: SimpleType, name: str, base: Datatype) -> Problem:
     kind = f"xs:{base.built_in}" if base.variety == "atomic" else f"a {base.variety}"
     message = sentence(f"{describe(definition.place)} has xs:{name}, which does not apply to {kind}")
-    advice = f"Remove it. The facets of {kind} are {', '.join(_applicable_facets(base))}."
+    in_xsd10 = (
+        facet for facet in applicable_facets(base.variety, base.primitive) if facet != "explicitTimezone"
+    )
+    advice = f"Remove it. The facets of {kind} are {', '.join(in_xsd10)}."
     return Problem(_facet_place(definition, name), "facet", message, advice, name)
 
 
 def _facet_mistake(name: str, value: str, base: Datatype) -> str | None:
     """What is wrong with one facet, given the base type. A malformed count is a problem of syntax."""
-    inherited = base.facets.get(name)
-    if inherited and inherited.value == value:
+    inherited = base.all_facets.get(name)
+    if inherited == value:
         return None
+    if name == "explicitTimezone" and value not in TIMEZONE_RULES:
+        return "is not optional, required or prohibited"
     if name in BOUND_FACETS and refuser(base)(value):
         return f"is no value of {_name(base)}"
     if inherited is None:
         return None
     if name in COUNT_FACETS:
-        new, old = count(value), count(inherited.value)
+        new, old = count(value), count(inherited)
         if new is None or old is None or new == old:
             return None
         looser = name == "length" or (new < old if name == "minLength" else new > old)
     elif name == "whiteSpace":
-        if not {value, inherited.value} <= set(_WHITE_SPACE_ORDER):
+        if not {value, inherited} <= set(WHITE_SPACE_ORDER):
             return None
-        looser = _WHITE_SPACE_ORDER.index(value) < _WHITE_SPACE_ORDER.index(inherited.value)
-    elif is_greater(base, value, inherited.value) or is_greater(base, inherited.value, value):
+        looser = WHITE_SPACE_ORDER.index(value) < WHITE_SPACE_ORDER.index(inherited)
+    elif name == "explicitTimezone":
+        looser = inherited != "optional"
+    elif is_greater(base, value, inherited) or is_greater(base, inherited, value):
         looser = False
     else:
         return None
     if looser:
-        return f"allows what {_name(base)} does not: its {name} is {inherited.value}"
-    if inherited.owner and _facet_place(inherited.owner, name).node.get("fixed", "").strip() in ("true", "1"):
-        return f"changes what {_name(base)} has fixed at {inherited.value}"
+        return f"allows what {_name(base)} does not: its {name} is {inherited}"
+    owner = next((step for step in base.definitions() if name in step.facets), None)
+    if owner and _facet_place(owner, name).node.get("fixed", "").strip() in ("true", "1"):
+        return f"changes what {_name(base)} has fixed at {inherited}"
     return None
 
 
 def _contradictions(
-    definition: SimpleType, datatype: Datatype, facets: dict[str, Facet]
+    definition: SimpleType, datatype: Datatype, facets: dict[str, str], own: set[str]
 ) -> Iterator[Problem]:
-    own = {name for name, facet in facets.items() if facet.owner is definition}
+    """`facets` are all those that apply, and `own` names the ones that the definition states."""
     if len(facets) - ("whiteSpace" in facets) < 2:
         return
-    rivals = [pair for pair in _RIVALS if own.issuperset(pair)]
-    for first, second in rivals:
+    conflicts = [pair for pair in _EXCLUSIVE_PAIRS if own.issuperset(pair)]
+    for first, second in conflicts:
         mistake = f"cannot stand beside xs:{first}"
-        yield _facet_problem(definition, second, facets[second].value, mistake, "Remove one of the two.")
-    if rivals:
+        yield _facet_problem(definition, second, facets[second], mistake, "Remove one of the two.")
+    if conflicts:
         return
     bounds = [
         (low, high) for low in own for high in own if low in BOUND_FACETS[:2] and high in BOUND_FACETS[2:]
@@ -188,12 +196,12 @@ def _contradictions(
             and _leaves_nothing(datatype, low, high, facets)
         ):
             name, other = (low, high) if low in own else (high, low)
-            mistake = f"contradicts the {other} of {facets[other].value}"
-            yield _facet_problem(definition, name, facets[name].value, mistake, "Correct one of the two.")
+            mistake = f"contradicts the {other} of {facets[other]}"
+            yield _facet_problem(definition, name, facets[name], mistake, "Correct one of the two.")
 
 
-def _leaves_nothing(datatype: Datatype, low: str, high: str, facets: dict[str, Facet]) -> bool:
-    lowest, highest = facets[low].value, facets[high].value
+def _leaves_nothing(datatype: Datatype, low: str, high: str, facets: dict[str, str]) -> bool:
+    lowest, highest = facets[low], facets[high]
     if low in COUNT_FACETS:
         first, second = count(lowest), count(highest)
         return first is not None and second is not None and first > second

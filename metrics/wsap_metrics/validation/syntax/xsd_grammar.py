@@ -5,12 +5,11 @@ xmlschema11-1 and xmlschema11-2.
 """
 
 from wsap_metrics.contract import namespaces as ns
+from wsap_metrics.schema.values.built_ins import BOUND_FACETS, COUNT_FACETS
 from wsap_metrics.validation.syntax import attribute_values as values
 from wsap_metrics.validation.syntax.attribute_values import ValueRule
 from wsap_metrics.validation.syntax.grammar import Construct, Grammar
 
-COUNT_FACETS = ("length", "minLength", "maxLength", "totalDigits", "fractionDigits")
-BOUND_FACETS = ("minInclusive", "minExclusive", "maxInclusive", "maxExclusive")
 FACETS = (*COUNT_FACETS, *BOUND_FACETS, "whiteSpace", "pattern", "enumeration")
 
 _NAME = {"name": values.NAME}

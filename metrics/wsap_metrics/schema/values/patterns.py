@@ -8,8 +8,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from wsap.compatibility.values.model import Values
-from wsap.compatibility.values.verdicts import accepts
+from wsap_metrics.schema.values.verdicts import matches
 
 _ESCAPE = r"\\[pP]\{[^}]*\}|\\."
 # A class may end with the subtraction of another.
@@ -22,7 +21,7 @@ _CHARACTERS = "aA1" + string.ascii_letters + string.digits + string.punctuation 
 # Blocks start at multiples of 16, so this meets each one of the basic plane.
 _OTHER_SCRIPTS = (range(0xA1, 0xD800, 16), range(0xE001, 0xFFF0, 16))
 _LONGEST_TEXT = 10_000
-_TEXTS_A_STRETCH = 4
+_TEXTS_FOR_EACH_LENGTH = 4
 
 
 class _Piece(NamedTuple):
@@ -36,9 +35,9 @@ def matching_texts(pattern: str, lengths: list[int]) -> Iterator[str]:
     """The shortest texts first, then some whose repeats are stretched towards each of `lengths`."""
     branches = _branches(deque(_TOKEN.findall(pattern)))
     random = Random(0)
-    for stretch in (0, 1, 3, *lengths):
-        for attempt in range(_TEXTS_A_STRETCH):
-            yield _Writer(random, stretch, plain=attempt == 0).text(branches)
+    for repeats in (0, 1, 3, *lengths):
+        for attempt in range(_TEXTS_FOR_EACH_LENGTH):
+            yield _TextWriter(random, repeats, plain=attempt == 0).text(branches)
 
 
 def _branches(tokens: deque[str]) -> list[list[_Piece]]:
@@ -57,17 +56,17 @@ def _branches(tokens: deque[str]) -> list[list[_Piece]]:
     return branches
 
 
-class _Writer:
-    def __init__(self, random: Random, stretch: int, plain: bool) -> None:
+class _TextWriter:
+    def __init__(self, random: Random, repeats: int, plain: bool) -> None:
         self._random = random
-        self._stretch = stretch
+        self._repeats = repeats
         self._plain = plain
         self._room = _LONGEST_TEXT
 
     def text(self, branches: list[list[_Piece]]) -> str:
         parts = []
         for atom, least, most in branches[0] if self._plain else self._random.choice(branches):
-            for _ in range(max(least, min(most, self._stretch))):
+            for _ in range(max(least, min(most, self._repeats))):
                 self._room -= 1
                 if self._room < 0:
                     break
@@ -75,15 +74,14 @@ class _Writer:
         return "".join(parts)
 
     def _character(self, atom: str) -> str:
-        members = _members(atom)
+        members = _characters_matching(atom)
         return members[:1] if self._plain or not members else self._random.choice(members)
 
 
 @lru_cache(maxsize=1024)
-def _members(atom: str) -> str:
+def _characters_matching(atom: str) -> str:
     if len(atom) == 1 and atom != ".":
         return atom
-    one_character = Values("string", patterns=frozenset({frozenset({atom})}))
-    members = "".join(character for character in _CHARACTERS + atom if accepts(one_character, character))
+    members = "".join(character for character in _CHARACTERS + atom if matches(atom, character))
     others = (chr(code) for codes in _OTHER_SCRIPTS for code in codes)
-    return members or next((character for character in others if accepts(one_character, character)), "")
+    return members or next((character for character in others if matches(atom, character)), "")

@@ -1,1 +1,0 @@
-"""Which texts a simple type allows, and how two such sets differ."""

@@ -1,0 +1,1 @@
+"""Simple types: which texts each allows, and how two such sets differ."""
