@@ -50,11 +50,13 @@ from wsap_rules.antipatterns.antipattern import (
     Antipattern,
     Thresholds,
     in_any_port_type,
+    operations_of,
     violations,
 )
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Rule, RuleContext, Violation
 
+_MOST_EXAMPLES = 3
 _MOST_INPUTS_SHOWN = 3
 
 
@@ -76,49 +78,59 @@ def _shows_in_names(interface: Interface, thresholds: Thresholds) -> bool:
 
 
 def _causes(unclear: UnclearNames) -> tuple[str, ...]:
-    """The one that affects most operations comes first."""
-    inputs = dict.fromkeys(f"{key.name} of {call.name}" for call, key in unclear.placeholders)
+    """The one that affects most operations comes first. A name, or a list of inputs, is blamed only once."""
+    placeholders: dict[str, list[str]] = {}
+    for call, key in unclear.placeholders:
+        placeholders.setdefault(call.name, []).append(key.name)
     twins = sorted((unclear.twins | unclear.lookalikes).items())
-    causes = [
-        (len(calls), f"{cause}: {listed(map(show, calls), 4)}")
-        for cause, calls, show in (
-            ("named with only generic words", unclear.generic, _name),
-            ("named with a bare code", unclear.codes, _name),
-            ("named with abbreviations", unclear.clipped_names, _name),
-            ("inputs that could hold anything", unclear.opaque, _with_inputs),
-            ("abbreviated inputs", unclear.clipped_inputs, _with_inputs),
-        )
-    ]
-    causes += [
-        (
-            len({call.name for call, _ in unclear.placeholders}),
-            f"inputs that say nothing: {listed(inputs, 4)}",
-        ),
-        (len(twins), f"hard to tell apart: {listed((f'{name} / {other}' for name, other in twins), 2)}"),
-    ]
-    return tuple(cause for affected, cause in sorted(causes, key=lambda cause: -cause[0]) if affected)
+    of_names = {
+        "named with only generic words": {call.name: call.name for call in unclear.generic},
+        "named with a bare code": {call.name: call.name for call in unclear.codes},
+        "hard to tell apart": {name: f"{name} / {other}" for name, other in twins},
+        "named with abbreviations": {call.name: call.name for call in unclear.clipped_names},
+    }
+    of_inputs = {
+        "inputs that say nothing": {name: _with_inputs(name, keys) for name, keys in placeholders.items()},
+        "inputs that could hold anything": _written_out(unclear.opaque),
+        "abbreviated inputs": _written_out(unclear.clipped_inputs),
+    }
+    causes = [*_first_causes(of_names), *_first_causes(of_inputs)]
+    causes.sort(key=lambda cause: -len(cause[1]))
+    return tuple(f"{cause}: {listed(examples, _MOST_EXAMPLES)}" for cause, examples in causes)
 
 
-def _name(call: Call) -> str:
-    return call.name
+def _first_causes(causes: dict[str, dict[str, str]]) -> Iterator[tuple[str, list[str]]]:
+    """Each cause with its examples, which are given by operation, but for those of an earlier cause."""
+    blamed: set[str] = set()
+    for cause, by_operation in causes.items():
+        if examples := [example for name, example in by_operation.items() if name not in blamed]:
+            yield cause, examples
+        blamed.update(by_operation)
 
 
-def _with_inputs(call: Call) -> str:
-    names = [key.name for key in call.payload.business_inputs]
-    return (
-        f"{call.name}({', '.join(names[:_MOST_INPUTS_SHOWN])}{', ...' if names[_MOST_INPUTS_SHOWN:] else ''})"
-    )
+def _written_out(calls: list[Call]) -> dict[str, str]:
+    return {
+        call.name: _with_inputs(call.name, [key.name for key in call.payload.business_inputs])
+        for call in calls
+    }
+
+
+def _with_inputs(operation: str, inputs: list[str]) -> str:
+    distinct = list(dict.fromkeys(inputs))
+    if len(distinct) > _MOST_INPUTS_SHOWN:
+        distinct[_MOST_INPUTS_SHOWN:] = ["..."]
+    return f"{operation}({', '.join(distinct)})"
 
 
 def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
-    affected, operations = len(port_type.unclear.affected), len(port_type.operations)
-    which = "the only operation" if operations == 1 else f"{affected:,} of the {operations:,} operations"
+    affected = port_type.unclear.affected
+    which = operations_of(port_type, sum(call.name in affected for call in port_type.tasks))
     return Violation(
         port_type.place,
-        f"Unclear names hide the purpose of {which} of {port_type.name}",
+        f"Unclear names hide the purpose of {which}",
         subject="",
         evidence=_causes(port_type.unclear),
-        size=affected,
+        size=len(affected),
     )
 
 
@@ -129,7 +141,7 @@ def _check(context: RuleContext) -> Iterator[Violation]:
         return
     places = {violation.place for violation in reported}
     for port_type in context.interface.port_types:
-        if port_type.unclear.hidden and port_type.place not in places:
+        if (port_type.unclear.hidden or port_type.unclear.twins) and port_type.place not in places:
             slips = _describe(port_type, context)
             yield slips._replace(
                 subject=f"slips in {port_type.name}", severity="info", topic="slips", size=None

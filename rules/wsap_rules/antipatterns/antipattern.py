@@ -49,10 +49,19 @@ def violations(
         yield violation._replace(subject=port_type.name if position else "", topic=port_type.name)
 
 
+def operations_of(port_type: PortTypeView, count: int) -> str:
+    """`3 of the 8 operations of Shop`, `all 8 operations of Shop`, and so on."""
+    total = len(port_type.operations)
+    if count < total:
+        return f"{count:,} of the {total:,} operations of {port_type.name}"
+    whole = {1: "the only operation", 2: "both operations"}.get(total, f"all {total:,} operations")
+    return f"{whole} of {port_type.name}"
+
+
 def with_verdict(violation: Violation, verdict: Verdict) -> Violation:
     """Add the probability to the evidence. A case that is only likely is advice."""
     probability = f"probability {verdict.probability:.2f}"
     if verdict.detected:
         return violation._replace(evidence=(*violation.evidence, probability))
-    doubt = f"{probability}: likely, but below the threshold of {verdict.threshold:.2f}"
+    doubt = f"{probability}, which falls short of the threshold of {verdict.threshold:.2f}"
     return violation._replace(evidence=(*violation.evidence, doubt), severity="info")

@@ -76,8 +76,11 @@ def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
             advice="Offer calls that exchange whole records, or that take a list of keys.",
             size=len(accessors),
         )
-    lookups = port_type.sections if len(port_type.sections) > 1 else port_type.data_calls
-    keys = f", all by {listed(key.name for key in lookups[0].keys)}" if lookups is port_type.sections else ""
+    if len(port_type.sections) > 1:
+        lookups = port_type.sections
+        keys = f", all by {listed(key.name for key in lookups[0].keys)}"
+    else:
+        lookups, keys = [data for data in port_type.data_calls if not data.writes], ""
     return Violation(
         port_type.place,
         f"{port_type.name} gives its data in {counted(len(lookups), 'separate lookup')}{keys}",
@@ -92,19 +95,22 @@ def _describe_merges(port_type: PortTypeView, context: RuleContext) -> Violation
     # Few scans get this far, so the others do not load it.
     from wsap_rules.antipatterns.merged_operations import merged_names, merged_operations
 
-    accessors = [accessor.call.name for accessor in port_type.accessors]
     merges = port_type.merges
     names = merged_names(port_type)
+    merged = [accessor.call.name for merge in merges for accessor in merge.accessors]
+    evidence = [f"each moves a single value: {listed(merged, 3)}"]
+    if others := len(port_type.accessors) - len(merged):
+        evidence.append(f"no merge was found for {counted(others, 'other such operation')}")
     return Violation(
         port_type.place,
         f"{port_type.name} has {port_type.mergeable:,} small operations where {counted(len(merges), 'call')} would do",
         subject="",
-        evidence=(f"{len(accessors):,} move a single value: {listed(accessors, 3)}",),
+        evidence=tuple(evidence),
         groups=tuple(
             OperationGroup(name, tuple(accessor.call.name for accessor in merge.accessors))
             for name, merge in zip(names, merges, strict=True)
         ),
-        size=len(accessors),
+        size=len(port_type.accessors),
         snippet=merged_operations(context.contract, dict(zip(names, merges, strict=True))),
     )
 

@@ -51,9 +51,17 @@ from collections.abc import Iterator
 from wsap_metrics.interface.port_types import PortTypeView
 from wsap_rules.antipatterns import chatty
 from wsap_rules.antipatterns.accessors import ACCESSOR_OPTIONS, has_many_accessors, is_habit
-from wsap_rules.antipatterns.antipattern import Antipattern, Thresholds, in_any_port_type, violations
+from wsap_rules.antipatterns.antipattern import (
+    Antipattern,
+    Thresholds,
+    in_any_port_type,
+    operations_of,
+    violations,
+)
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Rule, RuleContext, Violation
+
+_ADVICE_IF_READ_ONLY = "If clients all apply the same rules to this data, offer that as an operation."
 
 
 def _data_operations(port_type: PortTypeView) -> tuple[list[str], list[str]]:
@@ -72,20 +80,16 @@ def _strength(port_type: PortTypeView, thresholds: Thresholds) -> float:
 
 def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
     reading, writing = _data_operations(port_type)
-    moving_data, tasks = len(reading) + len(writing), len(port_type.tasks)
-    how_many = "All" if moving_data >= tasks else f"{moving_data:,} of the"
-    kinds = {"write": writing, "read": reading}
+    moving_data = {*reading, *writing}
+    which = operations_of(port_type, sum(call.name in moving_data for call in port_type.tasks))
+    kinds = {kind: names for kind, names in (("read", reading), ("write", writing)) if names}
     return Violation(
         port_type.place,
-        f"{how_many} {tasks:,} operations of {port_type.name} only {'read or write' if writing else 'read'} data",
+        f"{which[0].upper()}{which[1:]} only {' or '.join(kinds)} data",
         subject="",
-        evidence=tuple(
-            f"{len(names):,} {kind}: {listed(names, 3)}" for kind, names in kinds.items() if names
-        ),
-        advice=None
-        if writing
-        else "If clients all apply the same rules to this data, offer that as an operation.",
-        size=moving_data,
+        evidence=tuple(f"{len(names):,} to {kind}: {listed(names, 3)}" for kind, names in kinds.items()),
+        advice=None if writing else _ADVICE_IF_READ_ONLY,
+        size=len(moving_data),
     )
 
 

@@ -72,15 +72,18 @@ def _written_out(call: Call) -> str:
 
 
 def _describe(context: RuleContext) -> Violation:
-    interface = context.interface
-    name, operations = interface.contract.name, counted(len(interface.tasks), "operation")
-    place = interface.tasks[0].signature.port_type.place
-    evidence = (
-        "; ".join(map(_written_out, interface.tasks[:5])),
-        f"{operations} (typical: {context.reference.typical('nod'):.0f})",
+    interface, tasks = context.interface, context.interface.tasks
+    operations = counted(len(tasks), "operation")
+    aside = ", housekeeping apart" if len(tasks) < len(interface.operations) else ""
+    return Violation(
+        tasks[0].signature.port_type.place,
+        f"{interface.contract.name} is very small: {operations} on plain values{aside}",
+        subject="",
+        evidence=(
+            "; ".join(map(_written_out, tasks[:5])),
+            f"a typical service has {counted(round(context.reference.typical('nod')), 'operation')}",
+        ),
     )
-    message = f"{name} is very small: {operations}, with nothing but plain values in and one out"
-    return Violation(place, message, "", evidence)
 
 
 def _check(context: RuleContext) -> Iterator[Violation]:

@@ -78,6 +78,7 @@ def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
     ]
     is_divided = len(groups) > 1 and len(port_type.subjects.loners) < len(port_type.tasks) / 2
     purposes = len(groups) if is_divided else "many"
+    serve = "serve" if context.verdict and context.verdict.detected else "may serve"
     evidence = [
         f"{operations:,} operations: more than {reference.percent_below('nod', operations)}% of the "
         f"reference services (typical: {reference.typical('nod'):.0f})"
@@ -90,11 +91,12 @@ def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
     if housekeeping := tuple(call.name for call in port_type.housekeeping):
         groups.append(OperationGroup("housekeeping", housekeeping))
         evidence.append(f"every part needs {listed(housekeeping)}")
-    if classes := context.class_metrics.get("classes"):
+    # The rpc style may need hardly any, which is no reason to split.
+    if (classes := context.class_metrics.get("classes", 0)) > operations:
         evidence.append(f"a Java client must generate {classes:,} classes to call any one of them")
     return Violation(
         port_type.place,
-        f"{port_type.name} has {operations:,} operations that serve {purposes} unrelated purposes",
+        f"{port_type.name} has {operations:,} operations that {serve} {purposes} unrelated purposes",
         subject="",
         evidence=tuple(evidence),
         groups=tuple(groups),

@@ -1,6 +1,7 @@
 """The operations that would replace a chatty service's accessors, as WSDL and schema to paste beside them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import chain, count
@@ -59,12 +60,16 @@ def _merged_words(merge: Merge, port_type: PortTypeView) -> list[str]:
     shared = [word for word in first.words if all(word in call.words for call in calls)]
     if any(word in first.nouns for word in shared):
         return shared
-    names = [key.name for key in merge.accessors[0].keys if is_business_name(key.name)] + [port_type.name]
-    record = [word for name in names for word in split_words(name) if is_business_name(word)][:1] or [
-        "details"
-    ]
+    keys = [split_words(key.name) for key in merge.accessors[0].keys if is_business_name(key.name)]
+    nouns = (
+        word for words in (*keys, split_words(port_type.name)) for word in words if is_business_name(word)
+    )
+    record = [next(nouns, "details")]
+    # `customerId` finds a customer, but `GetYear(year)` would seem to return its own key.
+    if tuple(record) in keys:
+        record.append("details")
     verb = first.verb or ("set" if merge.writes else "get")
-    return [*record, verb] if first.words[-1] == verb else [verb, *record]
+    return [*record, verb] if first.words[-1:] == (verb,) else [verb, *record]
 
 
 def _in_style_of(model: str, words: Sequence[str]) -> str:
@@ -98,12 +103,14 @@ def _values(merge: Merge) -> Iterator[_Field]:
     calls = [accessor.call for accessor in merge.accessors]
     shared = set.intersection(*(set(call.words) for call in calls))
     used = {key.name for key in merge.accessors[0].keys}
+    clashes: Counter[str] = Counter()
     for accessor in merge.accessors:
         own = [word for word in accessor.call.words if word not in shared and word != accessor.call.verb]
         wanted = own[0] + "".join(word.capitalize() for word in own[1:]) if own else "value"
-        name = next(
-            name for number in count(1) if (name := f"{wanted}{number if number > 1 else ''}") not in used
-        )
+        name = wanted
+        while name in used:
+            clashes[wanted] += 1
+            name = f"{wanted}{clashes[wanted] + 1}"
         used.add(name)
         yield name, _type_of(accessor.value), merge.writes
 
