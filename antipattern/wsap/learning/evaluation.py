@@ -50,7 +50,8 @@ def evaluate(
     for label, own in examples.items():
         if own.smaller_class < FOLDS:
             not_scorable[label] = (
-                f"only {own.smaller_class} rows are in its smaller class, and {FOLDS} folds need {FOLDS}"
+                f"it needs {FOLDS} services with it and {FOLDS} without, "
+                f"and has {own.is_clear.sum():,} and {(~own.is_clear).sum():,}"
             )
             continue
         dealt = [folds for own_seed in seeds if (folds := own.folds_by_publisher(FOLDS, own_seed))]
