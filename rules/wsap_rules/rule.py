@@ -98,6 +98,8 @@ class RuleContext(NamedTuple):
     verdicts: Mapping[str, Verdict] = MappingProxyType({})
     # Of the contract's Java stubs: `classes`, `wmc_max` and `cbo_max`. Empty if none were built.
     class_metrics: Mapping[str, int] = MappingProxyType({})
+    # Given a file, whether the team has declared it to be XSD 1.1.
+    is_xsd11: Callable[[str], bool] = lambda file: False
 
 
 class Summarised(NamedTuple, Generic[Summary]):

@@ -131,7 +131,7 @@ def _observations(
             )
             defects += list(import_observations(before.contract, now.contract, strict and has_changed))
             if strict:
-                defects += error_observations(before.contract, now.contract)
+                defects += error_observations(before.contract, now.contract, project.settings)
         yield from (observation._replace(contract=before.contract.path) for observation in observed + defects)
 
 

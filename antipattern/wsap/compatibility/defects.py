@@ -5,11 +5,12 @@ The reader makes what it can of a broken contract, so the messages alone may wel
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
+from wsap.config.diff import DiffSettings
 from wsap_metrics.contract.imports import Import
 from wsap_metrics.contract.missing_imports import MissingImports
 from wsap_metrics.contract.references import undefined_schema_references, wsdl_references
@@ -154,10 +155,12 @@ class _ContractError(NamedTuple):
     place: Place
 
 
-def error_observations(old: Contract, new: Contract) -> Iterator[Observation]:
+def error_observations(
+    old: Contract, new: Contract, settings: Callable[[str], DiffSettings]
+) -> Iterator[Observation]:
     """The errors that the new contract has added. An old error that moved or was renamed does not count."""
-    now = list(_errors(new))
-    before = list(_errors(old)) if now else []
+    now = list(_errors(new, settings(new.path)))
+    before = list(_errors(old, settings(old.path))) if now else []
     increased = Counter(error.kind_and_detail for error in now) - Counter(
         error.kind_and_detail for error in before
     )
@@ -172,8 +175,9 @@ def error_observations(old: Contract, new: Contract) -> Iterator[Observation]:
             yield Observation(difference, None, "The contract", ())
 
 
-def _errors(contract: Contract) -> Iterator[_ContractError]:
-    for problem in schema_problems(contract):
+def _errors(contract: Contract, settings: DiffSettings) -> Iterator[_ContractError]:
+    versions = settings.xsd_versions.for_contract(contract.path)
+    for problem in schema_problems(contract, versions.is_xsd11):
         if problem.severity == "error":
             yield _ContractError(
                 (problem.kind, problem.detail), problem.subject, problem.message, problem.place

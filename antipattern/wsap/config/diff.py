@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, get_args
 
 from wsap.config.values import Table, as_choice, with_known_keys
+from wsap.config.xsd_versions import XsdVersions
 
 SchemaUse = Literal["request", "response", "both"]
 
@@ -10,6 +11,7 @@ SchemaUse = Literal["request", "response", "both"]
 class DiffSettings(NamedTuple):
     # How an element is sent if no WSDL says so.
     direction: SchemaUse = "both"
+    xsd_versions: XsdVersions = XsdVersions()
 
 
 def read_diff_choices(table: Table) -> Table:

@@ -21,6 +21,7 @@ from wsap.config.values import (
     strings_at,
     with_known_keys,
 )
+from wsap.config.xsd_versions import XsdVersion, XsdVersions, read_xsd_version
 from wsap_metrics.errors import InputError
 from wsap_metrics.names.vocabulary import NO_VOCABULARY, Vocabulary
 from wsap_metrics.reading.files import DISK, Files
@@ -28,7 +29,7 @@ from wsap_rules.rule_set import RuleSet
 
 _TOP_KEYS = (
     *LAYER_KEYS, "extend", "exclude", "third-party", "overrides", "fail-on", "model", "baseline", "house-rules",
-    "namespaces", "plugins", "catalogs", "import-paths", "vocabulary", "diff",
+    "namespaces", "plugins", "catalogs", "import-paths", "vocabulary", "diff", "xsd-version",
 )  # fmt: skip
 
 
@@ -36,6 +37,7 @@ class Override(NamedTuple):
     paths: PathPatterns
     layer: Layer
     diff: Table
+    xsd_version: XsdVersion | None
 
 
 class Config(NamedTuple):
@@ -55,6 +57,14 @@ class Config(NamedTuple):
     diff: tuple[Table, ...] = ()
     # Its own file, and those that it extends.
     files: tuple[Path, ...] = ()
+    xsd_version: XsdVersion = "1.0"
+
+    @property
+    def xsd_versions(self) -> XsdVersions:
+        by_path = (
+            (override.paths, override.xsd_version) for override in self.overrides if override.xsd_version
+        )
+        return XsdVersions(self.xsd_version, tuple(by_path))
 
 
 def read_config(path: Path, source: Files = DISK) -> Config:
@@ -100,6 +110,7 @@ def _extended(config: Config, file: TomlFile, project: Path) -> Config:
         import_paths=(*_paths_at(file, "import-paths"), *config.import_paths),
         vocabulary=_vocabulary(table, config.vocabulary),
         diff=(*config.diff, read_diff_choices(table)),
+        xsd_version=read_xsd_version(table) or config.xsd_version,
     )
 
 
@@ -140,11 +151,13 @@ def _overrides(table: Table, rules: RuleSet, folder: Path) -> Iterator[Override]
     if not isinstance(overrides, list):
         raise ConfigError("Write each override as [[overrides]], with its `paths`.", "overrides")
     for written in overrides:
-        override = with_known_keys(written, ("paths", *LAYER_KEYS, "diff"), "an override")
+        override = with_known_keys(written, ("paths", *LAYER_KEYS, "diff", "xsd-version"), "an override")
         if "paths" not in override:
             raise ConfigError("An override needs `paths`.", "overrides")
         paths = path_patterns(strings_at(override, "paths"), "paths", folder)
-        yield Override(paths, read_layer(override, rules), read_diff_choices(override))
+        yield Override(
+            paths, read_layer(override, rules), read_diff_choices(override), read_xsd_version(override)
+        )
 
 
 def _model(value: object, folder: Path) -> ModelChoice:

@@ -14,6 +14,7 @@ from wsap.config.selectors import checks_named
 from wsap.config.third_party import ThirdParty
 from wsap.config.toml_files import configuration_in
 from wsap.config.values import ModelChoice, as_model
+from wsap.config.xsd_versions import XsdVersions
 from wsap_metrics.errors import InputError
 from wsap_metrics.names.vocabulary import Vocabulary
 from wsap_metrics.reading import Access, check_access, is_url
@@ -51,6 +52,7 @@ class Settings(NamedTuple):
     project: Path | None
     third_party: ThirdParty
     vocabulary: Vocabulary
+    xsd_versions: XsdVersions
 
     @property
     def rule_set(self) -> RuleSet:
@@ -122,7 +124,8 @@ class SettingsFinder:
         return self._settings[key]
 
     def diff_settings(self, path: str) -> DiffSettings:
-        config, settings = self.config_of(path), DiffSettings()
+        config = self.config_of(path)
+        settings = DiffSettings(xsd_versions=config.xsd_versions)
         overrides = (override.diff for override in config.overrides if override.paths.matches(path))
         for choices in (*config.diff, *overrides):
             settings = settings._replace(**choices)
@@ -150,6 +153,7 @@ class SettingsFinder:
             project=config.folder,
             third_party=config.third_party,
             vocabulary=config.vocabulary,
+            xsd_versions=config.xsd_versions,
         )
 
     def _flags(self, rules: RuleSet) -> Layer:

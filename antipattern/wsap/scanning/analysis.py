@@ -94,6 +94,7 @@ def judge(job: Job[Any], contract: Contract) -> Judgement:
                 by_rule.get(rule.name),
                 model.reference,
                 is_third_party=settings.third_party.has,
+                is_xsd11=settings.xsd_versions.for_contract(contract.path).is_xsd11,
                 verdicts=by_rule,
                 class_metrics=class_metrics,
             )

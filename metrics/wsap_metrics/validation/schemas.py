@@ -3,7 +3,7 @@
 Undefined names and missing imports have rules of their own, and what follows from them is not reported here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from wsap_metrics.contract.schema import SchemaDocument, per_document
 from wsap_metrics.contract.source import Place, Source, local_name
@@ -20,14 +20,20 @@ from wsap_metrics.validation.constraints.keys import key_problems
 from wsap_metrics.validation.problems import Problem
 from wsap_metrics.validation.sharing import Dependencies
 from wsap_metrics.validation.syntax.xsd import syntax_problems
-from wsap_metrics.validation.versions import as_xsd11, dialect_problems, draft_problem
+from wsap_metrics.validation.versions import as_xsd11, dialect_problems, draft_problem, needs_xsd11
 
 
-def schema_problems(contract: Contract) -> list[Problem]:
-    """Each problem once, though a base type, a group or an included file may be met many times."""
+def schema_problems(
+    contract: Contract, is_xsd11: Callable[[str], bool] = lambda file: False
+) -> list[Problem]:
+    """Each problem once, though a base type, a group or an included file may be met many times.
+
+    `is_xsd11` tells the files that the team has declared to be XSD 1.1.
+    """
     unique: dict[object, Problem] = {}
     for problem in _all_problems(contract):
-        unique.setdefault((problem.place, problem.kind, problem.detail), problem)
+        if not (needs_xsd11(problem) and is_xsd11(problem.place.file)):
+            unique.setdefault((problem.place, problem.kind, problem.detail), problem)
     return list(unique.values())
 
 

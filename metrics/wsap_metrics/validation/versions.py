@@ -20,6 +20,11 @@ def uses_xsd11(place: Place, feature: str, detail: str, attribute: str | None = 
     return Problem(place, "xsd11", message, _XSD11_ADVICE, detail, attribute, "warning")
 
 
+def needs_xsd11(problem: Problem) -> bool:
+    """Whether it is a problem only in XSD 1.0."""
+    return problem.kind == "xsd11" or problem.allowed_in_xsd11
+
+
 def as_xsd11(problem: Problem) -> Problem:
     """A problem as it stands in a schema that is written in XSD 1.1."""
     if not problem.allowed_in_xsd11:

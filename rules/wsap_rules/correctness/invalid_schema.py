@@ -8,7 +8,8 @@ occurrence bounds, facets and patterns, default values, derivations, ambiguous c
 wrong namespace.
 
 What needs XSD 1.1, or is written in the 1999 and 2000 drafts, is a warning. The `s:schema` of a .NET DataSet is
-advice. For a name that nothing defines, see `unresolved-reference`.
+advice. `xsd-version = "1.1"` in `wsap.toml` allows XSD 1.1. For a name that nothing defines, see
+`unresolved-reference`.
 
 The WS-I Basic Profile 1.1 forbids the drafts of XML Schema in R2801. `--fix` moves an import or an annotation
 that comes too late.
@@ -48,7 +49,7 @@ _DRAFTS_REQUIREMENT = "R2801"
 
 
 def check(context: RuleContext) -> Iterator[Violation]:
-    for problem in schema_problems(context.contract):
+    for problem in schema_problems(context.contract, context.is_xsd11):
         location = Location.of(problem.place)
         if problem.attribute and (span := problem.place.attribute_span(problem.attribute)):
             location = location._replace(span=span)

@@ -144,8 +144,6 @@ def _facet_mistake(name: str, value: str, base: Datatype) -> str | None:
     inherited = base.all_facets.get(name)
     if inherited == value:
         return None
-    if name == "explicitTimezone" and value not in TIMEZONE_RULES:
-        return "is not optional, required or prohibited"
     if name in BOUND_FACETS and refuser(base)(value):
         return f"is no value of {_name(base)}"
     if inherited is None:
@@ -160,7 +158,7 @@ def _facet_mistake(name: str, value: str, base: Datatype) -> str | None:
             return None
         looser = WHITE_SPACE_ORDER.index(value) < WHITE_SPACE_ORDER.index(inherited)
     elif name == "explicitTimezone":
-        looser = inherited != "optional"
+        looser = inherited != "optional" and value in TIMEZONE_RULES
     elif is_greater(base, value, inherited) or is_greater(base, inherited, value):
         looser = False
     else:

@@ -5,7 +5,7 @@ xmlschema11-1 and xmlschema11-2.
 """
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.schema.values.built_ins import BOUND_FACETS, COUNT_FACETS
+from wsap_metrics.schema.values.built_ins import BOUND_FACETS, COUNT_FACETS, TIMEZONE_RULES
 from wsap_metrics.validation.syntax import attribute_values as values
 from wsap_metrics.validation.syntax.attribute_values import ValueRule
 from wsap_metrics.validation.syntax.grammar import Construct, Grammar
@@ -259,7 +259,7 @@ _XSD11 = _XSD10 | {
         "global simpleType", {"final": values.some_of("extension", "restriction", "list", "union")}
     ),
     "simpleType's restriction": _extended("simpleType's restriction", {}, *_FACETS_11),
-    "explicitTimezone": _facet(values.one_of("required", "prohibited", "optional")),
+    "explicitTimezone": _facet(values.one_of(*TIMEZONE_RULES)),
 }
 
 
