@@ -5,7 +5,7 @@ look it up with `.get`. Names in the 1999 and 2000 schema drafts are given in th
 """
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
@@ -89,20 +89,18 @@ class Wildcard(NamedTuple):
     max_occurs: int
     place: Place
     target_namespace: str = ""
+    # XSD 1.1: `notNamespace` as it is written, and the names and keywords of `notQName`.
+    not_namespace: str | None = None
+    not_names: tuple[QName | str, ...] = ()
 
-    @property
-    def constraint(self) -> tuple[bool, frozenset[str]]:
-        """Whether the namespaces are those that it excludes, and the namespaces. "" is no namespace."""
-        if self.namespace == "##any":
-            return True, frozenset()
-        if self.namespace == "##other":
-            return True, frozenset({self.target_namespace, ""})
-        meanings = {"##targetNamespace": self.target_namespace, "##local": ""}
-        return False, frozenset(meanings.get(word, word) for word in self.namespace.split())
 
-    def allows(self, namespace: str) -> bool:
-        negated, namespaces = self.constraint
-        return (namespace in namespaces) != negated
+class OpenContent(NamedTuple):
+    """A type's `openContent`, or else its schema's `defaultOpenContent`. Both are XSD 1.1."""
+
+    # "interleave", "suffix" or "none"
+    mode: str
+    wildcard: Wildcard | None
+    applies_to_empty: bool
 
 
 Compositor = Literal["sequence", "choice", "all"]
@@ -167,8 +165,9 @@ class ComplexType(NamedTuple):
     final: Derivations = frozenset()
     # Whether it is the original of a redefined type, kept under a made-up name.
     superseded: bool = False
-    # Its assertions and open content, which are XML Schema 1.1.
+    # Its assertions, which are XML Schema 1.1.
     xsd11: tuple[Place, ...] = ()
+    open_content: OpenContent | None = None
 
 
 ReferenceKind = Literal["type", "element", "attribute", "group", "attributeGroup"]
@@ -303,41 +302,3 @@ class Schema(NamedTuple):
         """An element's type definition, or the type's name if it is built in or undefined."""
         declared = element.type or self.elements.get(element.name, element).type or element.name
         return self.types.get(declared, declared) if isinstance(declared, QName) else declared
-
-    def ancestry(self, complex_type: ComplexType) -> list[ComplexType]:
-        """A type and the complex types that it extends, nearest first."""
-        chain = [complex_type]
-        seen = {complex_type.name}
-        while chain[-1].derivation == "extension" and (name := chain[-1].base) and name not in seen:
-            base = self.types.get(name)
-            if not isinstance(base, ComplexType):
-                break
-            seen.add(name)
-            chain.append(base)
-        return chain
-
-    def with_groups(self, attributes: Attributes) -> list[Attributes]:
-        """Some attributes, then each attribute group that they lead to, once."""
-        groups = [attributes]
-        expanded = set()
-        for group in groups:
-            for member in group.members:
-                if isinstance(member, QName) and member not in expanded and member in self.attribute_groups:
-                    expanded.add(member)
-                    groups.append(self.attribute_groups[member])
-        return groups
-
-    def leaves(self, content: Particle | None) -> Iterator[Element | Wildcard]:
-        """The elements and wildcards of a content model, in order, with each named group expanded once."""
-        pending = [content]
-        expanded = set()
-        while pending:
-            particle = pending.pop()
-            if isinstance(particle, Group):
-                pending.extend(reversed(particle.particles))
-            elif isinstance(particle, GroupRef):
-                if particle.name not in expanded:
-                    expanded.add(particle.name)
-                    pending.append(self.groups.get(particle.name))
-            elif particle is not None:
-                yield particle

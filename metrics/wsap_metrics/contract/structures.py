@@ -38,12 +38,14 @@ class _Shape:
         self.definition = definition
         self.targets: list[QName | _Shape] = []
         members, wildcard, _ = definition.attributes
+        open_content = definition.open_content
         self.outline: Hashable = (
             definition.content and self._particle(definition.content, anonymous),
             frozenset(map(_attribute, members)),
             definition.base and self._type(definition.base, anonymous),
             definition.array_item and self._type(definition.array_item, anonymous),
             wildcard and _wildcard(wildcard),
+            open_content and open_content.wildcard and (open_content.mode, _wildcard(open_content.wildcard)),
             definition.text and _simple(definition.text._replace(bases=())),
             (definition.derivation, definition.mixed, definition.abstract),
         )
@@ -139,7 +141,8 @@ def _shapes_of(types: Mapping[QName, ComplexType | SimpleType]) -> _Shapes:
 
 
 def _wildcard(wildcard: Wildcard) -> Hashable:
-    return wildcard.namespace, wildcard.process_contents, wildcard.min_occurs, wildcard.max_occurs
+    names = wildcard.namespace, wildcard.not_namespace, wildcard.not_names
+    return names, wildcard.process_contents, wildcard.min_occurs, wildcard.max_occurs
 
 
 def _attribute(member: Attribute | QName) -> Hashable:

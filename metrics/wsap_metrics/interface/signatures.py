@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
-    Attribute,
     ComplexType,
     Element,
     QName,
@@ -18,6 +17,9 @@ from wsap_metrics.contract.schema import (
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract, MessageUse, Operation, Part, PortType
 from wsap_metrics.errors import InputError
+from wsap_metrics.schema.attributes import own_attributes
+from wsap_metrics.schema.content import leaves
+from wsap_metrics.schema.derivations import ancestry
 
 _PROTOCOL_SUFFIX = re.compile(r"(?i)(soap_?(1_?[12])?|http_?(get|post)?)_?(port_?type|port)?$")
 _MOST_REPEATS = 200_000
@@ -149,19 +151,17 @@ class Unwrapper:
         return parameters
 
     def _walk(self, complex_type: ComplexType) -> Iterator[Parameter]:
-        lineage = self._schema.ancestry(complex_type)[::-1]
+        lineage = ancestry(self._schema, complex_type)[::-1]
         for ancestor in lineage:
-            for leaf in self._schema.leaves(ancestor.content):
+            for leaf in leaves(self._schema, ancestor.content):
                 if isinstance(leaf, Wildcard):
                     yield Parameter("any", None, "any", leaf.max_occurs > 1, leaf.place)
                 else:
                     yield self._from_element(leaf)
         for ancestor in lineage:
-            for group in self._schema.with_groups(ancestor.attributes):
-                for member in group.members:
-                    if isinstance(member, Attribute):
-                        named = member.type if isinstance(member.type, QName) else None
-                        yield Parameter(member.name.local, named, "primitive", False, member.place)
+            for use in own_attributes(self._schema, ancestor.attributes).allowed():
+                named = use.type if isinstance(use.type, QName) else None
+                yield Parameter(use.name.local, named, "primitive", False, use.place)
 
     def _from_part(self, part: Part) -> Parameter:
         if part.element is None:

@@ -14,9 +14,11 @@ from wsap_metrics.contract.schema import (
     SimpleType,
 )
 from wsap_metrics.contract.wsdl import Contract, Part
+from wsap_metrics.schema.derivations import Hierarchy
 
 # An item and its path by local names, such as `Order/line`.
 Declaration = tuple[str, Particle | ComplexType]
+_Heirs = dict[QName, Iterable[QName]]
 _Component = TypeVar("_Component", bound=Element | ComplexType | SimpleType | Group)
 
 
@@ -50,13 +52,10 @@ def reachable(schema: Schema, parts: Iterable[Part]) -> Iterator[Declaration]:
     """The declarations that some parts lead to, each once, with the types and elements that may stand in."""
     types, elements, groups = dict(schema.types), dict(schema.elements), dict(schema.groups)
     pending: list[Declaration] = []
-    subtypes: dict[object, list[QName]] = {}
-    substitutes: dict[object, list[QName]] = {}
-    for name, definition in types.items():
-        if isinstance(definition, ComplexType) and definition.base in types:
-            subtypes.setdefault(definition.base, []).append(name)
-    for name, element in elements.items():
-        substitutes.setdefault(element.substitution_group, []).append(name)
+    hierarchy = Hierarchy(schema)
+    # Each entry is taken out once it has been followed.
+    subtypes: _Heirs = dict(hierarchy.direct_subtypes)
+    substitutes: _Heirs = dict(hierarchy.direct_members)
 
     def follow(unvisited: dict[QName, _Component], name: object) -> None:
         if isinstance(name, QName) and name in unvisited:
@@ -64,9 +63,7 @@ def reachable(schema: Schema, parts: Iterable[Part]) -> Iterator[Declaration]:
             if not isinstance(found, SimpleType):
                 pending.append((name.local, found))
 
-    def follow_all(
-        unvisited: dict[QName, _Component], heirs: dict[object, list[QName]], name: object
-    ) -> None:
+    def follow_all(unvisited: dict[QName, _Component], heirs: _Heirs, name: object) -> None:
         if not isinstance(name, QName) or (name not in unvisited and name not in heirs):
             return
         names = [name]

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from wsap_metrics.contract.schema import SchemaDocument, per_document
 from wsap_metrics.contract.source import Place, Source, local_name
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.schema.components import Components
 from wsap_metrics.schema.versions import declares_xsd11
-from wsap_metrics.validation.components import Components
 from wsap_metrics.validation.constraints.composition import (
     duplicate_problems,
     import_problems,
@@ -40,7 +40,7 @@ def schema_problems(
 def _all_problems(contract: Contract) -> Iterator[Problem]:
     schema = contract.schema
     components, dependencies = Components(schema), Dependencies(schema)
-    garbled = {place for document in schema.documents for place in _garbled_types(document)}
+    malformed = {place for document in schema.documents for place in _types_with_syntax_errors(document)}
     for document in schema.documents:
         if draft := draft_problem(document):
             yield draft
@@ -52,7 +52,7 @@ def _all_problems(contract: Contract) -> Iterator[Problem]:
         key = dependencies.of(document)
         remembered = _problems_by_dependencies(document) if key else {}
         if key not in remembered:
-            problems = definition_problems(document, components, garbled)
+            problems = definition_problems(document, components, malformed)
             remembered[key] = list(map(as_xsd11, problems) if is_xsd11 else problems)
         yield from remembered[key]
     yield from import_problems(contract)
@@ -71,8 +71,10 @@ def _problems_by_dependencies(document: SchemaDocument) -> dict[frozenset[Source
     return {}
 
 
-def _garbled_types(document: SchemaDocument) -> Iterator[Place]:
+def _types_with_syntax_errors(document: SchemaDocument) -> Iterator[Place]:
     for problem in _own_problems(document):
+        if problem.kind in ("dataset", "xsd11") or problem.allowed_in_xsd11:
+            continue
         for node in (problem.place.node, *problem.place.node.iterancestors()):
-            if local_name(node) == "complexType" and problem.kind != "dataset":
+            if local_name(node) == "complexType":
                 yield problem.place.source.place(node)

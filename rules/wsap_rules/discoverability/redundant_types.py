@@ -53,6 +53,7 @@ from collections.abc import Iterator
 from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.contract.schema import Element, QName
 from wsap_metrics.contract.structures import same_structures
+from wsap_metrics.schema.content import leaves
 from wsap_metrics.schema.declarations import wrapper_types
 from wsap_rules import options
 from wsap_rules.phrases import listed
@@ -69,7 +70,7 @@ def check(context: RuleContext) -> Iterator[Violation]:
         twins = {twin.name: twin for twin in group if twin.name and twin.name not in wrappers}
         if len(twins) < 2:
             continue
-        fields = [leaf.name.local for leaf in schema.leaves(group[0].content) if isinstance(leaf, Element)]
+        fields = [leaf.name.local for leaf in leaves(schema, group[0].content) if isinstance(leaf, Element)]
         members = group[0].attributes.members
         fields += sorted((member if isinstance(member, QName) else member.name).local for member in members)
         if len(fields) < context.options["fields"]:

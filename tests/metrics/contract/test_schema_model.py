@@ -3,6 +3,8 @@ import pytest
 from tests.contracts import XSD, definitions, schema, types, write
 from wsap_metrics.contract.schema import UNBOUNDED, QName, per_document
 from wsap_metrics.reading import read_contract
+from wsap_metrics.schema.attributes import own_attributes
+from wsap_metrics.schema.wildcards import admitted_names
 
 T = QName("urn:test", "T")
 
@@ -71,7 +73,8 @@ def test_simple_content_keeps_its_facets_and_its_inner_type():
 def test_an_attribute_wildcard_knows_its_namespaces(constraint, allowed):
     body = f'<xs:complexType name="T"><xs:anyAttribute namespace="{constraint}"/></xs:complexType>'
     wildcard = read(body).types[T].attributes.wildcard
-    assert list(filter(wildcard.allows, ["", "urn:test", "urn:a"])) == allowed
+    names = admitted_names(wildcard, ())
+    assert [uri for uri in ("", "urn:test", "urn:a") if names.admits(QName(uri, "a"))] == allowed
 
 
 def test_block_and_final_take_the_defaults_that_apply_to_them():
@@ -110,14 +113,13 @@ def test_a_redefinition_loses_nothing_of_the_original(tmp_path):
             "</xs:attributeGroup>"
         )
 
-    changes = components("tns:T", '<xs:attributeGroup ref="tns:T"/>', "urn:new")
+    changes = components("tns:T", '<xs:attributeGroup ref="tns:T"/>', "urn:new urn:both")
     root = definitions(types(f'<xs:redefine schemaLocation="o.xsd">{changes}</xs:redefine>'))
     model = read_contract(
-        write(tmp_path, {"a.wsdl": root, "o.xsd": schema(components("B", "", "urn:old"))})
+        write(tmp_path, {"a.wsdl": root, "o.xsd": schema(components("B", "", "urn:old urn:both"))})
     ).schema
     assert model.types[model.types[T].text.bases[0]].superseded and not model.types[T].superseded
-    groups = model.with_groups(model.attribute_groups[T])
-    assert [group.wildcard.namespace for group in groups] == ["urn:new", "urn:old"]
+    assert own_attributes(model, model.attribute_groups[T]).wildcard.names.listed == {"urn:both"}
 
 
 def test_work_on_a_document_is_done_once():

@@ -5,19 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from wsap.compatibility.content.matcher import Matcher
-from wsap.compatibility.content.models import (
-    EMPTY,
-    FOREIGN_NAMESPACE,
-    NEVER,
-    NOTHING,
-    ONCE,
-    UNDECLARED_NAME,
-    Model,
-    Namespaces,
-    Symbol,
-)
+from wsap.compatibility.content.models import EMPTY, NEVER, NOTHING, ONCE, Model, Symbol
 from wsap.compatibility.content.samples import Children, sample
 from wsap_metrics.contract.schema import QName
+from wsap_metrics.schema.wildcards import (
+    FOREIGN_NAMESPACE,
+    UNDECLARED_NAME,
+    NameSet,
+)
 
 _MOST_SWAPS_TRIED = 20
 
@@ -74,9 +69,12 @@ def _search(sender: Model, receiver: Model, shortcuts: "_Shortcuts", matcher: Ma
 
 def _alphabet(sender: Model, receiver: Model) -> list[QName]:
     """The names in either model, and an undeclared one for each namespace that wildcards tell apart."""
-    listed = {name for wildcard in (*sender.wildcards, *receiver.wildcards) for name in wildcard.listed}
+    wildcards = (*sender.wildcards, *receiver.wildcards)
+    listed = {namespace for wildcard in wildcards for namespace in wildcard.listed}
     undeclared = [QName(namespace, UNDECLARED_NAME) for namespace in (FOREIGN_NAMESPACE, *sorted(listed))]
-    return undeclared + [symbol for symbol in sender.counts | receiver.counts if isinstance(symbol, QName)]
+    declared = [symbol for symbol in sender.counts | receiver.counts if isinstance(symbol, QName)]
+    excepted = {name for wildcard in wildcards for name in wildcard.exceptions}.difference(declared)
+    return undeclared + declared + sorted(excepted)
 
 
 class _Shortcuts:
@@ -112,8 +110,19 @@ class _Shortcuts:
         if wide.kind == "all":
             is_plain = all(isinstance(item.symbol, QName) for item in wide.items)
             counts = wide.counts.items()
-            return is_plain and all(narrow.counts.get(name, NEVER).within(count) for name, count in counts)
+            if is_plain:
+                return all(narrow.counts.get(name, NEVER).within(count) for name, count in counts)
+            return self._covers_in_any_order(wide, narrow) or self._covers_in_order(wide, narrow)
         return self._covers_in_order(wide, narrow)
+
+    def _covers_in_any_order(self, wide: Model, narrow: Model) -> bool:
+        slots = list(wide.items)
+        for item in narrow.items if narrow.kind == "all" and narrow.occurs == ONCE else [narrow]:
+            slot = next((slot for slot in slots if self.covers(slot, item)), None)
+            if slot is None:
+                return False
+            slots.remove(slot)
+        return all(slot.may_be_empty for slot in slots)
 
     def _covers_in_order(self, wide: Model, narrow: Model) -> bool:
         is_sequence = narrow.kind == "sequence" and narrow.occurs == ONCE
@@ -131,6 +140,6 @@ def _is_one_element(model: Model) -> bool:
 
 
 def _admits(model: Model, symbol: Symbol) -> bool:
-    if isinstance(symbol, Namespaces):
-        return any(symbol.example_outside(wildcard) is None for wildcard in model.wildcards)
+    if isinstance(symbol, NameSet):
+        return any(symbol.is_subset(wildcard) for wildcard in model.wildcards)
     return model.mentions(symbol)

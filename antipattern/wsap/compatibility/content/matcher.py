@@ -25,29 +25,26 @@ class Matcher:
             model = self.after(model, name)
         return model.may_be_empty
 
-    def after(self, model: Model, name: QName) -> Model:
-        """What may follow when the content starts with `name`."""
+    def after(self, model: Model, name: QName, *, by_wildcard: bool = True) -> Model:
+        """What may follow when the content starts with `name`. Without `by_wildcard`, only a declaration takes it."""
         self._steps += _STEPS_A_DERIVATIVE + len(model.items)
         if self._steps > _MOST_STEPS:
             raise UndecidedError
-        if not model.mentions(name):
+        if not (model.mentions(name) if by_wildcard else name in model.counts):
             return NOTHING
         if model.occurs != ONCE:
             remaining = Occurs(max(model.occurs.least - 1, 0), model.occurs.most - 1)
-            return group("sequence", (self.after(model.once, name), repeated(model.once, remaining)))
+            rest = self.after(model.once, name, by_wildcard=by_wildcard)
+            return group("sequence", (rest, repeated(model.once, remaining)))
         if model.kind == "leaf":
             return EMPTY
         ways = []
         for index, item in enumerate(model.items):
             if item.mentions(name):
-                ways.append(group("sequence", (self.after(item, name), _rest(model, index))))
+                rest = self.after(item, name, by_wildcard=by_wildcard)
+                earlier = model.items[:index] if model.kind == "all" else ()
+                later = model.items[index + 1 :]
+                ways.append(rest if model.kind == "choice" else group(model.kind, (*earlier, rest, *later)))
             if model.kind == "sequence" and not item.may_be_empty:
                 break
         return group("choice", ways)
-
-
-def _rest(model: Model, index: int) -> Model:
-    if model.kind == "choice":
-        return EMPTY
-    earlier = model.items[:index] if model.kind == "all" else ()
-    return group(model.kind, earlier + model.items[index + 1 :])

@@ -12,53 +12,16 @@ from typing import Literal, NamedTuple
 from weakref import WeakValueDictionary
 
 from wsap_metrics.contract.schema import QName
+from wsap_metrics.schema.wildcards import (
+    NameSet,
+)
 
 # A longer sequence is not merged into its parent, so that nested groups cannot multiply.
 _LONGEST_MERGED = 2000
 
 
-class Namespaces(NamedTuple):
-    """The names that a wildcard admits. The empty string stands for no namespace."""
-
-    negated: bool
-    listed: frozenset[str]
-
-    def admits(self, name: QName) -> bool:
-        return (name.namespace in self.listed) != self.negated
-
-    def union(self, other: "Namespaces") -> "Namespaces":
-        return self._complement().intersection(other._complement())._complement()
-
-    def intersection(self, other: "Namespaces") -> "Namespaces":
-        if self.negated and other.negated:
-            return Namespaces(True, self.listed | other.listed)
-        if self.negated:
-            return Namespaces(False, other.listed - self.listed)
-        return Namespaces(False, self.listed - other.listed if other.negated else self.listed & other.listed)
-
-    def _complement(self) -> "Namespaces":
-        return Namespaces(not self.negated, self.listed)
-
-    def moved(self, moves: Mapping[str, str]) -> "Namespaces":
-        return Namespaces(self.negated, frozenset(moves.get(name, name) for name in self.listed))
-
-    def example(self) -> QName | None:
-        """A name that is admitted, if there is one."""
-        namespaces = [FOREIGN_NAMESPACE] if self.negated else sorted(self.listed)
-        return QName(namespaces[0], UNDECLARED_NAME) if namespaces else None
-
-    def example_outside(self, other: "Namespaces") -> QName | None:
-        return self.intersection(other._complement()).example()
-
-
-ALL_NAMESPACES = Namespaces(True, frozenset())
-NO_NAMESPACES = Namespaces(False, frozenset())
-# These stand for the names that neither contract mentions.
-FOREIGN_NAMESPACE = "urn:example:other"
-UNDECLARED_NAME = "anyOtherName"
-STRANGER = QName(FOREIGN_NAMESPACE, UNDECLARED_NAME)
-
-Symbol = QName | Namespaces
+Symbol = QName | NameSet
+# The items of an "all" may be interleaved in any way.
 Kind = Literal["leaf", "sequence", "choice", "all"]
 
 
@@ -125,8 +88,8 @@ class Model:
         return Occurs(min(least) if in_every_branch else 0, max(most))
 
     @cached_property
-    def wildcards(self) -> tuple[Namespaces, ...]:
-        return tuple(symbol for symbol in self.counts if isinstance(symbol, Namespaces))
+    def wildcards(self) -> tuple[NameSet, ...]:
+        return tuple(symbol for symbol in self.counts if isinstance(symbol, NameSet))
 
     def mentions(self, name: QName) -> bool:
         return name in self.counts or any(wildcard.admits(name) for wildcard in self.wildcards)
@@ -173,7 +136,7 @@ def repeated(model: Model, occurs: Occurs) -> Model:
         return EMPTY
     if model is NOTHING:
         return NOTHING
-    # Counts multiply unless that would fill gaps: pairs, repeated, never make three.
+    # Counts cannot always be multiplied: (a{2}){1,2} allows 2 or 4 but not 3, so it is not a{2,4}.
     if model.occurs.least <= 1 or occurs.least == occurs.most:
         return _interned(model.kind, model.symbol, model.items, model.occurs.times(occurs))
     return _interned("sequence", None, (model,), occurs)

@@ -3,8 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from wsap.compatibility.content.models import NOTHING, Model, Namespaces
+from wsap.compatibility.content.models import NOTHING, Model
 from wsap_metrics.contract.schema import QName
+from wsap_metrics.schema.wildcards import (
+    NameSet,
+)
 
 Children = tuple[QName, ...]
 MOST_CHILDREN = 10_001
@@ -46,7 +49,7 @@ class _Sampler:
         elif model.symbol is None:
             for item in model.items:
                 self.add(item)
-        elif isinstance(model.symbol, Namespaces):
+        elif isinstance(model.symbol, NameSet):
             self._add_name(next(iter(self._wanted_in(model)), model.symbol.example()))
         else:
             self._add_name(model.symbol)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
 from wsap.compatibility.messages.names import Moves, moved
-from wsap.compatibility.messages.shapes import Field, Opening, Shape, place_of_removal
+from wsap.compatibility.messages.shapes import Field, LabelledWildcard, Shape, place_of_removal
 from wsap.compatibility.messages.wildcards import any_attribute_differences
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
@@ -36,15 +36,15 @@ def attribute_differences(
     yield from any_attribute_differences(old_wildcard, new.any_attribute, place)
 
 
-def _undeclared(sent: QName, received: QName, wildcard: Opening | None) -> Mismatch | None:
+def _undeclared(sent: QName, received: QName, wildcard: LabelledWildcard | None) -> Mismatch | None:
     """What becomes of an attribute that the receiver does not declare."""
-    if wildcard is None or not wildcard.namespaces.admits(received):
+    if wildcard is None or not wildcard.names.admits(received):
         return Mismatch(Harm.UNEXPECTED, Example(attribute=sent))
     return UNDECIDED if wildcard.process_contents == "strict" else None
 
 
-def _lacking(wanted: Field, wildcard: Opening | None) -> Mismatch | None:
+def _lacking(wanted: Field, wildcard: LabelledWildcard | None) -> Mismatch | None:
     """What becomes of an attribute that only the receiver declares. A sender's wildcard allows it any value."""
     if wanted.required:
         return _LEFT_OUT
-    return UNDECIDED if wildcard and wildcard.namespaces.admits(wanted.name) else None
+    return UNDECIDED if wildcard and wildcard.names.admits(wanted.name) else None

@@ -11,7 +11,7 @@ from wsap.compatibility.content.refusals import Reason, Refusal, refusals
 from wsap.compatibility.content.samples import sample
 from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
 from wsap.compatibility.messages.names import Moves, paired_names
-from wsap.compatibility.messages.shapes import Field, Opening, Shape, place_of_removal
+from wsap.compatibility.messages.shapes import Field, LabelledWildcard, Shape, place_of_removal
 from wsap.compatibility.messages.wildcards import processing
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
@@ -72,8 +72,8 @@ class ChildrenComparison:
     def _addition(self, field: Field, occurs: Occurs) -> Difference:
         use = "required" if occurs.least else "optional"
         added = self._change(f"{use}-field-added", field, f"is new, and {use}", "too few", "too many")
-        openings = [opening.moved(self._moves) for opening in self._old.any_elements]
-        widening, narrowing = _with_wildcards(field.name, added.widening, added.narrowing, openings)
+        wildcards = [wildcard.moved(self._moves) for wildcard in self._old.any_elements]
+        widening, narrowing = _with_wildcards(field.name, added.widening, added.narrowing, wildcards)
         note = ", where a wildcard allowed any content" if narrowing is UNDECIDED else ""
         return added._replace(predicate=added.predicate + note, narrowing=narrowing, widening=widening)
 
@@ -211,7 +211,10 @@ def _mismatch(refusal: Refusal | None, senders_names: Mapping[QName, QName]) -> 
 
 
 def _with_wildcards(
-    name: QName, sent: Mismatch | None, received: Mismatch | None, others_wildcards: Iterable[Opening]
+    name: QName,
+    sent: Mismatch | None,
+    received: Mismatch | None,
+    others_wildcards: Iterable[LabelledWildcard],
 ) -> tuple[Mismatch | None, Mismatch | None]:
     """The mismatches of a field that only one side declares, when that side sends and when it receives.
 

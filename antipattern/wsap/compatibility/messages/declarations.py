@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wsap.compatibility.content.models import EMPTY, STRANGER
+from wsap.compatibility.content.models import EMPTY
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Example, Harm, Mismatch
 from wsap.compatibility.messages.names import Moves, namespace_change
 from wsap.compatibility.messages.shapes import Field, Owner, Shape
@@ -13,6 +13,9 @@ from wsap_metrics.schema.values.datatypes import ANY_TEXT, Datatype
 from wsap_metrics.schema.values.inclusion import refusals
 from wsap_metrics.schema.values.samples import refused_text
 from wsap_metrics.schema.values.verdicts import accepts
+from wsap_metrics.schema.wildcards import (
+    UNDECLARED_ELEMENT,
+)
 from wsap_rules.phrases import listed
 
 _NIL = Mismatch(Harm.UNREADABLE, Example(nil=True))
@@ -148,7 +151,7 @@ def _refused(sender: Shape, receiver: Shape) -> Mismatch | None:
     elif not receiver.mixed:
         example = Example(text=refused_text(sender.text or ANY_TEXT, _NO_TEXT))
     else:
-        example = Example(wanted=(STRANGER,)) if sender.name == ANY_TYPE else None
+        example = Example(wanted=(UNDECLARED_ELEMENT,)) if sender.name == ANY_TYPE else None
     return None if example is None else Mismatch(Harm.UNREADABLE, example)
 
 

@@ -1,11 +1,8 @@
 """From the declarations of elements and attributes, and references to them, to fields."""
 
-from functools import reduce
-
-from wsap.compatibility.content.models import Namespaces
 from wsap.compatibility.messages.names import parsed
-from wsap.compatibility.messages.shapes import Field, Opening, Owner, Shape, label_of
-from wsap_metrics.contract.schema import Attribute, Attributes, Element, Schema, Wildcard
+from wsap.compatibility.messages.shapes import Field, Owner, label_of
+from wsap_metrics.contract.schema import Attribute, Element, Schema
 from wsap_metrics.contract.source import Place
 
 
@@ -52,34 +49,7 @@ def assertions(places: tuple[Place, ...]) -> frozenset[str]:
     return frozenset(" ".join([parsed(node.tag).local, *sorted(node.values())]) for node in nodes)
 
 
-def opening_of(wildcard: Wildcard, owner: str) -> Opening:
-    return Opening(Namespaces(*wildcard.constraint), wildcard.process_contents, owner, wildcard.place)
-
-
-def add_attributes(schema: Schema, attributes: Attributes, shape: Shape) -> None:
-    """Add a type's own attributes, and those of its groups, to the ones that it inherits."""
-    groups = [(shape.label, attributes)]
-    seen = set()
-    for owner, group in groups:
-        for member in group.members:
-            if isinstance(member, Attribute) and member.use == "prohibited":
-                shape.attributes.pop(member.name, None)
-            elif isinstance(member, Attribute):
-                shape.attributes[member.name] = _attribute_field(schema, member, owner)
-            elif member not in schema.attribute_groups:
-                shape.undefined |= {member}
-            elif member not in seen:
-                seen.add(member)
-                groups.append((label_of(member), schema.attribute_groups[member]))
-    if wildcards := [opening_of(group.wildcard, owner) for owner, group in groups if group.wildcard]:
-        # A type's own wildcards intersect, and an inherited one adds to that.
-        namespaces = reduce(Namespaces.intersection, (wildcard.namespaces for wildcard in wildcards))
-        if shape.any_attribute:
-            namespaces = namespaces.union(shape.any_attribute.namespaces)
-        shape.any_attribute = wildcards[0]._replace(namespaces=namespaces)
-
-
-def _attribute_field(schema: Schema, use: Attribute, owner: str) -> Field:
+def attribute_field(schema: Schema, use: Attribute, owner: str) -> Field:
     declaration = schema.attributes.get(use.name, use) if use.type is None else use
     field = _field(use, declaration, f"{owner}/@{use.name.local}", f"@{label_of(use.name)}")
     field.is_attribute, field.required = True, use.use == "required"

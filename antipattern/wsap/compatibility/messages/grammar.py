@@ -3,19 +3,20 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from wsap.compatibility.content.models import (
-    ALL_NAMESPACES,
     ANY_NUMBER,
     Model,
     Occurs,
+    Symbol,
     group,
     leaf,
     repeated,
+    rewritten,
 )
-from wsap.compatibility.messages.derivations import Derivations
-from wsap.compatibility.messages.fields import add_attributes, assertions, element_field, opening_of
-from wsap.compatibility.messages.shapes import Field, Opening, Shape, Type, label_of
+from wsap.compatibility.messages.fields import assertions, attribute_field, element_field
+from wsap.compatibility.messages.shapes import Field, LabelledWildcard, Shape, label_of
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
@@ -26,13 +27,22 @@ from wsap_metrics.contract.schema import (
     GroupRef,
     Particle,
     QName,
+    Schema,
     SimpleType,
     Wildcard,
 )
-from wsap_metrics.contract.source import Source
+from wsap_metrics.contract.source import Place, Source
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.schema.attributes import AttributeSet
+from wsap_metrics.schema.complex_types import ComplexTypes, EffectiveType
+from wsap_metrics.schema.derivations import Hierarchy, Type
 from wsap_metrics.schema.values.built_ins import built_in_name
 from wsap_metrics.schema.values.datatypes import ANY_TEXT, built_in, combined
+from wsap_metrics.schema.versions import may_have_xsd11_structures
+from wsap_metrics.schema.wildcards import (
+    ALL_NAMES,
+    admitted_names,
+)
 from wsap_metrics.validation.sharing import Dependencies
 
 ENCODINGS = (ns.SOAP_ENCODING, ns.SOAP12_ENCODING)
@@ -52,7 +62,8 @@ class Grammar:
         self._contracts = contracts
         self.schema = contracts[0].schema
         self.place = contracts[0].root.place
-        self.derivations = Derivations(self.schema)
+        self.hierarchy = Hierarchy(self.schema)
+        self._complex_types = ComplexTypes(self.schema, Hierarchy(_without_encodings(self.schema)))
         self._own_shapes: _Shapes = {}
         self._shared_shapes: dict[Source, _Shapes] = {}
         dependencies = Dependencies(self.schema)
@@ -60,6 +71,10 @@ class Grammar:
             if files := dependencies.of(document):
                 self._shared_shapes[document.place.source] = shared.setdefault(files, {})
         self._groups: dict[QName, Shape] = {}
+
+    @cached_property
+    def has_xsd11_structures(self) -> bool:
+        return any(map(may_have_xsd11_structures, self.schema.documents))
 
     def payloads(self, with_referenced: bool) -> list[QName]:
         """The global elements that a wildcard may be meant for.
@@ -116,7 +131,7 @@ class Grammar:
         head = element_field(self.schema, use, owner)
         if use.type is not None:
             return [head]
-        members = self.derivations.substitutes(use.name)
+        members = self.hierarchy.substitutes(use)
         fields = [
             element_field(self.schema, member._replace(type=None), head.declaration.label)
             for member in members
@@ -138,8 +153,8 @@ class Grammar:
 
     def _built_in(self, name: QName) -> Shape:
         if name == ANY_TYPE:
-            anything = Opening(ALL_NAMESPACES, "lax", label_of(name), self.place)
-            content = leaf(ALL_NAMESPACES, ANY_NUMBER)
+            anything = LabelledWildcard(ALL_NAMES, "lax", label_of(name), self.place)
+            content = leaf(ALL_NAMES, ANY_NUMBER)
             return Shape(label_of(name), name, content=content, any_attribute=anything, mixed=True)
         if local := built_in_name(name):
             return Shape(label_of(name), name, text=built_in(local))
@@ -162,11 +177,12 @@ class Grammar:
         )
 
     def _complex(self, definition: ComplexType, base: Shape | None, label: str) -> Shape:
+        effective = self._complex_types.effective(definition)
         shape = Shape(
             label,
             definition.name,
             definition.place,
-            mixed=definition.mixed,
+            mixed=effective.mixed,
             abstract=definition.abstract,
             is_complex=True,
             block=definition.block,
@@ -174,18 +190,48 @@ class Grammar:
         )
         if definition.array_item:
             item = Element(ARRAY_ITEM, definition.array_item, 0, UNBOUNDED, True, definition.place)
-            shape.content = self._particle(item, shape, label)
+            shape.content = shape.particles = self._particle(item, shape, label)
             shape.array_rank = _array_rank(definition)
             return shape
         if base and base.name != ANY_TYPE:
             _inherit(shape, base, extends=definition.derivation == "extension")
         if definition.content:
             own_content = self._particle(definition.content, shape, label)
-            shape.content = group("sequence", (shape.content, own_content))
+            shape.particles = group("sequence", (shape.particles, own_content))
+        if effective.compositor == "all":
+            shape.particles = self._merged_all(effective)
         if definition.text:
             shape.text = self.shape_of(definition.text, label).text
-        add_attributes(self.schema, definition.attributes, shape)
+        _complete_content(shape, effective)
+        self._add_attributes(shape, effective.attributes, definition.place)
         return shape
+
+    def _merged_all(self, effective: EffectiveType) -> Model:
+        """The shape has all the declarations already, so these go to one that is thrown away."""
+        parts = (self._particle(part._replace(min_occurs=1), Shape(""), "") for part in effective.particles)
+        return repeated(group("all", parts), Occurs(effective.particles[0].min_occurs, 1))
+
+    def _add_attributes(self, shape: Shape, attributes: AttributeSet, place: Place) -> None:
+        """What is inherited keeps the base's label, so that its change is reported once."""
+
+        def owner(member: Place | None) -> str:
+            return label_of(attributes.groups[member]) if member in attributes.groups else shape.label
+
+        base = shape.base or Shape("")
+        for use in attributes.allowed():
+            field = base.attributes.get(use.name)
+            if field is None or field.place != use.place:
+                field = attribute_field(self.schema, use, owner(use.place))
+            shape.attributes[use.name] = field
+        if attributes.wildcard:
+            names, process_contents, stated_at = attributes.wildcard
+            if base.any_attribute and stated_at in (None, base.any_attribute.place):
+                shape.any_attribute = base.any_attribute._replace(names=names)
+            else:
+                shape.any_attribute = LabelledWildcard(
+                    names, process_contents, owner(stated_at), stated_at or place
+                )
+        shape.undefined |= attributes.undefined_groups
 
     def _particle(self, particle: Particle, shape: Shape, owner: str) -> Model:
         """A particle's model. Its declarations are added to `shape`."""
@@ -200,9 +246,11 @@ class Grammar:
                 return leaf(fields[0].name, occurs)
             return repeated(group("choice", (leaf(field.name) for field in fields)), occurs)
         if isinstance(particle, Wildcard):
-            opening = opening_of(particle, owner)
-            shape.any_elements += (opening,)
-            return leaf(opening.namespaces, occurs)
+            names = admitted_names(particle, self.schema.elements)
+            shape.particle_wildcards += (
+                LabelledWildcard(names, particle.process_contents, owner, particle.place),
+            )
+            return leaf(names, occurs)
         if isinstance(particle, Group):
             # A member that may never occur is absent, rather than an empty branch.
             items = [
@@ -212,9 +260,9 @@ class Grammar:
         named = self._group(particle)
         for field in (*named.elements.values(), *named.namesakes):
             shape.declare(field)
-        shape.any_elements = tuple(dict.fromkeys(shape.any_elements + named.any_elements))
+        shape.particle_wildcards = tuple(dict.fromkeys(shape.particle_wildcards + named.particle_wildcards))
         shape.undefined |= named.undefined
-        return repeated(named.content, occurs)
+        return repeated(named.particles, occurs)
 
     def _group(self, reference: GroupRef) -> Shape:
         name = reference.name
@@ -222,7 +270,7 @@ class Grammar:
             self._groups[name] = _undefined(name)
             if definition := self.schema.groups.get(name):
                 shape = Shape(label_of(name))
-                shape.content = self._particle(definition, shape, shape.label)
+                shape.particles = self._particle(definition, shape, shape.label)
                 self._groups[name] = shape
         return self._groups[name]
 
@@ -251,12 +299,38 @@ def _undefined(name: QName) -> Shape:
     return Shape(label_of(name), name, undefined=frozenset({name}))
 
 
+def _without_encodings(schema: Schema) -> Schema:
+    """The types of SOAP encoding mean the same whether or not a contract supplies their schema."""
+    if not any(document.namespace in ENCODINGS for document in schema.documents):
+        return schema
+    types = {name: found for name, found in schema.types.items() if name.namespace not in ENCODINGS}
+    return schema._replace(types=types)
+
+
 def _inherit(shape: Shape, base: Shape, extends: bool) -> None:
+    """A shape shares its base's fields, so that a change in one is reported once."""
     shape.base, shape.text, shape.undefined = base, base.text, base.undefined
-    shape.attributes, shape.array_rank = dict(base.attributes), base.array_rank
+    shape.array_rank = base.array_rank
     shape.constraints |= base.constraints
     if extends:
-        shape.content, shape.elements = base.content, dict(base.elements)
-        shape.namesakes = base.namesakes
-        shape.any_elements, shape.any_attribute = base.any_elements, base.any_attribute
-        shape.mixed |= base.mixed
+        shape.particles, shape.particle_wildcards = base.particles, base.particle_wildcards
+        shape.elements, shape.namesakes = dict(base.elements), base.namesakes
+
+
+def _complete_content(shape: Shape, effective: EffectiveType) -> None:
+    """Add what depends on all of a type's particles: its open content, and who the siblings are."""
+    content, wildcards = shape.particles, shape.particle_wildcards
+    if effective.open_content:
+        mode, (names, process_contents, place) = effective.open_content
+        assert place is not None
+        content = group("sequence" if mode == "suffix" else "all", (content, leaf(names, ANY_NUMBER)))
+        wildcards += (LabelledWildcard(names, process_contents, shape.label, place),)
+    resolved: dict[Symbol, Symbol | None] = {
+        wildcard.names: wildcard.names.beside(shape.elements)
+        for wildcard in wildcards
+        if wildcard.names.excludes_siblings
+    }
+    shape.content = rewritten(content, resolved)
+    shape.any_elements = tuple(
+        wildcard._replace(names=wildcard.names.beside(shape.elements)) for wildcard in wildcards
+    )

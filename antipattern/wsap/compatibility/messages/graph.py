@@ -8,7 +8,6 @@ from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
-from wsap.compatibility.content.models import Namespaces
 from wsap.compatibility.differences import Difference
 from wsap.compatibility.messages import declarations, wildcards
 from wsap.compatibility.messages.attributes import attribute_differences
@@ -23,6 +22,9 @@ from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.schema.values.datatypes import ANY_TEXT
+from wsap_metrics.schema.wildcards import (
+    NameSet,
+)
 
 
 class Step(NamedTuple):
@@ -121,7 +123,7 @@ class TypeGraph:
     def _fill_types(self, old: Shape, new: Shape, place: Place, node: Node) -> None:
         owner = Owner(new.label, place)
         node.differences += declarations.abstract_differences(old.abstract, new.abstract, owner)
-        if old.abstract and new.abstract and self._old.derivations.subtypes(old.name, frozenset()):
+        if old.abstract and new.abstract and self._old.hierarchy.subtypes(old.name, frozenset()):
             # It is only ever sent as one of its subtypes, which inherit its content.
             return
         node.differences += declarations.constraint_differences(
@@ -144,8 +146,8 @@ class TypeGraph:
                 self._link_wildcards(node, old, new)
 
     def _may_have_subtypes(self, old: Shape, new: Shape) -> bool:
-        has_subtypes = self._old.derivations.has_subtypes(old.name) or self._new.derivations.has_subtypes(
-            new.name
+        has_subtypes = (
+            old.name in self._old.hierarchy.direct_subtypes or new.name in self._new.hierarchy.direct_subtypes
         )
         return has_subtypes and (old.is_complex or new.is_complex) and ANY_TYPE not in (old.name, new.name)
 
@@ -196,14 +198,14 @@ class TypeGraph:
             node.differences += wildcards.processing_differences(before, now, for_attributes=False)
             modes = frozenset({before.process_contents, now.process_contents})
             if "skip" not in modes:
-                namespaces = before.namespaces.intersection(now.namespaces)
-                fill = partial(self._fill_payloads, namespaces, modes == {"strict"}, now.place)
+                names = before.names.intersection(now.names)
+                fill = partial(self._fill_payloads, names, modes == {"strict"}, now.place)
                 # One that lists its namespaces is meant for the elements that they declare.
-                self._link(node, (namespaces, modes), fill, is_open_end=namespaces.negated)
+                self._link(node, (names, modes), fill, is_open_end=names.negated)
 
-    def _fill_payloads(self, namespaces: Namespaces, is_strict: bool, place: Place, node: Node) -> None:
-        targets = {name: moved(name, self._moves) for name in self._old.payloads(not namespaces.negated)}
-        targets = {name: target for name, target in targets.items() if namespaces.admits(target)}
+    def _fill_payloads(self, names: NameSet, is_strict: bool, place: Place, node: Node) -> None:
+        targets = {name: moved(name, self._moves) for name in self._old.payloads(not names.negated)}
+        targets = {name: target for name, target in targets.items() if names.admits(target)}
         removed = []
         for name, target in targets.items():
             old, new = self._old.global_element(name), self._new.global_element(target)
@@ -213,7 +215,7 @@ class TypeGraph:
                 removed.append(name)
         if is_strict:
             known = {moved(name, self._moves) for name in self._old.schema.elements}
-            admitted = filter(namespaces.admits, self._new.payloads(not namespaces.negated))
+            admitted = filter(names.admits, self._new.payloads(not names.negated))
             node.differences += wildcards.payload_differences(removed, set(admitted) - known, place)
 
 

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wsap.compatibility.content.models import EMPTY, Model, Namespaces
+from wsap.compatibility.content.models import EMPTY, Model
 from wsap.compatibility.differences import Difference, Mismatch
-from wsap_metrics.contract.schema import ComplexType, QName, SimpleType
+from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
+from wsap_metrics.schema.derivations import Type
 from wsap_metrics.schema.values.datatypes import Datatype
-
-Type = QName | ComplexType | SimpleType
+from wsap_metrics.schema.wildcards import (
+    NameSet,
+)
 
 
 class Owner(NamedTuple):
@@ -57,16 +59,16 @@ class Field:
         )
 
 
-class Opening(NamedTuple):
-    """A wildcard, for elements or for attributes."""
+class LabelledWildcard(NamedTuple):
+    """A wildcard for elements or for attributes, with the label of the type or group that holds it."""
 
-    namespaces: Namespaces
+    names: NameSet
     process_contents: str
     label: str
     place: Place
 
-    def moved(self, moves: Mapping[str, str]) -> "Opening":
-        return self._replace(namespaces=self.namespaces.moved(moves))
+    def moved(self, moves: Mapping[str, str]) -> "LabelledWildcard":
+        return self._replace(names=self.names.moved(moves))
 
 
 @dataclass(eq=False, slots=True)
@@ -78,12 +80,16 @@ class Shape:
     place: Place | None = None
     base: "Shape | None" = None
     content: Model = EMPTY
+    # The same, but with no open content and with `##definedSibling` unresolved, as an extension inherits it.
+    particles: Model = EMPTY
     elements: dict[QName, Field] = field(default_factory=dict)
     # Later declarations of a name in `elements`. They may be nillable where the first is not, or worse.
     namesakes: tuple[Field, ...] = ()
-    any_elements: tuple[Opening, ...] = ()
+    # The wildcards of `content`, and those of `particles`.
+    any_elements: tuple[LabelledWildcard, ...] = ()
+    particle_wildcards: tuple[LabelledWildcard, ...] = ()
     attributes: dict[QName, Field] = field(default_factory=dict)
-    any_attribute: Opening | None = None
+    any_attribute: LabelledWildcard | None = None
     # None unless the content is simple.
     text: Datatype | None = None
     # The brackets of a SOAP-encoded array, such as "[]" or "[,]".

@@ -17,8 +17,8 @@ class SubtypeComparison:
     ) -> None:
         self._new_grammar, self._field = new_grammar, new
         before, self._declared = old_grammar.shape(old), new_grammar.shape(new)
-        self._old_names = old_grammar.derivations.subtypes(before.name, old.block | before.block)
-        self._new_names = new_grammar.derivations.subtypes(
+        self._old_names = old_grammar.hierarchy.subtypes(before.name, old.block | before.block)
+        self._new_names = new_grammar.hierarchy.subtypes(
             self._declared.name, new.block | self._declared.block
         )
         # xsi:type may also name the declared type. A receiver allows that, but a sender has no need of it.

@@ -2,38 +2,42 @@
 
 from collections.abc import Iterable, Iterator
 
-from wsap.compatibility.content.models import NO_NAMESPACES, Namespaces
 from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
 from wsap.compatibility.messages.names import Moves
-from wsap.compatibility.messages.shapes import Opening, label_of
+from wsap.compatibility.messages.shapes import LabelledWildcard, label_of
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
-
-_STRICTNESS = {"skip": 0, "lax": 1, "strict": 2}
+from wsap_metrics.schema.wildcards import (
+    NO_NAMES,
+    NameSet,
+    strictness,
+)
 
 
 def overlapping(
-    old: Iterable[Opening], new: Iterable[Opening], moves: Moves
-) -> list[tuple[Opening, Opening]]:
+    old: Iterable[LabelledWildcard], new: Iterable[LabelledWildcard], moves: Moves
+) -> list[tuple[LabelledWildcard, LabelledWildcard]]:
     """The pairs of an old and a new wildcard that may meet the same element."""
-    before, now = [opening.moved(moves) for opening in old], list(new)
-    if [opening.namespaces for opening in before] == [opening.namespaces for opening in now]:
+    before, now = [wildcard.moved(moves) for wildcard in old], list(new)
+    if [wildcard.names for wildcard in before] == [wildcard.names for wildcard in now]:
         return list(zip(before, now, strict=True))
     return [(first, second) for first in before for second in now if _shared_name(first, second)]
 
 
-def _shared_name(first: Opening, second: Opening) -> QName | None:
-    return first.namespaces.intersection(second.namespaces).example()
+def _shared_name(first: LabelledWildcard, second: LabelledWildcard) -> QName | None:
+    return first.names.intersection(second.names).example()
 
 
-def processing(openings: Iterable[Opening], name: QName) -> set[str]:
+def processing(wildcards: Iterable[LabelledWildcard], name: QName) -> set[str]:
     """How the wildcards that admit a name process it."""
-    return {opening.process_contents for opening in openings if opening.namespaces.admits(name)}
+    return {wildcard.process_contents for wildcard in wildcards if wildcard.names.admits(name)}
 
 
-def processing_differences(old: Opening, new: Opening, *, for_attributes: bool) -> Iterator[Difference]:
+def processing_differences(
+    old: LabelledWildcard, new: LabelledWildcard, *, for_attributes: bool
+) -> Iterator[Difference]:
     """The stricter of two wildcards may refuse what both admit by name."""
-    stricter = _STRICTNESS.get(new.process_contents, 0) - _STRICTNESS.get(old.process_contents, 0)
+    stricter = strictness(new.process_contents) - strictness(old.process_contents)
     if not stricter:
         return
     mismatch = UNDECIDED
@@ -45,8 +49,10 @@ def processing_differences(old: Opening, new: Opening, *, for_attributes: bool) 
     yield Difference("wildcard-changed", new.label, predicate, new.place, narrowing, widening)
 
 
-def any_attribute_differences(old: Opening | None, new: Opening | None, place: Place) -> Iterator[Difference]:
-    before, now = (opening.namespaces if opening else NO_NAMESPACES for opening in (old, new))
+def any_attribute_differences(
+    old: LabelledWildcard | None, new: LabelledWildcard | None, place: Place
+) -> Iterator[Difference]:
+    before, now = (wildcard.names if wildcard else NO_NAMES for wildcard in (old, new))
     if before != now and (changed := new or old):
         narrowing, widening = _attribute_outside(before, now), _attribute_outside(now, before)
         predicate = f"{'no longer' if narrowing else 'now'} allows some undeclared attributes"
@@ -56,7 +62,7 @@ def any_attribute_differences(old: Opening | None, new: Opening | None, place: P
         yield from processing_differences(old, new, for_attributes=True)
 
 
-def _attribute_outside(sender: Namespaces, receiver: Namespaces) -> Mismatch | None:
+def _attribute_outside(sender: NameSet, receiver: NameSet) -> Mismatch | None:
     name = sender.example_outside(receiver)
     return name and Mismatch(Harm.UNEXPECTED, Example(attribute=name))
 

@@ -9,6 +9,7 @@ from wsap.compatibility.messages.names import Moves
 from wsap.compatibility.messages.shapes import Field, Shape
 from wsap.compatibility.witnesses.instances import build_message
 from wsap.compatibility.witnesses.validation import verdicts
+from wsap.compatibility.witnesses.xsd11 import xsd11_verdicts
 from wsap_metrics.contract.schema import Element
 
 
@@ -22,13 +23,19 @@ class Side(NamedTuple):
 
 
 def witness(sender: Side, receiver: Side, example: Example) -> str | None:
-    """The message as XML, provided that libxml2 finds it valid for the sender and invalid for the receiver."""
+    """The message as XML, provided that it is found valid for the sender and invalid for the receiver."""
     message = build_message(sender.grammar, sender.path, example)
     if message is None:
         return None
     xml = message.to_xml({})
     # A new namespace gets every message refused, which proves nothing of the changes beneath it.
     spellings = {xml, message.to_xml(sender.moves)}
-    if verdicts(sender.grammar.schema, sender.root, {xml}) != {True}:
+    if _verdicts(sender, {xml}) != {True}:
         return None
-    return xml if verdicts(receiver.grammar.schema, receiver.root, spellings) == {False} else None
+    return xml if _verdicts(receiver, spellings) == {False} else None
+
+
+def _verdicts(side: Side, messages: set[str]) -> set[bool]:
+    if side.grammar.has_xsd11_structures:
+        return xsd11_verdicts(side.grammar, side.root, messages)
+    return verdicts(side.grammar.schema, side.root, messages)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wsap.compatibility.content.matcher import Matcher, UndecidedError
-from wsap.compatibility.content.models import UNDECLARED_NAME
 from wsap.compatibility.content.samples import MOST_CHILDREN, sample
 from wsap.compatibility.differences import Example
 from wsap.compatibility.messages.grammar import Grammar
@@ -13,6 +12,9 @@ from wsap.compatibility.witnesses.xml import FRESH_ID, XSI, Instance
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.schema.values.datatypes import ANY_TEXT
 from wsap_metrics.schema.values.samples import plain_text
+from wsap_metrics.schema.wildcards import (
+    UNDECLARED_NAME,
+)
 
 _SMALLEST = Example()
 _MOST_ELEMENTS = 2 * MOST_CHILDREN
@@ -81,7 +83,7 @@ class _Builder:
     def _concrete(self, shape: Shape, field: Field) -> list[Shape]:
         if not shape.abstract:
             return [shape]
-        names = self._grammar.derivations.subtypes(shape.name, field.block | shape.block)
+        names = self._grammar.hierarchy.subtypes(shape.name, field.block | shape.block)
         subtypes = map(self._grammar.shape_of, names[:_MOST_SUBTYPES_TRIED])
         return sorted(subtypes, key=lambda subtype: subtype.content.length.least)
 
@@ -102,10 +104,10 @@ class _Builder:
 
     def _wildcard_attribute(self, shape: Shape, wanted: QName) -> tuple[QName, str]:
         """A strict wildcard needs an attribute that is declared."""
-        opening = shape.any_attribute
-        if opening and opening.process_contents == "strict":
+        wildcard = shape.any_attribute
+        if wildcard and wildcard.process_contents == "strict":
             for name, declaration in self._grammar.schema.attributes.items():
-                if declaration.type and opening.namespaces.admits(name) and name not in shape.attributes:
+                if declaration.type and wildcard.names.admits(name) and name not in shape.attributes:
                     values = self._grammar.shape_of(declaration.type).text or ANY_TEXT
                     return name, declaration.fixed or plain_text(values) or ""
         return wanted, "a"
@@ -173,10 +175,10 @@ class _Builder:
         """A strict wildcard needs an element that is declared."""
         if name.local != UNDECLARED_NAME:
             return None
-        for opening in parent.any_elements:
-            if opening.process_contents == "strict" and opening.namespaces.admits(name):
+        for wildcard in parent.any_elements:
+            if wildcard.process_contents == "strict" and wildcard.names.admits(name):
                 declared = next(
-                    filter(opening.namespaces.admits, self._grammar.payloads(with_referenced=True)), None
+                    filter(wildcard.names.admits, self._grammar.payloads(with_referenced=True)), None
                 )
                 return declared and self._grammar.global_element(declared)
         return None

@@ -11,7 +11,6 @@ from lxml import etree
 
 from wsap.compatibility.messages.grammar import ARRAY_ITEM, ENCODINGS
 from wsap.compatibility.messages.names import parsed
-from wsap.compatibility.messages.shapes import Type
 from wsap.compatibility.witnesses.xml import XSI, escaped
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
@@ -28,6 +27,7 @@ from wsap_metrics.contract.schema import (
     Wildcard,
 )
 from wsap_metrics.reading.parsing.scope import resolve_name
+from wsap_metrics.schema.derivations import Type
 from wsap_metrics.schema.values.built_ins import built_in_name
 from wsap_metrics.schema.values.verdicts import TIMEZONE_PATTERNS, XSD10_EQUIVALENTS
 

@@ -11,6 +11,7 @@ from wsap_metrics.names.crud import CRUD_ACTIONS
 from wsap_metrics.names.families import is_syllabic, roots
 from wsap_metrics.names.verbs import READING_VERBS, is_business_name
 from wsap_metrics.names.words import split_words, stem
+from wsap_metrics.schema.content import leaves
 
 _NOUNS_TRIED = 3
 _SHORTEST_NOUN = 3
@@ -145,5 +146,5 @@ def _stands_for_any_record(name: QName, schema: Schema, unwrapper: Unwrapper) ->
         isinstance(leaf, Wildcard)
         and leaf.max_occurs > 1
         and leaf.namespace.strip() not in ("##other", "##any")
-        for leaf in schema.leaves(definition.content)
+        for leaf in leaves(schema, definition.content)
     )

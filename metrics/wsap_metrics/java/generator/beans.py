@@ -10,6 +10,7 @@ from wsap_metrics.java.generator.names import Scope, class_name, in_name_order
 from wsap_metrics.java.generator.packages import Packages
 from wsap_metrics.java.generator.simple_types import ANYTHING, PLATFORM_TYPES, SimpleTypes, built_in
 from wsap_metrics.java.stubs import Bean, ElementFactory, Tag, Value
+from wsap_metrics.schema.derivations import Hierarchy
 
 # Deeper types become top-level classes, as each level lengthens the names of all below it.
 _MAX_NESTING = 24
@@ -75,7 +76,7 @@ class Beans:
 
     def _declare_elements(self) -> None:
         elements = self.schema.elements
-        heads = {element.substitution_group for element in elements.values()}
+        heads = Hierarchy(self.schema).direct_members
         for name in in_name_order(elements):
             element = elements[name]
             declared = element.type

@@ -5,13 +5,10 @@ from __future__ import annotations
 from itertools import islice
 
 from wsap_metrics.contract.schema import (
-    Attribute,
-    Attributes,
     Element,
     Group,
     GroupRef,
     Particle,
-    QName,
     Schema,
 )
 from wsap_metrics.java.generator.names import member_names
@@ -68,14 +65,3 @@ def label(particle: Particle) -> str:
         else:
             names += joint, member_names(label(member))[0]
     return "".join(islice(names, 1, None))
-
-
-def attribute_uses(schema: Schema, attributes: Attributes) -> tuple[list[Attribute], bool]:
-    """A type's attributes with those of its groups, and whether there is a wildcard among them."""
-    found: dict[QName, Attribute] = {}
-    groups = schema.with_groups(attributes)
-    for group in groups:
-        for member in group.members:
-            if isinstance(member, Attribute) and member.use != "prohibited":
-                found.setdefault(member.name, member)
-    return list(found.values()), any(group.wildcard for group in groups)

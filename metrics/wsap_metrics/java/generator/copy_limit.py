@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from wsap_metrics.contract.schema import QName, Schema
 from wsap_metrics.errors import StubLimitError
+from wsap_metrics.schema.content import leaves
 
 MAX_COPIES = 200_000
 
@@ -42,6 +43,6 @@ class _CountedLookups(dict[QName, Definition]):
 def with_copy_limit(schema: Schema) -> Schema:
     unexpanded = schema._replace(groups={})
     return schema._replace(
-        groups=_CountedLookups(schema.groups, lambda group: len(list(unexpanded.leaves(group)))),
+        groups=_CountedLookups(schema.groups, lambda group: len(list(leaves(unexpanded, group)))),
         attribute_groups=_CountedLookups(schema.attribute_groups, lambda group: len(group.members)),
     )

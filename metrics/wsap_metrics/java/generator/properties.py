@@ -17,11 +17,13 @@ from wsap_metrics.contract.schema import (
 )
 from wsap_metrics.java import jdk
 from wsap_metrics.java.generator.beans import Beans
-from wsap_metrics.java.generator.content import attribute_uses, label, property_particles
+from wsap_metrics.java.generator.content import label, property_particles
 from wsap_metrics.java.generator.copy_limit import with_copy_limit
 from wsap_metrics.java.generator.names import Scope, member_names
 from wsap_metrics.java.generator.simple_types import TEXT
 from wsap_metrics.java.stubs import Bean, ElementFactory, Property, Tag, Value, value_type
+from wsap_metrics.schema.attributes import own_attributes
+from wsap_metrics.schema.content import leaves
 
 _ENCODED_ARRAY = QName(SOAP_ENCODING, "Array")
 _IDENTITIES = ("ID", "IDREF")
@@ -77,10 +79,10 @@ class _Properties:
         if bean not in self._catch_alls:
             self._bind_content(bean, definition)
         if definition.attributes.members or definition.attributes.wildcard:
-            attributes, wildcard = attribute_uses(self._schema, definition.attributes)
-            bean.other_attributes = wildcard and not bean.inherits_attributes
+            attributes = own_attributes(self._schema, definition.attributes)
+            bean.other_attributes = attributes.wildcard is not None and not bean.inherits_attributes
             if definition.base != _ENCODED_ARRAY:
-                bean.properties += map(self._attribute, attributes)
+                bean.properties += map(self._attribute, attributes.allowed())
         self._rename_clashes(bean)
 
     def _bind_content(self, bean: Bean, definition: ComplexType) -> None:
@@ -90,12 +92,12 @@ class _Properties:
                 value = self._beans.named_value(definition.base) if definition.base else TEXT
                 bean.properties.append(_text_property("value", value))
             return
-        if definition.base == _ENCODED_ARRAY and not bean.parent and not any(self._schema.leaves(content)):
+        if definition.base == _ENCODED_ARRAY and not bean.parent and not any(leaves(self._schema, content)):
             item = definition.array_item or _ENCODED_ARRAY
             content = Element(QName("", "item"), item, 0, UNBOUNDED, True, definition.place)
         if definition.mixed:
             self._catch_alls.add(bean)
-            if content and any(self._schema.leaves(content)):
+            if content and any(leaves(self._schema, content)):
                 self._bind_catch_all(bean, "content", content, mixed=True)
             elif not bean.parent:
                 bean.properties.append(_text_property("content", TEXT))
@@ -165,7 +167,7 @@ class _Properties:
         """The distinct elements in a particle, and how its wildcard, if any, processes contents."""
         tags = {}
         wildcard = ""
-        for leaf in self._schema.leaves(particle):
+        for leaf in leaves(self._schema, particle):
             if isinstance(leaf, Wildcard):
                 wildcard = leaf.process_contents or "strict"
             elif leaf.name not in tags:

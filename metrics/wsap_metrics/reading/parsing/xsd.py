@@ -6,6 +6,7 @@ The reader takes what it can from an invalid schema, and leaves its faults for v
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
@@ -23,6 +24,7 @@ from wsap_metrics.contract.schema import (
     Group,
     GroupRef,
     IdentityConstraint,
+    OpenContent,
     Particle,
     QName,
     Reference,
@@ -113,6 +115,15 @@ def _with_namespaces(path: Node) -> str:
     return re.sub(r"([\w.-]+):(?!:)", expanded, "".join(path.get("xpath", "").split()))
 
 
+class _Body(NamedTuple):
+    """What stands inside a complex type, a derivation or a named group."""
+
+    content: Group | GroupRef | None
+    attributes: Attributes
+    assertions: tuple[Place, ...]
+    open_content: OpenContent | None
+
+
 class _SchemaReader:
     """Two habits save time with lxml: several attributes are read through a dict, and children through a slice."""
 
@@ -130,6 +141,9 @@ class _SchemaReader:
         self._references: dict[Reference, Place] = {}
         self._types: dict[str, QName] = {}
         self._local_names: dict[tuple[str, str], QName] = {}
+        self._default_attributes = self._refer("attributeGroup", root, "defaultAttributes")
+        default = next(root.iterchildren(f"{{{ns.XSD}}}defaultOpenContent"), None)
+        self._default_open_content = None if default is None else self._open_content(default)
 
     def read(self) -> SchemaDocument:
         return SchemaDocument(
@@ -161,7 +175,7 @@ class _SchemaReader:
                 elif kind == "group":
                     yield Component("group", name, self._named_group(node), place, redefines)
                 elif kind == "attributeGroup":
-                    attributes = self._content(node)[1]._replace(place=place)
+                    attributes = self._content(node).attributes._replace(place=place)
                     yield Component("attributeGroup", name, attributes, place, redefines)
 
     def _refer(self, kind: ReferenceKind, node: Node, attribute: str) -> QName | None:
@@ -187,6 +201,9 @@ class _SchemaReader:
 
     def _local_name(self, values: Mapping[str, str], default_form: str) -> QName:
         """Names recur all over a schema, so each is made once."""
+        if "targetNamespace" in values:
+            # XSD 1.1 lets a restriction state again what its base declares in another namespace.
+            return QName(values["targetNamespace"].strip(), values.get("name", "").strip())
         key = (values.get("form", default_form), values.get("name", ""))
         name = self._local_names.get(key)
         if name is None:
@@ -282,7 +299,7 @@ class _SchemaReader:
         return Attribute(name, declared, use, values.get("default"), values.get("fixed"), self._place(node))
 
     def _named_group(self, node: Node) -> Group:
-        content = self._content(node)[0]
+        content = self._content(node).content
         if isinstance(content, Group):
             return content
         return Group("sequence", (content,) if content else (), 1, 1, self._place(node))
@@ -309,14 +326,24 @@ class _SchemaReader:
     def _wildcard(self, node: Node, low: int, high: int) -> Wildcard:
         namespace = " ".join(node.get("namespace", "##any").split())
         process = node.get("processContents", "strict").strip()
-        return Wildcard(namespace, process, low, high, self._place(node), self._namespace)
+        not_names = tuple(
+            word if word.startswith("##") else self._scope.resolve(node, word)
+            for word in node.get("notQName", "").split()
+        )
+        place, not_namespace = self._place(node), node.get("notNamespace")
+        return Wildcard(namespace, process, low, high, place, self._namespace, not_namespace, not_names)
 
-    def _content(self, parent: Node) -> tuple[Group | GroupRef | None, Attributes, tuple[Place, ...]]:
-        """The content model, the attributes, and what only XML Schema 1.1 has."""
+    def _open_content(self, node: Node) -> OpenContent:
+        wildcards = (self._wildcard(child, 0, UNBOUNDED) for child in node if KINDS.get(child.tag) == "any")
+        applies_to_empty = KINDS.get(node.tag) == "openContent" or _is_true(node.get("appliesToEmpty"))
+        return OpenContent(node.get("mode", "interleave").strip(), next(wildcards, None), applies_to_empty)
+
+    def _content(self, parent: Node) -> _Body:
         particles: list[Particle] = []
         members: list[Attribute | QName] = []
         wildcard = None
-        xsd11 = []
+        assertions = []
+        open_content = self._default_open_content
         for node in parent[:]:
             kind = KINDS.get(node.tag)
             if kind == "attribute":
@@ -326,8 +353,10 @@ class _SchemaReader:
                     members.append(group)
             elif kind == "anyAttribute":
                 wildcard = self._wildcard(node, 0, UNBOUNDED)
-            elif kind in ("assert", "openContent"):
-                xsd11.append(self._place(node))
+            elif kind == "assert":
+                assertions.append(self._place(node))
+            elif kind == "openContent":
+                open_content = self._open_content(node)
             elif particle := self._particle(node, kind):
                 particles.append(particle)
         attributes = _NO_ATTRIBUTES
@@ -339,7 +368,7 @@ class _SchemaReader:
         elif particles:
             # The 1999 draft lets elements stand directly in a type.
             content = Group("sequence", tuple(particles), 1, 1, self._place(parent))
-        return content, attributes, tuple(xsd11)
+        return _Body(content, attributes, tuple(assertions), open_content)
 
     def _complex_type(self, node: Node, name: QName | None) -> ComplexType:
         get = dict(node.items()).get
@@ -357,7 +386,10 @@ class _SchemaReader:
         if base and not derivation:
             # The 1999 draft states the derivation on the type itself.
             derivation = _DERIVATIONS.get(get("derivedBy"), "extension")
-        content, attributes, xsd11 = self._content(body)
+        content, attributes, assertions, open_content = self._content(body)
+        if self._default_attributes and _is_true(get("defaultAttributesApply", "true")):
+            members = (*attributes.members, self._default_attributes)
+            attributes = Attributes(members, attributes.wildcard, self._place(body))
         array_item = self._array_item(body) if base and self._source.mentions("arrayType") else None
         text = self._restricted_text(body) if is_simple and derivation == "restriction" else None
         block = _derivations(get("block", self._block_default), _ALL_FOR_COMPLEX_TYPES)
@@ -366,7 +398,7 @@ class _SchemaReader:
         # Keywords would double the cost.
         return ComplexType(
             name, content, attributes, self._place(node), base, derivation, is_simple, is_mixed, is_abstract,
-            array_item, text, block, final, is_superseded, xsd11,
+            array_item, text, block, final, is_superseded, assertions, open_content,
         )  # fmt: skip
 
     def _array_item(self, derivation: Node) -> QName | None:

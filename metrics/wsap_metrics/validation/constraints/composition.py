@@ -15,8 +15,9 @@ from wsap_metrics.contract.schema import (
 from wsap_metrics.contract.source import Place, local_name
 from wsap_metrics.contract.wsdl import Contract, Import
 from wsap_metrics.reading.locations import file_name, without_credentials
-from wsap_metrics.validation.components import Components
+from wsap_metrics.schema.components import Components
 from wsap_metrics.validation.constraints.complex_types import attribute_mismatch
+from wsap_metrics.validation.constraints.restrictions import content_mismatch
 from wsap_metrics.validation.problems import Problem, describe, is_in_wsdl, position, sentence
 
 
@@ -121,7 +122,10 @@ def _redefinition_mistake(component: Component, original: Component, components:
     if isinstance(new, Attributes) and isinstance(old, Attributes):
         if name in new.members:
             return "and refers to itself twice" if new.members.count(name) > 1 else None
-        own, inherited = components.own_attributes(new), components.own_attributes(old)
+        own, inherited = (
+            components.complex_types.own_attributes(new),
+            components.complex_types.own_attributes(old),
+        )
         required = {name for name, use in inherited.uses.items() if use.use == "required"}
         for use in own.uses.values():
             if mistake := attribute_mismatch(use, inherited, components):
@@ -131,9 +135,7 @@ def _redefinition_mistake(component: Component, original: Component, components:
         if own_references := [reference for reference in _group_references(new) if reference.name == name]:
             once = [(reference.min_occurs, reference.max_occurs) for reference in own_references] == [(1, 1)]
             return None if once else "but does not refer to itself exactly once"
-        from wsap_metrics.validation.constraints.restrictions import content_mismatch  # Few schemas need it.
-
-        new_content, old_content = components.contents(new), components.contents(old)
+        new_content, old_content = components.contents.groups(new), components.contents.groups(old)
         mismatch = new_content and old_content and content_mismatch(new_content, old_content, components)
         return f"but {mismatch.reason}" if mismatch else None
     return None

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wsap_metrics.contract.schema import Element, Group, GroupRef, Particle, QName, Wildcard
-from wsap_metrics.validation.components import Components, Content
+from wsap_metrics.schema.components import Components
+from wsap_metrics.schema.content import Content, is_all_group
+from wsap_metrics.schema.wildcards import NameSet, admitted_names
 from wsap_metrics.validation.problems import Problem, describe, position, sentence
-from wsap_metrics.validation.wildcards import NamespaceSet
 
 Leaf = Element | Wildcard
 
@@ -19,13 +20,13 @@ Leaf = Element | Wildcard
 def content_problems(content: Content, components: Components) -> Iterator[Problem]:
     if content.plain:
         names = {leaf.name for leaf in content.leaves}  # type: ignore[union-attr]
-        if len(names) == len(content.leaves) and names.isdisjoint(components.members):
+        if len(names) == len(content.leaves) and names.isdisjoint(components.hierarchy.direct_members):
             return
     inconsistent = dict(_inconsistent_elements(content, components))
     yield from inconsistent.values()
-    analysis = _Analysis(components)
-    analysis.outline(content.group)
-    for earlier, later in analysis.rivals:
+    search = _AmbiguitySearch(components)
+    search.outline(content.group)
+    for earlier, later in search.rivals:
         # Renaming one of two elements mends both problems.
         if not (isinstance(later, Element) and later.name in inconsistent):
             yield _ambiguity(earlier, later)
@@ -36,11 +37,14 @@ def _inconsistent_elements(content: Content, components: Components) -> Iterator
     for leaf in content.leaves:
         if not isinstance(leaf, Element) or leaf.max_occurs == 0 or not (own := components.element(leaf)):
             continue
-        for declaration in (own, *components.substitutes(leaf)):
+        for declaration in (own, *components.hierarchy.substitutes(leaf)):
             first_leaf, first = first_of.setdefault(declaration.name, (leaf, declaration))
             if first is declaration:
                 continue
-            one, other = components.type(first.type), components.type(declaration.type)
+            one, other = (
+                components.hierarchy.definition(first.type),
+                components.hierarchy.definition(declaration.type),
+            )
             if one and other and one != other:
                 name = declaration.name.local
                 where = position(first_leaf.place, leaf.place)
@@ -54,7 +58,7 @@ class _Leaves:
 
     def __init__(self) -> None:
         self.elements: dict[QName, Element] = {}
-        self.wildcards: dict[NamespaceSet, Wildcard] = {}
+        self.wildcards: dict[NameSet, Wildcard] = {}
 
     def add(self, other: "_Leaves") -> None:
         self.elements.update(other.elements)
@@ -66,11 +70,11 @@ class _Leaves:
             if name in self.elements:
                 yield self.elements[name], element
             for allowed, wildcard in self.wildcards.items():
-                if allowed.allows(name.namespace):
+                if allowed.admits(name) and not allowed.excludes_siblings:
                     yield wildcard, element
         for allowed, wildcard in later.wildcards.items():
             for name, element in reversed(self.elements.items()):
-                if allowed.allows(name.namespace):
+                if allowed.admits(name) and not allowed.excludes_siblings:
                     yield element, wildcard
                     break
             for other_allowed, other in self.wildcards.items():
@@ -85,7 +89,7 @@ class _Outline(NamedTuple):
     after_end: _Leaves
 
 
-class _Analysis:
+class _AmbiguitySearch:
     def __init__(self, components: Components) -> None:
         self._components = components
         self.rivals: list[tuple[Leaf, Leaf]] = []
@@ -110,9 +114,9 @@ class _Analysis:
         """What is unknown is taken to match nothing that another particle could."""
         leaves = _Leaves()
         if isinstance(particle, Wildcard):
-            leaves.wildcards[NamespaceSet(*particle.constraint)] = particle
+            leaves.wildcards[admitted_names(particle, self._components.schema.elements)] = particle
         elif isinstance(particle, Element) and self._components.element(particle) and particle.name.local:
-            for element in (particle, *self._components.substitutes(particle)):
+            for element in (particle, *self._components.hierarchy.substitutes(particle)):
                 leaves.elements[element.name] = particle
         return leaves
 
@@ -171,21 +175,26 @@ def all_group_problems(group: Group, components: Components) -> Iterator[Problem
             yield Problem(
                 particle.place, "all", message, advice, attribute="maxOccurs", allowed_in_xsd11=True
             )
-        elif isinstance(particle, GroupRef) and is_all_group(particle, components):
-            message = (
-                f"The group {particle.name.local} is an xs:all, and cannot stand inside xs:{group.compositor}"
-            )
-            yield Problem(particle.place, "all", message, "Make it the type's whole content, or a sequence.")
+        elif isinstance(particle, GroupRef) and particle.name in components.schema.groups:
+            yield from _group_reference_problems(particle, group, components)
+
+
+def _group_reference_problems(
+    reference: GroupRef, parent: Group, components: Components
+) -> Iterator[Problem]:
+    """XSD 1.1 lets an xs:all take in another, exactly once. In 1.0, any group in it is a problem of syntax."""
+    name, is_all = reference.name.local, is_all_group(components.schema, reference)
+    if is_all and parent.compositor != "all":
+        message = f"The group {name} is an xs:all, and cannot stand inside xs:{parent.compositor}"
+        yield Problem(reference.place, "all", message, "Make it the type's whole content, or a sequence.")
+    elif parent.compositor == "all" and not (is_all and reference.min_occurs == reference.max_occurs == 1):
+        message = f"The group {name} stands inside xs:all, so it must be an xs:all that occurs once"
+        yield Problem(reference.place, "all", message, "Make it one, or use xs:sequence around it.")
 
 
 def repeated_all_problems(content: Group | GroupRef, components: Components) -> Iterator[Problem]:
-    if is_all_group(content, components):
+    if is_all_group(components.schema, content):
         message = sentence(
             f"{describe(content.place)} has a maxOccurs other than 1, which an xs:all cannot have"
         )
         yield Problem(content.place, "all", message, "Remove maxOccurs.", attribute="maxOccurs")
-
-
-def is_all_group(particle: Group | GroupRef, components: Components) -> bool:
-    group = components.schema.groups.get(particle.name) if isinstance(particle, GroupRef) else particle
-    return group is not None and group.compositor == "all"

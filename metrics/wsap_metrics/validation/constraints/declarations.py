@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from wsap_metrics.contract.schema import ANY_TYPE, Attribute, ComplexType, Element
+from wsap_metrics.schema.components import Components
+from wsap_metrics.schema.content import is_emptiable
 from wsap_metrics.schema.values.verdicts import is_spelling_of_xsd11, refuser
-from wsap_metrics.validation.components import Components, is_emptiable
 from wsap_metrics.validation.problems import Problem, describe, sentence, shortened
 
 _INSTANCE_NAMESPACE = "http://www.w3.org/2001/XMLSchema-instance"
@@ -15,22 +16,28 @@ def element_problems(element: Element, components: Components) -> Iterator[Probl
         yield from _value_problems(element, element, components)
     if element.substitution_group is None:
         return
-    heads = components.heads(element)
-    if element.place in components.heads.cycles:
+    head = components.schema.elements.get(element.substitution_group)
+    if element.place in components.hierarchy.substitution_cycles:
         yield _problem(
             element, "circular", "is in its own substitution group", "Name another head.", "substitutionGroup"
         )
-    elif heads and components.is_underived(element.type, heads[0].type, heads[0].final):
-        head = heads[0].name.local
-        if components.is_underived(element.type, heads[0].type):
+    elif head and components.hierarchy.is_underived(element.type, head.type, head.final):
+        if components.hierarchy.is_underived(element.type, head.type):
             mistake, advice = (
                 "its type is not derived from that one's",
-                f"Derive its type from the type of {head}.",
+                f"Derive its type from the type of {head.name.local}.",
             )
         else:
-            mistake, advice = "that one is final", f"Give it the type of {head}, or remove `final` there."
+            mistake, advice = (
+                "that one is final",
+                f"Give it the type of {head.name.local}, or remove `final` there.",
+            )
         yield _problem(
-            element, "substitution", f"stands in for {head}, but {mistake}", advice, "substitutionGroup"
+            element,
+            "substitution",
+            f"stands in for {head.name.local}, but {mistake}",
+            advice,
+            "substitutionGroup",
         )
 
 
@@ -38,7 +45,7 @@ def attribute_problems(use: Attribute, components: Components) -> Iterator[Probl
     declaration = components.attribute(use)
     if declaration is None:
         return
-    declared = components.type(declaration.type)
+    declared = components.hierarchy.definition(declaration.type)
     if isinstance(declared, ComplexType) or declared == ANY_TYPE:
         if declaration is use:
             yield _problem(
@@ -69,7 +76,7 @@ def _value_problems(
     kind, value = ("fixed", use.fixed) if use.default is None else ("default", use.default)
     if value is None:
         return
-    declared = components.type(declaration.type)
+    declared = components.hierarchy.definition(declaration.type)
     given = f'has {kind}="{shortened(value)}"'
     if datatype := components.datatype(declared):
         if datatype.built_in == "ID":
@@ -87,9 +94,11 @@ def _value_problems(
                 kind,
             )
             yield problem._replace(allowed_in_xsd11=is_spelling_of_xsd11(datatype, value))
-    elif isinstance(declared, ComplexType) and (structure := components.structures(declared)):
-        needs_elements = structure.content is not None and not is_emptiable(structure.content.group)
-        if structure.known and not structure.simple_content and (needs_elements or not structure.mixed):
+    elif isinstance(declared, ComplexType):
+        effective = components.complex_types.effective(declared)
+        content = components.content(effective)
+        needs_elements = content is not None and not is_emptiable(content.group)
+        if effective.known and not effective.simple_content and (needs_elements or not effective.mixed):
             yield _problem(
                 use, "default", f"{given}, but its type does not hold text alone", "Remove the value.", kind
             )

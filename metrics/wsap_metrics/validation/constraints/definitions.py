@@ -14,7 +14,7 @@ from wsap_metrics.contract.schema import (
     SimpleType,
 )
 from wsap_metrics.contract.source import Place
-from wsap_metrics.validation.components import Components
+from wsap_metrics.schema.components import Components
 from wsap_metrics.validation.constraints.complex_types import attribute_set_problems, complex_type_problems
 from wsap_metrics.validation.constraints.content_models import all_group_problems
 from wsap_metrics.validation.constraints.declarations import attribute_problems, element_problems
@@ -23,7 +23,7 @@ from wsap_metrics.validation.problems import Problem, describe, sentence
 
 
 def definition_problems(
-    document: SchemaDocument, components: Components, garbled: set[Place]
+    document: SchemaDocument, components: Components, malformed: set[Place]
 ) -> Iterator[Problem]:
     pending: list[Any] = []
     tables = components.schema.by_kind()
@@ -37,7 +37,7 @@ def definition_problems(
         # This is quicker than `isinstance`, for the many that are of none of these kinds.
         form = type(definition)
         if form is ComplexType:
-            yield from complex_type_problems(definition, components, garbled)
+            yield from complex_type_problems(definition, components, malformed)
             pending += (definition.content, *definition.attributes.members)
             if definition.text:
                 pending += definition.text.bases
@@ -75,12 +75,15 @@ def definition_problems(
 def _named_group_problems(group: Group | Attributes, components: Components) -> Iterator[Problem]:
     """Toolkits judge a group's content only where a type uses it, and so does wsap."""
     if isinstance(group, Group):
-        components.contents(group)
-        cycles = components.contents.cycles
+        components.contents.groups(group)
+        is_circular = group.place in components.contents.groups.cycles
     else:
-        if attributes := components.attribute_sets(group):
-            yield from attribute_set_problems(attributes, components)
-        cycles = components.attribute_sets.cycles
-    if group.place and group.place in cycles:
+        attributes = components.complex_types.own_attributes(group)
+        yield from attribute_set_problems(attributes, components)
+        is_circular = group.place in attributes.cycles
+    if group.place and is_circular:
         message = sentence(f"{describe(group.place)} contains itself")
-        yield Problem(group.place, "circular", message, "Remove the reference that leads back to it.")
+        advice = "Remove the reference that leads back to it."
+        yield Problem(
+            group.place, "circular", message, advice, allowed_in_xsd11=isinstance(group, Attributes)
+        )

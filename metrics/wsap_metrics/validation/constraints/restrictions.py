@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from wsap_metrics.contract.schema import UNBOUNDED, Element, Group, Particle, QName, Wildcard
 from wsap_metrics.contract.source import Place
-from wsap_metrics.validation.components import Components, Content, is_emptiable
-from wsap_metrics.validation.wildcards import NamespaceSet, is_laxer
+from wsap_metrics.schema.components import Components
+from wsap_metrics.schema.content import Content, is_emptiable
+from wsap_metrics.schema.wildcards import admitted_names, strictness
 
 
 class Mismatch(NamedTuple):
@@ -39,7 +40,9 @@ class _Comparison:
         """Drop the groups that make no difference, and write a substitution group as a choice."""
         if particle.max_occurs == 0:
             return None
-        if isinstance(particle, Element) and (substitutes := self._components.substitutes(particle)):
+        if isinstance(particle, Element) and (
+            substitutes := self._components.hierarchy.substitutes(particle)
+        ):
             options = (
                 element._replace(min_occurs=1, max_occurs=1, place=particle.place)
                 for element in (particle, *substitutes)
@@ -75,11 +78,13 @@ class _Comparison:
     def _within_wildcard(self, new: Particle, old: Wildcard) -> Mismatch | None:
         if isinstance(new, Group):
             return next(filter(None, (self._within_wildcard(child, old) for child in new.particles)), None)
+        elements = self._components.schema.elements
+        allowed = admitted_names(old, elements)
         if not isinstance(new, Wildcard):
-            return None if old.allows(new.name.namespace) else _added(new)
-        if not NamespaceSet(*new.constraint).is_subset(NamespaceSet(*old.constraint)):
+            return None if allowed.admits(new.name) else _added(new)
+        if not admitted_names(new, elements).is_subset(allowed):
             return Mismatch(new.place, "its xs:any allows other namespaces")
-        if is_laxer(new, old):
+        if strictness(new.process_contents) < strictness(old.process_contents):
             return Mismatch(
                 new.place, f"its xs:any is {new.process_contents}, where the base's is {old.process_contents}"
             )
@@ -103,7 +108,7 @@ class _Comparison:
             change = "blocks less than it does there"
         elif not _constraint_names(new) <= _constraint_names(old):
             change = "has identity constraints that it lacks there"
-        elif components.is_underived(new.type, old.type, ("extension",)):
+        elif components.hierarchy.is_underived(new.type, old.type, ("extension",)):
             change = "has a type that is no restriction of its type there"
         else:
             return None

@@ -7,6 +7,7 @@ from functools import lru_cache
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName, SimpleType
 from wsap_metrics.contract.source import Place, local_name
+from wsap_metrics.schema.components import Components
 from wsap_metrics.schema.values.built_ins import (
     BOUND_FACETS,
     COUNT_FACETS,
@@ -17,7 +18,6 @@ from wsap_metrics.schema.values.built_ins import (
 )
 from wsap_metrics.schema.values.datatypes import Datatype
 from wsap_metrics.schema.values.verdicts import is_greater, is_pattern, is_spelling_of_xsd11, refuser
-from wsap_metrics.validation.components import Components
 from wsap_metrics.validation.problems import Problem, describe, sentence, shortened
 from wsap_metrics.validation.syntax.attribute_values import count
 
@@ -64,7 +64,7 @@ def _base_problems(
     definition: SimpleType, datatype: Datatype | None, components: Components
 ) -> Iterator[Problem]:
     method = _METHODS[definition.variety]
-    for base in map(components.type, definition.bases):
+    for base in map(components.hierarchy.definition, definition.bases):
         if isinstance(base, ComplexType) or base == ANY_TYPE:
             name = describe(base.place) if isinstance(base, ComplexType) else "xs:anyType"
             mistake = f"is simple, but {method} {name}, which is complex"
