@@ -18,7 +18,7 @@ class ChangeScope(NamedTuple):
     # The contract's new path, unless it is gone, and its old one.
     paths: tuple[str, ...]
     # Its path within the folder that was compared.
-    place: str
+    path_in_side: str
     ports: frozenset[str]
     operations: frozenset[str]
     # Empty if the change's fingerprint tells which field it is.

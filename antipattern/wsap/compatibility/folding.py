@@ -58,7 +58,7 @@ def _scopes(
         path = successors.get(old_path, old_path)
         yield ChangeScope(
             paths=(without_credentials(path), without_credentials(old_path)),
-            place=without_credentials(places.get(path, path)),
+            path_in_side=without_credentials(places.get(path, path)),
             ports=frozenset(port for observation in seen for port in observation.ports),
             operations=frozenset(name for observation in seen for name in observation.operations),
             fields=frozenset(field for observation in seen for field in observation.difference.fields),

@@ -12,7 +12,14 @@ from lxml import etree
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Node, Place, Source, local_name
 from wsap_metrics.names.spelling import closest
-from wsap_metrics.validation.syntax.grammar import Deviation, Grammar, deviations, has_text_outside, own_text
+from wsap_metrics.validation.syntax.grammar import (
+    Deviation,
+    GrammarTable,
+    deviations,
+    has_text_outside,
+    local_part,
+    own_text,
+)
 from wsap_metrics.validation.syntax.wsdl_grammar import CLOSED_NAMESPACES, WSDL_GRAMMARS
 from wsap_rules.editing import namespace_of, written_name
 from wsap_rules.phrases import listed
@@ -91,7 +98,7 @@ def _mistakes(root: Node) -> Iterator[WsdlMistake]:
                 yield _stray_text(node, _severity_of_strays(grammar, role))
 
 
-def _worded(deviation: Deviation, node: Node, grammar: Grammar, role: str) -> Iterator[WsdlMistake]:
+def _worded(deviation: Deviation, node: Node, grammar: GrammarTable, role: str) -> Iterator[WsdlMistake]:
     name = grammar.written(deviation.name)
     children = node[deviation.children.start : deviation.children.stop]
     match deviation.kind:
@@ -134,7 +141,7 @@ def _repeated(child: Node, parent: Node) -> WsdlMistake:
     return WsdlMistake(child, "repeat", severity, message, "Keep only one.")
 
 
-def _severity_of_strays(grammar: Grammar, role: str) -> Severity:
+def _severity_of_strays(grammar: GrammarTable, role: str) -> Severity:
     return "warning" if grammar is WSDL_GRAMMARS["definitions"] and role in _TOLERANT_ROLES else "error"
 
 
@@ -144,7 +151,7 @@ def _stray_text(node: Node, severity: Severity) -> WsdlMistake:
     return WsdlMistake(node, "text", severity, message, "Remove it, or make it documentation.")
 
 
-def _stray_child(child: Node, parent: Node, grammar: Grammar, role: str) -> Iterator[WsdlMistake]:
+def _stray_child(child: Node, parent: Node, grammar: GrammarTable, role: str) -> Iterator[WsdlMistake]:
     """The mistake in a child that the grammar does not list, unless it is an extension."""
     namespace = namespace_of(child)
     if namespace != ns.XSD and namespace not in CLOSED_NAMESPACES and not ns.meant_namespace(namespace):
@@ -161,8 +168,7 @@ def _stray_child(child: Node, parent: Node, grammar: Grammar, role: str) -> Iter
         message = f"The element {name} in {where} has no namespace"
         yield WsdlMistake(child, "element", severity, message, "Give it its prefix, or remove it.")
     elif namespace in CLOSED_NAMESPACES:
-        tags = [str(tag).rpartition("}") for tag in grammar.child_roles[role]]
-        allowed = [local for qualifier, _, local in tags if qualifier == "{" + namespace]
+        allowed = [local_part(tag) for tag in grammar.child_roles[role] if f"{{{namespace}}}" in str(tag)]
         message = f"{name} is not allowed in {where}"
         if meant := closest(local_name(child), allowed):
             message += f"; did you mean {written_name(child, meant)}?"

@@ -63,13 +63,13 @@ class ContractNames:
         self._names: dict[tuple[str, ...], list[str]] = {}
 
     def written(self, scope: ChangeScope) -> str:
-        return next(iter(self._in_project(scope)), scope.place)
+        return next(iter(self._in_project(scope)), scope.path_in_side)
 
     def means(self, name: str, scope: ChangeScope) -> bool:
         if names := self._in_project(scope):
             return name in names
         # Copies that were exported for the comparison are known only by the ends of their paths.
-        return f"/{name}".endswith(f"/{printable(scope.place)}")
+        return f"/{name}".endswith(f"/{printable(scope.path_in_side)}")
 
     def _in_project(self, scope: ChangeScope) -> list[str]:
         if scope.paths not in self._names:

@@ -55,7 +55,9 @@ def local_part(tag: object) -> str:
     return str(tag).rpartition("}")[2]
 
 
-class Grammar:
+class GrammarTable:
+    """The constructs of one language, by their roles. `tags_named` gives the tags for the last word of a role."""
+
     def __init__(
         self,
         constructs: Mapping[str, Construct],
@@ -109,7 +111,7 @@ class Grammar:
 
 
 @lru_cache(maxsize=2048)
-def deviations(grammar: Grammar, shape: ElementShape) -> list[Deviation]:
+def deviations(grammar: GrammarTable, shape: ElementShape) -> list[Deviation]:
     role, attributes, tags = shape
     construct, child_roles = grammar.constructs[role], grammar.child_roles[role]
     found = []
@@ -140,7 +142,7 @@ def deviations(grammar: Grammar, shape: ElementShape) -> list[Deviation]:
     return found
 
 
-def _children_meant(grammar: Grammar, role: str, tag: str) -> list[str]:
+def _children_meant(grammar: GrammarTable, role: str, tag: str) -> list[str]:
     """The child that an unknown one is a misspelling of or, failing that, all that it could stand for."""
     names, local = list(map(local_part, grammar.child_roles[role])), local_part(tag)
     is_misplaced = local in grammar.names and local not in names
@@ -148,7 +150,7 @@ def _children_meant(grammar: Grammar, role: str, tag: str) -> list[str]:
     return [guess] if guess else names
 
 
-def _order_deviations(grammar: Grammar, role: str, tags: tuple[object, ...]) -> Iterator[Deviation]:
+def _order_deviations(grammar: GrammarTable, role: str, tags: tuple[object, ...]) -> Iterator[Deviation]:
     """The children that are allowed, but come too often or too late."""
     current_slot = -1
     run = range(0)
@@ -201,5 +203,8 @@ def own_text(node: Node) -> str:
 
 
 def _letters_in(node: Node) -> int:
-    text = etree.tostring(node, method="text", encoding="utf-8", with_tail=False)
+    if len(node):
+        text = etree.tostring(node, method="text", encoding="utf-8", with_tail=False)
+    else:
+        text = (node.text or "").encode()
     return len(text.translate(None, b" \t\r\n"))

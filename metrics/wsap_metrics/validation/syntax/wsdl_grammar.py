@@ -5,7 +5,7 @@ What a requirement of the Basic Profile asks for by its own number, such as `tra
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.validation.syntax.attribute_values import TEXT
-from wsap_metrics.validation.syntax.grammar import Construct, Grammar
+from wsap_metrics.validation.syntax.grammar import Construct, GrammarTable
 
 SOAP_BINDINGS = (ns.SOAP11_BINDING, ns.SOAP12_BINDING)
 STYLES = ("document", "rpc")
@@ -91,12 +91,12 @@ _WSDL20 = {
 }
 
 
-def _grammar(constructs: dict[str, Construct], namespace: str) -> Grammar:
+def _grammar(constructs: dict[str, Construct], namespace: str) -> GrammarTable:
     def tags_named(name: str) -> list[str]:
         prefix, _, local = name.rpartition(":")
         return [f"{{{uri}}}{local}" for uri in _PREFIXES.get(prefix, (namespace,))]
 
-    return Grammar(constructs, tags_named, (_WSOAP, "wsoap:"))
+    return GrammarTable(constructs, tags_named, (_WSOAP, "wsoap:"))
 
 
 # By the name of the root.

@@ -11,7 +11,7 @@ from wsap_metrics.validation.syntax import attribute_values as values
 from wsap_metrics.validation.syntax.grammar import (
     Deviation,
     ElementShape,
-    Grammar,
+    GrammarTable,
     deviations,
     has_text_outside,
     local_part,
@@ -49,7 +49,7 @@ def syntax_problems(schema: Place) -> list[Problem]:
     return problems + [problem for problem in problems_in_xsd11 if _identity(problem) not in in_xsd10]
 
 
-def _problems(schema: Place, grammar: Grammar) -> Iterator[Problem]:
+def _problems(schema: Place, grammar: GrammarTable) -> Iterator[Problem]:
     source = schema.source
     dependent: list[tuple[Place, str, str]] = []
     for shape, nodes in _in_batches(grammar.by_shape(schema.node, "schema")):
@@ -86,7 +86,7 @@ def _having(
     return ((source.place(node), value) for node, value in zip(nodes, column, strict=True) if value in wanted)
 
 
-def _worth_reporting(grammar: Grammar, shape: ElementShape) -> Iterator[Deviation]:
+def _worth_reporting(grammar: GrammarTable, shape: ElementShape) -> Iterator[Deviation]:
     found = deviations(grammar, shape)
     repeats = {(repeat.name, repeat.children.start) for repeat in found if repeat.kind == "repeat"}
     # XSD 1.1 lets a processor have facets of its own, in another namespace.
@@ -99,7 +99,7 @@ def _worth_reporting(grammar: Grammar, shape: ElementShape) -> Iterator[Deviatio
             yield deviation
 
 
-def _problem(deviation: Deviation, parent: Place, grammar: Grammar, role: str) -> Problem:
+def _problem(deviation: Deviation, parent: Place, grammar: GrammarTable, role: str) -> Problem:
     """Of neighbours with one tag and the same mistake, only the first is named."""
     place = parent.source.place(parent.node[deviation.children[0]]) if deviation.children else parent
     name, other = local_part(deviation.name), local_part(deviation.other)
@@ -138,7 +138,7 @@ def _written(name: str) -> str:
     return f"xs:{name}" if name in XSD11_GRAMMAR.names else name
 
 
-def _attributes_in_any_role(grammar: Grammar, role: str) -> set[str]:
+def _attributes_in_any_role(grammar: GrammarTable, role: str) -> set[str]:
     tag = role.split()[-1]
     constructs = (construct for other, construct in grammar.constructs.items() if other.split()[-1] == tag)
     return {name for construct in constructs for name in construct.attributes}
@@ -148,7 +148,7 @@ def _attributes_new_in_xsd11(role: str) -> set[str]:
     return _attributes_in_any_role(XSD11_GRAMMAR, role) - _attributes_in_any_role(XSD10_GRAMMAR, role)
 
 
-def _unknown_attribute(name: str, grammar: Grammar, role: str) -> tuple[str, str]:
+def _unknown_attribute(name: str, grammar: GrammarTable, role: str) -> tuple[str, str]:
     """The mistake and the advice."""
     if name in _attributes_in_any_role(grammar, role):
         where = "at the top of a schema" if role.startswith("global") else "here"
@@ -161,7 +161,7 @@ def _unknown_attribute(name: str, grammar: Grammar, role: str) -> tuple[str, str
     return f"has the unknown attribute {name}{hint}", advice
 
 
-def _unknown_child(tag: str, grammar: Grammar, role: str) -> tuple[str, str, str]:
+def _unknown_child(tag: str, grammar: GrammarTable, role: str) -> tuple[str, str, str]:
     """The kind of problem, the mistake and the advice."""
     name, allowed = local_part(tag), list(map(local_part, grammar.child_roles[role]))
     if not tag.startswith(_XSD):
@@ -216,7 +216,7 @@ def _conflicting_value(place: Place, name: str, value: str, ids: set[str]) -> It
         yield Problem(place, "value", sentence(f"{describe(place)} {mistake}"), advice, name, name)
 
 
-def _stray_text(schema: Place, grammar: Grammar) -> Iterator[Problem]:
+def _stray_text(schema: Place, grammar: GrammarTable) -> Iterator[Problem]:
     root = schema.node
     if not has_text_outside(root, root.iter(*(_XSD + tag for tag in _FREE_CONTENT))):
         return

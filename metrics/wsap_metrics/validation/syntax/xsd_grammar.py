@@ -8,7 +8,7 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.schema.values.built_ins import BOUND_FACETS, COUNT_FACETS, TIMEZONE_RULES
 from wsap_metrics.validation.syntax import attribute_values as values
 from wsap_metrics.validation.syntax.attribute_values import ValueRule
-from wsap_metrics.validation.syntax.grammar import Construct, Grammar
+from wsap_metrics.validation.syntax.grammar import Construct, GrammarTable
 
 FACETS = (*COUNT_FACETS, *BOUND_FACETS, "whiteSpace", "pattern", "enumeration")
 
@@ -272,9 +272,9 @@ def _with_id_and_annotation(role: str, construct: Construct) -> Construct:
     return construct._replace(attributes={"id": values.NAME, **construct.attributes}, slots=slots)
 
 
-def _grammar(constructs: dict[str, Construct]) -> Grammar:
+def _grammar(constructs: dict[str, Construct]) -> GrammarTable:
     completed = {role: _with_id_and_annotation(role, construct) for role, construct in constructs.items()}
-    return Grammar(completed, lambda name: [f"{{{ns.XSD}}}{name}"], (f"{{{ns.XSD}}}", ""))
+    return GrammarTable(completed, lambda name: [f"{{{ns.XSD}}}{name}"], (f"{{{ns.XSD}}}", ""))
 
 
 XSD10_GRAMMAR, XSD11_GRAMMAR = _grammar(_XSD10), _grammar(_XSD11)
