@@ -16,7 +16,6 @@ from wsap_metrics.validation.syntax.grammar import (
     Deviation,
     GrammarTable,
     deviations,
-    has_text_outside,
     local_part,
     own_text,
 )
@@ -26,6 +25,8 @@ from wsap_rules.phrases import listed
 from wsap_rules.rule import Location, Severity
 
 _LONGEST_QUOTE = 30
+# Most sections hold no text at all, which libxml2 tells quickly. The schemas in `types` are checked elsewhere.
+_SECTIONS_WITH_TEXT = etree.XPath("*[local-name() != 'types'][normalize-space()]")
 # In WSDL 1.1, toolkits pass over a child that does not belong in one of these.
 _TOLERANT_ROLES = ("import", "types", "part", "soap:header")
 
@@ -80,21 +81,15 @@ def _reading_order(mistake: WsdlMistake, source: Source) -> tuple[int, bool, boo
 
 def _mistakes(root: Node) -> Iterator[WsdlMistake]:
     grammar = WSDL_GRAMMARS[local_name(root)]
-    shapes = grammar.by_shape(root, local_name(root))
-    # Documentation, schemas and extensions
-    free_content: list[Node] = []
-    for shape, nodes in shapes.items():
-        role = shape[0]
-        if role == "documentation":
-            free_content += nodes
+    near_text = {root, *root.iterchildren("{*}types")}
+    near_text.update(node for section in _SECTIONS_WITH_TEXT(root) for node in section.iter())
+    for shape, nodes in grammar.by_shape(root, local_name(root)).items():
+        role, _, children = shape
         for deviation in deviations(grammar, shape):
             for node in nodes:
                 yield from _worded(deviation, node, grammar, role)
-                if deviation.kind == "unknown child":
-                    free_content.append(node[deviation.children.start])
-    if has_text_outside(root, free_content):
-        for (role, _, children), nodes in shapes.items():
-            for node in filter(own_text, nodes if children else ()):
+        if children:
+            for node in filter(own_text, near_text.intersection(nodes)):
                 yield _stray_text(node, _severity_of_strays(grammar, role))
 
 

@@ -10,8 +10,6 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from lxml import etree
-
 from wsap_metrics.contract.source import Node
 from wsap_metrics.names.spelling import closest
 from wsap_metrics.validation.syntax.attribute_values import ValueRule
@@ -192,19 +190,5 @@ def _roles_in(slot: str) -> list[str]:
     return slot.removesuffix("*").split("|")
 
 
-def has_text_outside(root: Node, free_content: Iterable[Node]) -> bool:
-    """Counting characters in C is much quicker than looking at each text."""
-    letters = _letters_in(root)
-    return letters > 0 and letters != sum(map(_letters_in, free_content))
-
-
 def own_text(node: Node) -> str:
     return "".join(filter(None, [node.text, *(child.tail for child in node)])).strip()
-
-
-def _letters_in(node: Node) -> int:
-    if len(node):
-        text = etree.tostring(node, method="text", encoding="utf-8", with_tail=False)
-    else:
-        text = (node.text or "").encode()
-    return len(text.translate(None, b" \t\r\n"))

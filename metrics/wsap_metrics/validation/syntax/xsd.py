@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
+from lxml import etree
+
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Node, Place, Source, local_name
 from wsap_metrics.names.spelling import closest
@@ -13,7 +15,6 @@ from wsap_metrics.validation.syntax.grammar import (
     ElementShape,
     GrammarTable,
     deviations,
-    has_text_outside,
     local_part,
     own_text,
 )
@@ -38,8 +39,7 @@ _identity = attrgetter("place", "kind", "attribute")
 def syntax_problems(schema: Place) -> list[Problem]:
     """Those against XSD 1.0, marked if XSD 1.1 allows them, and the mistakes in what only XSD 1.1 has."""
     problems = list(_problems(schema, XSD10_GRAMMAR))
-    # XSD 1.1 only adds to the syntax, and `final` is the one attribute that gains a value.
-    if all(problem.kind in ("value", "text") and problem.attribute != "final" for problem in problems):
+    if not any(map(_may_be_xsd11, problems)):
         return problems
     problems_in_xsd11 = list(_problems(schema, XSD11_GRAMMAR))
     in_xsd10, in_xsd11 = set(map(_identity, problems)), set(map(_identity, problems_in_xsd11))
@@ -47,6 +47,13 @@ def syntax_problems(schema: Place) -> list[Problem]:
         if problem.kind != "xsd11" and _identity(problem) not in in_xsd11:
             problems[index] = problem._replace(allowed_in_xsd11=True)
     return problems + [problem for problem in problems_in_xsd11 if _identity(problem) not in in_xsd10]
+
+
+def _may_be_xsd11(problem: Problem) -> bool:
+    """Besides its new names, XSD 1.1 allows one more value of `final`, and more children in two elements."""
+    parent = problem.place.node.getparent()
+    has_new_children = parent is not None and local_name(parent) in ("all", "restriction")
+    return problem.kind == "xsd11" or problem.attribute == "final" or has_new_children
 
 
 def _problems(schema: Place, grammar: GrammarTable) -> Iterator[Problem]:
@@ -218,7 +225,9 @@ def _conflicting_value(place: Place, name: str, value: str, ids: set[str]) -> It
 
 def _stray_text(schema: Place, grammar: GrammarTable) -> Iterator[Problem]:
     root = schema.node
-    if not has_text_outside(root, root.iter(*(_XSD + tag for tag in _FREE_CONTENT))):
+    # Counting characters in C is much quicker than looking at each text.
+    letters = _letters_in(root)
+    if not letters or letters == sum(map(_letters_in, root.iter(*(_XSD + tag for tag in _FREE_CONTENT)))):
         return
     for node in root.iter(f"{_XSD}*"):
         text = own_text(node)
@@ -228,6 +237,14 @@ def _stray_text(schema: Place, grammar: GrammarTable) -> Iterator[Problem]:
             yield Problem(
                 place, "text", message, "Remove it, or move it into xs:annotation/xs:documentation."
             )
+
+
+def _letters_in(node: Node) -> int:
+    if len(node):
+        text = etree.tostring(node, method="text", encoding="utf-8", with_tail=False)
+    else:
+        text = (node.text or "").encode()
+    return len(text.translate(None, b" \t\r\n"))
 
 
 def is_free_content(node: Node) -> bool:
