@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from wsap.config.levels import FailOn
-from wsap.config.settings import Options, SettingsFinder
+from wsap.config.settings import Options
 from wsap.scanning.discovery import contracts_to_check
 from wsap.scanning.engine import execute, plan
 from wsap.scanning.jobs import Job
 from wsap.scanning.results import Report
 from wsap.support.paths import PathLike, as_strings, given_access
+from wsap.workspace import Workspace
 from wsap_metrics.reading import Access
 
 
@@ -38,18 +39,18 @@ def scan(
     model or baseline raises `InputError`. A large scan uses every core, unless `jobs` is 1.
 
     `fix` mends what it safely can, and reports what remains. `diff` writes nothing. With either, the report's
-    `fixed_files` has the changes.
+    `fixed_files` has the changes, and its `refused_fixes` tells why any other was not made.
     """
     baseline_file, config_file = (Path(file) if file else None for file in (baseline, config))
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
     options = Options(select, extend_select, ignore, fail_on, model, baseline_file, config_file, access)
-    finder = SettingsFinder(options)
+    workspace = Workspace(options)
     paths = as_strings(path)
-    contracts = contracts_to_check(paths, finder.excludes, finder.access)
-    planned: list[Job[None]] = plan(contracts, finder)
-    run = execute(planned, jobs)
+    contracts = contracts_to_check(paths, workspace)
+    planned: list[Job[None]] = plan(contracts, workspace)
+    run = execute(workspace.store, planned, jobs)
     if fix or diff:
         from wsap.rewriting.fixes.run import fix_run
 
-        run, _ = fix_run(run, paths, finder, write=not diff, processes=jobs)
+        run = fix_run(run, paths, workspace, write=not diff, processes=jobs)
     return run.report

@@ -3,13 +3,14 @@
 import filecmp
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from wsap.audit.measures import Measures
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.engine import Run
 from wsap.scanning.jobs import Analysis, Job
-from wsap_metrics.reading import read_contract
+from wsap_metrics.reading import Reader, Store
 from wsap_rules.design import duplicated_service
 from wsap_rules.phrases import counted
 
@@ -37,7 +38,9 @@ class Twin(NamedTuple):
         return {"first": "the first", "copy": "a copy", "unknown": "could not be compared"}[self.relation]
 
 
-def find_duplicates(run: Run[Measures], processes: int | None, scheduler: str | None) -> list[list[Twin]]:
+def find_duplicates(
+    store: Store, run: Run[Measures], processes: int | None, scheduler: str | None
+) -> list[list[Twin]]:
     """The largest group comes first."""
     groups = sorted(_groups(run), key=len, reverse=True)
     twins: dict[int, Twin] = {}
@@ -54,7 +57,12 @@ def find_duplicates(run: Run[Measures], processes: int | None, scheduler: str | 
         processes, scheduler = 1, None
     work = ([run.jobs[member] for member in task] for task in tasks)
     results = run_tasks(
-        _count_changes, work, jobs=processes, scheduler=scheduler, label="Comparing", brief=True
+        partial(_count_changes, store),
+        work,
+        jobs=processes,
+        scheduler=scheduler,
+        label="Comparing",
+        brief=True,
     )
     for (_, *others), counts in zip(tasks, results, strict=True):
         if not isinstance(counts, Crashed):
@@ -113,11 +121,11 @@ def _same_files(first: Sequence[str], other: Sequence[str]) -> bool:
     )
 
 
-def _count_changes(jobs: Sequence[Job[Measures]]) -> list[int]:
+def _count_changes(store: Store, jobs: Sequence[Job[Measures]]) -> list[int]:
     """How many changes to messages lead from the first contract to each of the others."""
     from wsap.compatibility import compare_contracts
 
-    contracts = (read_contract(job.opened(job.path), job.access) for job in jobs)
+    contracts = (Reader(store, job.access).read(job.opened(job.path)) for job in jobs)
     first = next(contracts)
     return [
         sum(change.kind not in _SAME_MESSAGES for change in compare_contracts([first], [other]))

@@ -79,11 +79,12 @@ def audit(
     from wsap.audit.measures import measure
     from wsap.audit.output import PAGE, check_folder, write_report
     from wsap.audit.previous import read_previous
-    from wsap.config.settings import Options, SettingsFinder
+    from wsap.config.settings import Options
     from wsap.domain import read_domain_list
     from wsap.scanning.discovery import contracts_to_check
     from wsap.scanning.engine import execute, plan
     from wsap.support.paths import given_access
+    from wsap.workspace import Workspace
 
     if not folder.is_dir():
         problem = (
@@ -95,23 +96,23 @@ def audit(
     earlier = read_previous(previous) if previous else None
     access = given_access(catalog or (), import_path or (), fetch, ca_bundle, timeout)
     options = Options(select, extend_select or (), ignore or (), None, model, baseline, config, access)
-    finder = SettingsFinder(options)
-    contracts = contracts_to_check([str(folder)], finder.excludes, finder.access)
+    workspace = Workspace(options)
+    contracts = contracts_to_check([str(folder)], workspace)
     if contracts == [str(folder)]:
         os.listdir(folder)  # A folder that cannot be read is not empty.
         raise InputError(
             "There is no .wsdl file or schema in this folder, or all are ignored or excluded.", folder
         )
-    planned = plan(contracts, finder, measure=measure)
+    planned = plan(contracts, workspace, measure=measure)
     stored = {file for job in planned for file in (job.settings.model, job.settings.baseline)}
     check_folder(output, [file for file in (qos, trust_model, domains, *stored) if isinstance(file, Path)])
 
-    run = execute(planned, jobs, scheduler)
+    run = execute(workspace.store, planned, jobs, scheduler)
     # The parsed contracts are garbage now, but collecting them would take longer than writing the report.
     gc.freeze()
     if len(planned) >= _SLOW_TO_REPORT and sys.stderr.isatty():
         print_note("Comparing and clustering the services...")
-    duplicates = find_duplicates(run, jobs, scheduler)
+    duplicates = find_duplicates(workspace.store, run, jobs, scheduler)
     result = gather(folder, run, duplicates, qos=measured, domain_list=domain_list, previous=earlier)
     write_report(result, output)
     _print_problems(result, on_cluster=bool(scheduler))

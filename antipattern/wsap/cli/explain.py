@@ -43,10 +43,11 @@ def explain(
 
     Example: wsap explain god-object
     """
-    from wsap.config.settings import Options, SettingsFinder
+    from wsap.config.settings import Options
+    from wsap.workspace import Workspace
     from wsap_rules.manual import labelled, page
 
-    rule_set = SettingsFinder(Options(config=config)).config_of("-").rule_sources.load()
+    rule_set = Workspace(Options(config=config)).config_of("-").rule_sources.load()
     if rule is None:
         _list_rules(rule_set)
     elif (name := "-".join(rule.lower().replace("_", " ").split())) in kinds() and name not in rule_set:

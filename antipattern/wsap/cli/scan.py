@@ -87,9 +87,10 @@ def scan(
     """
     from wsap.cli.scan_inputs import changed_files, planned_jobs
     from wsap.cli.scan_output import print_errors, show_report
-    from wsap.config.settings import Options, SettingsFinder
+    from wsap.config.settings import Options
     from wsap.scanning.engine import execute
     from wsap.support.paths import given_access
+    from wsap.workspace import Workspace
 
     output = None if output == Path("-") else output
     _check_outputs(output, write_baseline)
@@ -101,25 +102,25 @@ def scan(
         raise InputError("--diff writes nothing, so it cannot change a baseline. Use --fix.")
     access = given_access(catalog or (), import_path or (), fetch, ca_bundle, timeout)
     options = Options(select, extend_select or (), ignore or (), fail_on, model, baseline, config, access)
-    finder = SettingsFinder(options)
+    workspace = Workspace(options)
     if pre_commit:
-        from wsap.scanning.changed import finder_for_commit
+        from wsap.scanning.changed import workspace_for_commit
 
-        finder = finder_for_commit(finder)
+        workspace = workspace_for_commit(workspace)
     planned = planned_jobs(
         paths or [],
-        finder,
+        workspace,
         changed=changed,
         pre_commit=pre_commit,
         stdin_filename=stdin_filename,
         record=write_baseline is not None,
     )
-    run = execute(planned, jobs)
+    run = execute(workspace.store, planned, jobs)
     notes: list[str] = []
     if fix or diff:
         from wsap.cli.scan_fix import fixed
 
-        run, notes = fixed(run, paths or [], finder, write=not diff, processes=jobs)
+        run, notes = fixed(run, paths or [], workspace, write=not diff, processes=jobs)
     print_errors(run, named=() if changed or pre_commit else paths or ())
 
     status = run.report.exit_status
@@ -127,10 +128,10 @@ def scan(
         from wsap.cli import scan_baselines
 
         if write_baseline:
-            notes += [scan_baselines.record(run, write_baseline, finder)]
+            notes += [scan_baselines.record(run, write_baseline, workspace)]
             status = 0 if status == 1 else status
         else:
-            notes += scan_baselines.prune(run, finder, changed_files(paths or [], changed, pre_commit))
+            notes += scan_baselines.prune(run, workspace, changed_files(paths or [], changed, pre_commit))
             run = run._replace(stale_entries=())
     is_silent = quiet and status == 0 and not run.fixed_files
     for note in () if is_silent else notes:

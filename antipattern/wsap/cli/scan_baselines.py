@@ -3,27 +3,27 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from wsap.config.settings import SettingsFinder
 from wsap.scanning.baselines.updating import Comparison, comparisons
 from wsap.scanning.engine import Run
 from wsap.support.git_files import RevisionFiles
+from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locations import relative_path
 from wsap_rules.phrases import counted
 
 
-def record(run: Run[None], baseline: Path, finder: SettingsFinder) -> str:
-    recorded = Comparison(baseline, run.scanned, finder.here.project).record()
+def record(run: Run[None], baseline: Path, workspace: Workspace) -> str:
+    recorded = Comparison(baseline, run.scanned, workspace.here.project).record()
     return f"Recorded {counted(recorded, 'finding')} in {baseline}."
 
 
-def prune(run: Run[None], finder: SettingsFinder, changed: Sequence[str] | None) -> list[str]:
+def prune(run: Run[None], workspace: Workspace, changed: Sequence[str] | None) -> list[str]:
     """`changed` has the changed files, if only the contracts that use them were scanned."""
-    if isinstance(finder.options.access.files, RevisionFiles):
+    if isinstance(workspace.files, RevisionFiles):
         return []  # The baseline on the disk belongs to another commit than the one that was scanned.
     used = comparisons(run.scanned)
     # A contract that is deleted is not scanned, but its baseline must let it go.
-    for settings in (finder.here, *map(finder.settings, changed or ())):
+    for settings in (workspace.here, *map(workspace.settings, changed or ())):
         if settings.baseline and all(comparison.path != settings.baseline for comparison in used):
             used.append(Comparison(settings.baseline, [], settings.project))
     if not used and changed is None:

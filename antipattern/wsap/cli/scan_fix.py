@@ -3,23 +3,24 @@
 import sys
 from collections.abc import Sequence
 
-from wsap.config.settings import SettingsFinder
 from wsap.rewriting.fixes.run import fix_run
 from wsap.scanning.discovery import STANDARD_INPUT
 from wsap.scanning.engine import Run
 from wsap.support.escaping import printable
+from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
 from wsap_rules.phrases import counted
 
 
 def fixed(
-    run: Run[None], paths: Sequence[str], finder: SettingsFinder, *, write: bool, processes: int | None
+    run: Run[None], paths: Sequence[str], workspace: Workspace, *, write: bool, processes: int | None
 ) -> tuple[Run[None], list[str]]:
     """Make the fixes, or print them as a patch. Gives the run to report, and the notes to print."""
     if STANDARD_INPUT in paths:
         raise InputError("--fix and --diff work on files, not on standard input. Save the contract first.")
     # A hook is given no paths when a commit only deletes.
-    run, notes = fix_run(run, paths or ["."], finder, write=write, processes=processes)
+    run = fix_run(run, paths or ["."], workspace, write=write, processes=processes)
+    notes = list(run.refused_fixes)
     if not write:
         _print_patch(b"".join(file.patch() for file in run.fixed_files))
     violations = sum(file.violations for file in run.fixed_files)

@@ -30,14 +30,14 @@ def stubs(
 
     Example: wsap stubs shop.wsdl --output src/generated/java
     """
-    from wsap.config.settings import Options, SettingsFinder
+    from wsap.config.settings import Options
     from wsap.support.paths import given_access
+    from wsap.workspace import Workspace
     from wsap_metrics.java.omissions import describe_gaps
     from wsap_metrics.java.stub_files import stub_files
-    from wsap_metrics.reading import read_contract
 
     access = given_access(catalog or (), import_path or ())
-    contract = read_contract(wsdl, SettingsFinder(Options(access=access)).access(wsdl))
+    contract = Workspace(Options(access=access)).reader(wsdl).read(wsdl)
     files = stub_files(contract, output, jakarta=jakarta)
     write_files(files)
     gaps = describe_gaps(contract)

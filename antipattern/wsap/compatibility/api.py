@@ -11,8 +11,9 @@ from wsap.compatibility.defects import unreadable_old_version
 from wsap.compatibility.folding import fold, worst_first
 from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.sides import Sides, read_paths
-from wsap.config.settings import Options, SettingsFinder
+from wsap.config.settings import Options
 from wsap.support.paths import PathLike, as_strings, given_access
+from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import Access
 
@@ -43,37 +44,41 @@ def diff(
     options = Options(config=Path(config) if config else None, access=access)
     named = as_strings(paths)
     if against is not None:
-        report, finder = _against(against, named or ["."], options, tracked, witnesses)
+        report, workspace = _against(against, named or ["."], options, tracked, witnesses)
     elif len(named) == 2 and not tracked:
-        finder = SettingsFinder(options)
-        report = _compared(read_paths(named[0], named[1], finder, OldSettings(options)), finder, witnesses)
+        workspace = Workspace(options)
+        report = _compared(
+            read_paths(named[0], named[1], workspace, OldSettings(options, workspace.store)),
+            workspace,
+            witnesses,
+        )
     else:
         raise InputError(
             "Name an old and a new contract, as in: wsap diff old.wsdl new.wsdl. Or use --against REV."
         )
     if report.contracts or accepted:
         file = Path(accepted) if accepted else None
-        report = with_acceptances(report, named or ["."], file, finder.options.access.files)
+        report = with_acceptances(report, named or ["."], file, workspace.files)
     return report._replace(fail_on=fail_on)
 
 
 def _against(
     revision: str, paths: Sequence[str], options: Options, for_commit: bool, witnesses: bool
-) -> tuple[DiffReport, SettingsFinder]:
+) -> tuple[DiffReport, Workspace]:
     """The report, and the settings of the new side."""
     from wsap.compatibility.revision import Revisions
     from wsap.compatibility.versions import versions_for
 
     versions = versions_for(revision, paths, for_commit)
     if versions is None:
-        return DiffReport(()), SettingsFinder(options)
+        return DiffReport(()), Workspace(options)
     revisions = Revisions(versions, options, for_commit)
-    report = _compared(revisions.read(paths), revisions.finder, witnesses)
+    report = _compared(revisions.read(paths), revisions.workspace, witnesses)
     for branch in versions.merged:
         if report.changes or report.errors:
             sides = Revisions(branch, options, for_commit).read(paths)
-            report = _without_inherited(report, _compared(sides, revisions.finder, witnesses=False))
-    return report, revisions.finder
+            report = _without_inherited(report, _compared(sides, revisions.workspace, witnesses=False))
+    return report, revisions.workspace
 
 
 def _without_inherited(merge: DiffReport, branch: DiffReport) -> DiffReport:
@@ -86,8 +91,8 @@ def _without_inherited(merge: DiffReport, branch: DiffReport) -> DiffReport:
     )
 
 
-def _compared(sides: Sides, finder: SettingsFinder, witnesses: bool) -> DiffReport:
-    project = Project(sides.places, sides.bystanders, sides.file_remains, finder.diff_settings)
+def _compared(sides: Sides, workspace: Workspace, witnesses: bool) -> DiffReport:
+    project = Project(sides.places, sides.bystanders, sides.file_remains, workspace.diff_settings)
     changes, successors = compare(sides.old, sides.new, project, witnesses=witnesses, strict=True)
     mended = (unreadable_old_version(contract, error) for contract, error in sides.mended)
     return DiffReport(

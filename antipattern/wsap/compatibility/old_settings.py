@@ -1,16 +1,16 @@
 """How the old side of a comparison is read: with the configuration that it had."""
 
 import os
-from functools import cache
 from pathlib import Path
 
 from wsap.config.files import Config, read_locations
 from wsap.config.settings import Options
 from wsap.config.toml_files import configuration_in
 from wsap.support.collector import collector_paused
+from wsap_metrics.contract.memory import Memory, remembered
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError, UnavailableError
-from wsap_metrics.reading import Access, is_url, read_contract
+from wsap_metrics.reading import Reader, Store, is_url
 from wsap_metrics.reading.files import DISK, Files
 from wsap_metrics.reading.locations import relative_path
 
@@ -18,58 +18,60 @@ from wsap_metrics.reading.locations import relative_path
 class OldSettings:
     """The past cannot be mended, so a configuration, catalog or import path that is unusable counts as absent."""
 
-    def __init__(self, options: Options, files: Files = DISK, config_files: Files = DISK) -> None:
-        self._named, self._config_files = options.config, config_files
-        self._base = options.access._replace(files=files).for_one_run()
-        # Each is asked several times for each of thousands of contracts.
-        self._config_above = cache(self._find_config)
-        self._access_with = cache(self._make_access)
+    def __init__(self, options: Options, store: Store, config_files: Files = DISK) -> None:
+        self._named, self._given = options.config, options.access
+        self._store, self._config_files = store, config_files
+        self.memory: Memory = {}
 
     def excludes(self, path: Path) -> bool:
         return any(patterns.matches(path) for patterns in self._config_of(os.fspath(path)).exclude)
 
-    def access(self, path: str) -> Access:
+    def reader(self, path: str) -> Reader:
         config = self._config_of(path)
-        return self._access_with(config.catalogs, config.import_paths)
+        return self._reader_with(config.catalogs, config.import_paths)
 
     @collector_paused()
-    def read(self, path: str, new_path: str, today: Access) -> Contract:
+    def read(self, path: str, new_path: str, today: Reader) -> Contract:
         """`today` is how its new version, at `new_path`, is read.
 
         A contract can be older than the setting that finds its imports. So if it lacks one, today's catalogs and
         import paths are tried too, as the old side had them.
         """
         if is_url(path):
-            return read_contract(path, today, schemas=True)
-        own = self.access(path)
-        contract = read_contract(path, own, schemas=True)
+            return today.read(path, schemas=True)
+        own = self.reader(path)
+        contract = own.read(path, schemas=True)
         if contract.complete:
             return contract
-        catalogs = (self._counterpart(catalog, path, new_path) for catalog in today.catalogs)
-        import_paths = (self._counterpart(folder, path, new_path) for folder in today.import_paths)
-        wider = self._access_with((*own.catalogs, *catalogs), (*own.import_paths, *import_paths))
-        return contract if wider == own else read_contract(path, wider, schemas=True)
+        catalogs = (self._counterpart(catalog, path, new_path) for catalog in today.access.catalogs)
+        import_paths = (self._counterpart(folder, path, new_path) for folder in today.access.import_paths)
+        wider = self._reader_with(
+            (*own.access.catalogs, *catalogs), (*own.access.import_paths, *import_paths)
+        )
+        return contract if wider == own else wider.read(path, schemas=True)
 
     def _counterpart(self, todays: str, path: str, new_path: str) -> str:
         """What is to the old contract as `todays` is to the new one. A lone copy of a file shares today's."""
         if is_url(new_path):
             return todays
         own = os.path.join(os.path.dirname(path), relative_path(todays, os.path.dirname(new_path) or "."))
-        own, files = os.path.normpath(own), self._base.files
+        own, files = os.path.normpath(own), self._store.files
         return own if self._config_of(path).folder or files.is_file(own) or files.names(own) else todays
 
-    def _make_access(self, catalogs: tuple[str, ...], import_paths: tuple[str, ...]) -> Access:
-        base = self._base
-        all_catalogs = dict.fromkeys(map(relative_path, (*base.catalogs, *catalogs)))
-        all_import_paths = dict.fromkeys(map(relative_path, (*base.import_paths, *import_paths)))
-        return base._replace(
-            catalogs=tuple(filter(base.files.is_file, all_catalogs)), import_paths=tuple(all_import_paths)
+    @remembered
+    def _reader_with(self, catalogs: tuple[str, ...], import_paths: tuple[str, ...]) -> Reader:
+        all_catalogs = dict.fromkeys(map(relative_path, (*self._given.catalogs, *catalogs)))
+        all_import_paths = dict.fromkeys(map(relative_path, (*self._given.import_paths, *import_paths)))
+        present = tuple(filter(self._store.files.is_file, all_catalogs))
+        return Reader(
+            self._store, self._given._replace(catalogs=present, import_paths=tuple(all_import_paths))
         )
 
     def _config_of(self, path: str) -> Config:
         return self._config_above("" if self._named else os.path.dirname(os.path.abspath(path)))
 
-    def _find_config(self, folder: str) -> Config:
+    @remembered
+    def _config_above(self, folder: str) -> Config:
         try:
             if file := self._named or configuration_in(folder, self._config_files):
                 return read_locations(file, self._config_files)

@@ -10,19 +10,19 @@ from wsap.compatibility.defects import missing_imports
 from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.sides import Sides, read_side, related
 from wsap.compatibility.versions import Versions
-from wsap.config.settings import Options, SettingsFinder
+from wsap.config.settings import Options
 from wsap.scanning.changed import (
     find_built_folders,
     relevant_files_in,
 )
-from wsap.scanning.discovery import AccessFor, find_contracts
+from wsap.scanning.discovery import find_contracts
 from wsap.scanning.folders import language_of
 from wsap.support.git_files import GitFiles, SettingsFiles
 from wsap.support.repository import is_ignored
+from wsap.workspace import Workspace
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError, UnavailableError
-from wsap_metrics.reading import Access, is_url
-from wsap_metrics.reading.dependencies.changes import Change
+from wsap_metrics.reading import Reader, ReaderFor, Store, is_url
 from wsap_metrics.reading.locations import relative_path
 
 # In the order in which they were found.
@@ -36,10 +36,12 @@ class Revisions:
         self._root, self._for_commit = os.fspath(versions.root), for_commit
         self._changed = ChangedFiles(versions, tracked_only=for_commit, online=options.access.fetch)
         self._past, self._present = self._changed.past, self._changed.present
-        today = options._replace(access=options.access._replace(files=self._present))
-        # The settings of the new side.
-        self.finder = SettingsFinder(today, SettingsFiles(self._present, options.config))
-        self._old_settings = OldSettings(options, self._past, SettingsFiles(self._past, options.config))
+        # The new side.
+        self.workspace = Workspace(
+            options, Store(self._present), SettingsFiles(self._present, options.config)
+        )
+        past = self.workspace.store.showing(self._past)
+        self._old_settings = OldSettings(options, past, SettingsFiles(self._past, options.config))
         self._sides = Sides()
         self._sides.file_remains = lambda file: is_url(file) or self._present.is_file(file)
 
@@ -47,7 +49,7 @@ class Revisions:
         sides = self._sides
         if self._for_commit and not self._changed.may_matter():
             return sides  # Most commits touch no contract, and should not wait for the search.
-        self._past.built = self._present.built = find_built_folders(self.finder, self._present)
+        self._past.built = self._present.built = find_built_folders(self.workspace, self._present)
         # git gives real paths, and the repository itself may have been named through a link.
         paths = [
             path if is_within(path, self._root) else relative_path(os.path.realpath(path)) for path in paths
@@ -57,7 +59,7 @@ class Revisions:
         for own_old, own_new in map(self._contracts_for, paths):
             old |= own_old
             new |= own_new
-        is_affected = self._affected_by(list(self._changed.paths))
+        change = self.workspace.change_to(self._changed.paths)
         reads_all = not self._changed.tell_everything()
         # A file that is named is read even if it is unchanged, since it may be no contract.
         named = set(map(relative_path, paths))
@@ -67,7 +69,7 @@ class Revisions:
                 or path not in new
                 or path in named
                 or self._has_new_settings(path)
-                or is_affected(path)
+                or change.affects(path)
             ):
                 self._add(
                     path,
@@ -105,7 +107,7 @@ class Revisions:
             return inside
         files = [file for file in self._changed.paths if is_within(file, path)]
         files += relevant_files_in(path, self._present) if _is_folder(path, self._present) else [path]
-        needs_them = self._affected_by(files)
+        needs_them = self.workspace.change_to(files).affects
         all_old, all_new = self._all_contracts
         chosen = [
             file
@@ -127,44 +129,32 @@ class Revisions:
     def _found(self, path: str, schemas: bool) -> tuple[_Paths, _Paths]:
         """The old and the new. A path may well exist on one side only."""
 
-        def on_side(excludes: Callable[[Path], bool], access_for: AccessFor) -> _Paths:
-            found = find_contracts([path], excludes, access_for, schemas=schemas)
+        def on_side(excludes: Callable[[Path], bool], reader_for: ReaderFor) -> _Paths:
+            found = find_contracts([path], excludes, reader_for, schemas=schemas)
             # A subfolder that cannot be read is among those found, for the reader to report.
-            usable = (file for file in found if file != path or access_for(file).files.is_file(file))
+            usable = (file for file in found if file != path or reader_for(file).store.files.is_file(file))
             return dict.fromkeys(map(relative_path, usable))
 
-        old = on_side(self._was_excluded, self._old_settings.access)
-        return old, on_side(self.finder.excludes, self.finder.access)
+        old = on_side(self._was_excluded, self._old_settings.reader)
+        return old, on_side(self.workspace.excludes, self.workspace.reader)
 
     def _was_excluded(self, file: Path) -> bool:
         """To exclude a contract is not to remove it, and one that is no longer excluded is compared."""
         is_gone = not self._present.is_file(os.fspath(file))
-        return self.finder.excludes(file) or (is_gone and self._old_settings.excludes(file))
+        return self.workspace.excludes(file) or (is_gone and self._old_settings.excludes(file))
 
     def _is_wsdl(self, path: str) -> bool:
         return "wsdl" in self._changed.languages_of(path)
 
     def _has_new_settings(self, path: str) -> bool:
-        before, now = self._old_settings.access(path), self.finder.access(path)
+        before, now = self._old_settings.reader(path).access, self.workspace.reader(path).access
         return (before.catalogs, before.import_paths) != (now.catalogs, now.import_paths)
 
-    def _affected_by(self, changed: list[str]) -> Callable[[str], bool]:
-        """Whether a contract may be read differently now. This spares reading the many that cannot."""
-        changes: dict[Access, Change] = {}
-
-        def is_affected(path: str) -> bool:
-            access = self.finder.access(path)
-            if access not in changes:
-                changes[access] = Change(changed, access)
-            return bool(changed) and changes[access].affects(path)
-
-        return is_affected
-
     def _add(self, path: str, was_there: bool, is_there: bool) -> None:
-        sides, access = self._sides, self.finder.access(path)
+        sides, reader = self._sides, self.workspace.reader(path)
         new = None
         try:
-            new = _checked(read_side(path, access), access) if is_there else None
+            new = _checked(read_side(path, reader), reader) if is_there else None
             old = self._read_old(path) if was_there else None
         except InputError as error:
             if isinstance(error, UnavailableError) or (is_there and not new):
@@ -179,18 +169,18 @@ class Revisions:
     def _was_always_malformed(self, path: str) -> bool:
         """Such a contract must not stop a commit that only changes a link or a submodule."""
         try:
-            read_side(path, self.finder.access(path))
+            read_side(path, self.workspace.reader(path))
         except InputError as error:
             return not isinstance(error, UnavailableError) and len(self._changed.contents_of(path)) == 1
         return False
 
     def _read_old(self, path: str) -> Contract:
-        contract = self._old_settings.read(path, path, self.finder.access(path))
+        contract = self._old_settings.read(path, path, self.workspace.reader(path))
         # What a build fetches is read from the disk for both sides, so a change to it cannot be seen.
         for xml_import in contract.imports:
             if xml_import.source and self._past.is_built(xml_import.source.path):
                 self._sides.missing_imports[relative_path(xml_import.source.path)] = None
-        return _checked(contract, self._old_settings.access(path))
+        return _checked(contract, self._old_settings.reader(path))
 
     def _add_unchanged(self, path: str) -> None:
         """What git does not hold, such as a schema that it ignores, may have changed all the same."""
@@ -206,31 +196,34 @@ class Revisions:
         taken = {contract.path for contract in (*sides.old, *sides.new)}
         newcomers = [contract for contract in sides.new if contract.path not in old]
         gone = [path for path in old if path not in new and path not in taken]
-        origins = related(newcomers, sides.old, gone, self._old_settings.access)
+        origins = related(newcomers, sides.old, gone, self._old_settings.reader)
         taken.update(contract.path for contract in origins)
         earlier = [
             path for path in old | new if path not in taken and (path in old or _is_schema(path, self._past))
         ]
         sides.add_bystanders(
-            related(sides.old, sides.new, earlier, self._old_settings.access),
-            related(sides.old, sides.new, [path for path in new if path not in taken], self.finder.access),
+            related(sides.old, sides.new, earlier, self._old_settings.reader),
+            related(sides.old, sides.new, [path for path in new if path not in taken], self.workspace.reader),
         )
         sides.old += origins
 
     def _unavailable(self, paths: Sequence[str]) -> list[UnavailableError]:
         def is_excluded(file: str) -> bool:
             # A pattern may name a submodule as a folder.
-            as_folder = any(patterns.matches(f"{file}/-") for patterns in self.finder.config_of(file).exclude)
+            as_folder = any(
+                patterns.matches(f"{file}/-") for patterns in self.workspace.config_of(file).exclude
+            )
             return as_folder or self._was_excluded(Path(file))
 
         return [error for file, error in self._changed.unavailable(paths) if not is_excluded(file)]
 
 
-def _checked(contract: Contract, access: Access) -> Contract:
+def _checked(contract: Contract, reader: Reader) -> Contract:
     """An import that is missing may be in a submodule that is not here."""
-    if not contract.complete and isinstance(access.files, GitFiles):
+    files, access = reader.store.files, reader.access
+    if not contract.complete and isinstance(files, GitFiles):
         for path in (*access.catalogs, *access.import_paths):
-            access.files.check_submodule(path)
+            files.check_submodule(path)
     return contract
 
 

@@ -11,13 +11,13 @@ from wsap.compatibility.comparison import are_copies
 from wsap.compatibility.defects import missing_imports, unseen_imports
 from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.schemas.roots import declared_in, roots_of
-from wsap.config.settings import SettingsFinder
-from wsap.scanning.discovery import AccessFor, Filter, find_contracts
+from wsap.scanning.discovery import Filter, find_contracts
 from wsap.scanning.folders import language_of, search_folder
 from wsap.support.collector import collector_paused
+from wsap.workspace import Workspace
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, is_url, read_contract
+from wsap_metrics.reading import Reader, ReaderFor, is_url
 from wsap_metrics.reading.files import DISK
 from wsap_metrics.reading.locations import without_credentials
 
@@ -69,7 +69,7 @@ class Sides:
 
 
 def related(
-    contracts: list[Contract], others: list[Contract], candidates: Sequence[str], access_for: AccessFor
+    contracts: list[Contract], others: list[Contract], candidates: Sequence[str], reader_for: ReaderFor
 ) -> list[Contract]:
     """The candidates that may have the calls or declarations that `contracts` have and `others` lack.
 
@@ -93,12 +93,12 @@ def related(
     mention = re.compile(rb"""(?:%b)\s*["'&]""" % starts)
     found = []
     for path in candidates:
-        access = access_for(path)
+        reader = reader_for(path)
         # One that cannot be read was not asked for, or has been reported.
         with suppress(InputError):
             # Without its zero bytes, a mark can be found in UTF-16 too.
-            if mention.search(access.files.read(path).replace(b"\0", b"")):
-                found.append(read_side(path, access))
+            if mention.search(reader.store.files.read(path).replace(b"\0", b"")):
+                found.append(read_side(path, reader))
     return found
 
 
@@ -109,17 +109,17 @@ def _namespaces_of_lost_roots(contracts: list[Contract], others: list[Contract])
 
 
 @collector_paused()
-def read_side(path: str, access: Access) -> Contract:
-    return read_contract(path, access, schemas=True)
+def read_side(path: str, reader: Reader) -> Contract:
+    return reader.read(path, schemas=True)
 
 
-def read_paths(old: str, new: str, finder: SettingsFinder, old_settings: OldSettings) -> Sides:
+def read_paths(old: str, new: str, workspace: Workspace, old_settings: OldSettings) -> Sides:
     """Two files, URLs or folders. Raises `InputError` if one that is named cannot be used."""
     sides = Sides()
     sides.file_remains = lambda file: _remains(file, old, new)
     if not (os.path.isdir(old) or os.path.isdir(new)):
         sides.places = dict.fromkeys((old, new), new if is_url(new) else os.path.basename(new))
-        sides.add(old_settings.read(old, new, finder.access(new)), read_side(new, finder.access(new)))
+        sides.add(old_settings.read(old, new, workspace.reader(new)), read_side(new, workspace.reader(new)))
         return sides
 
     def successor(file: str | Path) -> str:
@@ -130,10 +130,10 @@ def read_paths(old: str, new: str, finder: SettingsFinder, old_settings: OldSett
     def was_excluded(file: Path) -> bool:
         # To exclude a contract is not to remove it, and one that is no longer excluded is compared.
         now = Path(successor(file))
-        return finder.excludes(now) or (not now.exists() and old_settings.excludes(file))
+        return workspace.excludes(now) or (not now.exists() and old_settings.excludes(file))
 
-    old_files = _contracts_in(old, was_excluded, old_settings.access)
-    new_files = _contracts_in(new, finder.excludes, finder.access)
+    old_files = _contracts_in(old, was_excluded, old_settings.reader)
+    new_files = _contracts_in(new, workspace.excludes, workspace.reader)
     if not (old_files or new_files):
         raise InputError(
             f"There is no WSDL file or schema in this folder or in {old}, apart from any that are ignored or excluded.",
@@ -141,12 +141,12 @@ def read_paths(old: str, new: str, finder: SettingsFinder, old_settings: OldSett
         )
     if os.path.isdir(old) and os.path.isdir(new):
         old_files |= _passed_over(old, new_files.keys() - old_files.keys(), was_excluded)
-        new_files |= _passed_over(new, old_files.keys() - new_files.keys(), finder.excludes)
+        new_files |= _passed_over(new, old_files.keys() - new_files.keys(), workspace.excludes)
     for place in new_files | old_files:
         paths = old_path, new_path = old_files.get(place), new_files.get(place)
         sides.places |= {path: place for path in paths if path}
         try:
-            today = finder.access(counterpart := new_path or successor(old_files[place]))
+            today = workspace.reader(counterpart := new_path or successor(old_files[place]))
             before = old_settings.read(old_path, counterpart, today) if old_path else None
             now = read_side(new_path, today) if new_path else None
         except InputError as error:
@@ -186,10 +186,10 @@ def _passed_over(folder: str, places: set[str], excluded: Filter) -> dict[str, s
     return {place: path for place, path in paths.items() if path not in listed}
 
 
-def _contracts_in(path: str, excluded: Filter, access_for: AccessFor) -> dict[str, str]:
+def _contracts_in(path: str, excluded: Filter, reader_for: ReaderFor) -> dict[str, str]:
     """By their paths within the folder. A folder may be empty, as when its only contract was deleted."""
     if not os.path.isdir(path):
         return {os.path.basename(path): path}
     os.scandir(path).close()
-    found = find_contracts([path], excluded, access_for, schemas=True)
+    found = find_contracts([path], excluded, reader_for, schemas=True)
     return {Path(file).relative_to(path).as_posix(): file for file in found if file != path}

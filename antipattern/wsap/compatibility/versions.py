@@ -22,10 +22,10 @@ class Versions(NamedTuple):
 def versions_for(revision: str, paths: Sequence[str], for_commit: bool) -> Versions | None:
     """None for the first commit of a repository, which has nothing to break."""
     root = _repository_of(paths)
-    commits = history.range_from_pre_commit() if for_commit else None
-    tip = history.existing_commit(root, commits.tip) if commits else None
+    commits = history.range_from_pre_commit(root) if for_commit else None
+    tip = commits.tip if commits else None
     if for_commit and revision == "HEAD":
-        return _of_range(root, commits, tip) if commits and tip else _of_next_commit(root)
+        return _of_range(root, commits) if commits else _of_next_commit(root)
     name, dots, rest = revision.partition("...")
     name = name if rest in ("", "HEAD") else revision
     old = history.existing_commit(root, name)
@@ -52,15 +52,8 @@ def _of_next_commit(root: Path) -> Versions | None:
     )
 
 
-def _of_range(root: Path, commits: history.Range, tip: str) -> Versions:
-    start = history.existing_commit(root, commits.base)
-    base = history.merge_base(root, start, tip) or start
-    if not commits.is_push:
-        return Versions(root, base, tip)
-    if base != start:
-        # The push is forced. After a rebase, the commits since the old fork include those of the other branch.
-        base = history.published_base(root, tip) or base
-    return Versions(root, base, tip, _forks(root, base, history.published_merges(root, base, tip)))
+def _of_range(root: Path, commits: history.Range) -> Versions:
+    return Versions(root, commits.base, commits.tip, _forks(root, commits.base, commits.merged))
 
 
 def _forks(root: Path, base: str, tips: Sequence[str]) -> tuple[Versions, ...]:

@@ -1,7 +1,7 @@
 """Where a contract's rules come from: wsap itself, the configuration and plug-ins."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from wsap_rules.rule_set import RuleSet
@@ -28,7 +28,7 @@ def joined(sources: Iterable[RuleSources]) -> RuleSources:
     return RuleSources(tuple(house_rules.values()), tuple(plugins))
 
 
-@cache
+@lru_cache(maxsize=256)
 def _load(sources: RuleSources) -> RuleSet:
     from wsap_rules.built_in import built_in_rules  # Commands that run no rule also read the configuration.
 

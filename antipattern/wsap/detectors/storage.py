@@ -2,14 +2,13 @@
 
 import math
 import os
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from wsap.detectors import steps
 from wsap.detectors.detector import Detector, Member, Model
 from wsap.support.stored import StoredFormat, require
-from wsap_metrics.errors import InputError
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.verdict import ReferencePercentiles
 
@@ -31,10 +30,7 @@ def load_model(path: str | os.PathLike[str] | None = None) -> Model:
     """The default model, "paper", or a user's. The default answers for the labels that a user's lacks."""
     if path is None or path == "paper":
         return _shipped(PAPER_MODEL if path else SHIPPED_MODEL)
-    try:
-        return _users_model(Path(path), (os.path.abspath(path), os.stat(path).st_mtime_ns))
-    except OSError as error:
-        raise InputError(f"The model cannot be read: {error.strerror}.", path) from None
+    return _users_model(Path(path))
 
 
 @cache
@@ -42,8 +38,7 @@ def _shipped(path: Path) -> Model:
     return MODEL_FORMAT.read(path, _from_json)
 
 
-@lru_cache(maxsize=8)
-def _users_model(path: Path, identity: tuple[str, int]) -> Model:
+def _users_model(path: Path) -> Model:
     model, default = MODEL_FORMAT.read(path, _checked), _shipped(SHIPPED_MODEL)
     reference = ReferencePercentiles({**default.reference.percentiles, **model.reference.percentiles})
     return Model(default.detectors | model.detectors, reference, model.provenance)

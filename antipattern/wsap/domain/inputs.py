@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from wsap.config.settings import Options, SettingsFinder
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.discovery import find_contracts
+from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, read_contract
+from wsap_metrics.reading import Access, Reader, Store
 from wsap_metrics.text.service_words import ServiceWords, contract_words, description_words
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -51,9 +52,9 @@ def read_estate(paths: Sequence[str]) -> Estate:
 
 def read_contracts(paths: Sequence[str]) -> Estate:
     """The services of contracts, and of folders of them."""
-    finder = SettingsFinder(Options())
-    contracts = find_contracts(paths, access_for=finder.access)
-    return _read_contracts(contracts, contracts, {}, finder)
+    workspace = Workspace()
+    contracts = find_contracts(paths, reader_for=workspace.reader)
+    return _read_contracts(contracts, contracts, {}, workspace)
 
 
 def is_table(path: str) -> bool:
@@ -70,7 +71,7 @@ def read_service_table(path: Path, labels: Sequence[str] = ()) -> Estate:
     # In a catalogue of descriptions, a path may be an address, or lead to files that are not here.
     if "path" in table and (not name or any(map(os.path.isfile, table.paths("path", allow_missing=True)))):
         files = list(map(str, table.paths("path")))
-        return _read_contracts(table.text("path"), files, columns, SettingsFinder(Options()))
+        return _read_contracts(table.text("path"), files, columns, Workspace())
     if not name:
         raise InputError(
             "The table needs a column 'path', or the columns 'name' and 'description'. "
@@ -90,13 +91,14 @@ def one_spelling(labels: Sequence[str]) -> list[str]:
 
 
 def _read_contracts(
-    ids: Sequence[str], paths: Sequence[str], columns: dict[str, list[str]], finder: SettingsFinder
+    ids: Sequence[str], paths: Sequence[str], columns: dict[str, list[str]], workspace: Workspace
 ) -> Estate:
     estate = Estate([], [], {label: [] for label in columns}, [], paths)
-    tasks = [(path, finder.access(path)) for path in paths]
+    tasks = [(path, workspace.reader(path).access) for path in paths]
     jobs = None if len(paths) > _WORTH_WORKERS else 1
     incomplete = []
-    for row, outcome in enumerate(run_tasks(_words_of, tasks, jobs=jobs, label="Reading", brief=True)):
+    outcomes = run_tasks(partial(_words_of, workspace.store), tasks, jobs=jobs, label="Reading", brief=True)
+    for row, outcome in enumerate(outcomes):
         if isinstance(outcome, Crashed):
             named = paths[row] in outcome.reason
             estate.problems.append(outcome.reason if named else f"{paths[row]}: {outcome.reason}")
@@ -111,7 +113,8 @@ def _read_contracts(
     return estate._replace(incomplete=incomplete)
 
 
-def _words_of(task: tuple[str, Access]) -> tuple[ServiceWords, bool]:
+def _words_of(store: Store, task: tuple[str, Access]) -> tuple[ServiceWords, bool]:
     """And whether every import could be read."""
-    contract = read_contract(*task)
-    return contract_words(contract), contract.complete
+    path, access = task
+    with Reader(store, access).borrow(path) as contract:
+        return contract_words(contract), contract.complete

@@ -1,20 +1,22 @@
 """A labelled set of services, measured."""
 
 import os
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wsap.config.settings import Options, Settings, SettingsFinder
+from wsap.config.settings import Settings
 from wsap.learning.grades import TOP_GRADE, Grades, read_grades
 from wsap.learning.outlines import Outline, outline_of
 from wsap.parallel import Crashed, run_tasks
 from wsap.tables import Table, read_table
+from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
 from wsap_metrics.features import FEATURES, measure_features
 from wsap_metrics.interface.view import Interface
-from wsap_metrics.reading import Access, read_contract
+from wsap_metrics.reading import Access, Reader, Store
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.verdict import Symptoms
 
@@ -74,9 +76,11 @@ def load_dataset(
     paths = [os.fspath(path) for path in table.paths("path")]
     _refuse_repeats(table, paths)
     # Each contract is read and judged under its own configuration, as a scan would.
-    finder = SettingsFinder(Options())
-    services = [_ServiceToMeasure(path, finder.access(path), finder.settings(path)) for path in paths]
-    results = list(run_tasks(_measure, services, jobs=jobs, label="Measuring"))
+    workspace = Workspace()
+    services = [
+        _ServiceToMeasure(path, workspace.reader(path).access, workspace.settings(path)) for path in paths
+    ]
+    results = list(run_tasks(partial(_measure, workspace.store), services, jobs=jobs, label="Measuring"))
     left_out = [result.reason for result in results if isinstance(result, Crashed)]
     measured = {row: result for row, result in enumerate(results) if not isinstance(result, Crashed)}
     if not measured:
@@ -113,9 +117,9 @@ def _refuse_repeats(table: Table, paths: list[str]) -> None:
             raise table.error(row, "path", f"is already on line {table.lines[first]}; keep one of the rows")
 
 
-def _measure(service: _ServiceToMeasure) -> _MeasuredService:
+def _measure(store: Store, service: _ServiceToMeasure) -> _MeasuredService:
     path, access, settings = service
-    contract = read_contract(path, access)
+    contract = Reader(store, access).read(path)
     if not contract.complete:
         raise InputError("An import is missing, so its measures would be wrong. `wsap scan` names it.", path)
     interface = Interface(contract, settings.vocabulary)

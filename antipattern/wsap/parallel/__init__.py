@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from wsap.parallel.attempts import Crashed, Item, Result, attempt
+from wsap.parallel.progress import ProgressBar
 from wsap_metrics.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,8 +38,6 @@ def run_tasks(
     if scheduler is None and len(tasks) <= 1:
         yield from (attempt(function, item) for item in tasks)
         return
-
-    from wsap.parallel.progress import ProgressBar
 
     with closing(ProgressBar(label, len(tasks))) as bar:
         if scheduler is None and jobs == 1:

@@ -4,6 +4,7 @@
 """
 
 import functools
+import os
 import pickle
 import time
 from collections import deque
@@ -41,7 +42,8 @@ class Dispatcher:
     def __init__(
         self, function: Callable[[Any], Any], items: Sequence[Any], workers: Workers, bar: ProgressBar
     ) -> None:
-        self._function = cloudpickle.dumps(function)
+        # A cluster's worker outlives the run, and must not take the next run's function for this one.
+        self._function = cloudpickle.dumps((os.urandom(16), function))
         self._items = items
         self._workers = workers
         self._bar = bar
@@ -110,10 +112,10 @@ class Dispatcher:
         return done
 
 
-# A function may carry a model or a table, which a worker should unpack only once.
+# A function may carry a model, a table or a store of files. A worker unpacks it once, and keeps it for the run.
 @functools.lru_cache(maxsize=1)
 def _unpickle_once(function: bytes) -> Any:
-    return pickle.loads(function)
+    return pickle.loads(function)[1]
 
 
 def _run_batch(pickled_function: bytes, items: Sequence[Any]) -> tuple[list[Any], float]:

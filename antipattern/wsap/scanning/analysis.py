@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from wsap.config.settings import Settings
+from wsap.config.values import ModelChoice
 from wsap.detectors import load_model
+from wsap.detectors.detector import Model
 from wsap.detectors.verdicts import Judge
 from wsap.scanning.findings import with_findings
 from wsap.scanning.jobs import Analysis, Job, Measures
@@ -16,8 +19,9 @@ from wsap.support.collector import collector_paused
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.interface.view import Interface
-from wsap_metrics.reading import read_contract
+from wsap_metrics.reading import Reader, Store
 from wsap_metrics.reading.locations import SCHEMA_SUFFIXES
+from wsap_metrics.reading.store import per_file
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.correctness import missing_import
 from wsap_rules.rule import RuleContext, RunCheck
@@ -37,16 +41,20 @@ class Judgement(NamedTuple):
 
 
 @collector_paused()
-def analyse(job: Job[Measures]) -> Analysis[Measures]:
+def analyse(store: Store, job: Job[Measures]) -> Analysis[Measures]:
     path = job.opened(job.path)
     try:
-        judgement = judge(job, read_contract(path, job.access, job.data, schemas=True))
+        with Reader(store, job.access).borrow(path, job.data, schemas=True) as contract:
+            return _analysis(job, judge(store, job, contract))
     except InputError as error:
         failure = InputError(error.message, job.shown(error.path or path), error.line)
         is_folder, is_schema = os.path.isdir(path), path.lower().endswith(SCHEMA_SUFFIXES)
         return Analysis(ContractReport(job.shown(path), failure, is_folder=is_folder, is_schema=is_schema))
+
+
+def _analysis(job: Job[Measures], judgement: Judgement) -> Analysis[Measures]:
     interface, triage = judgement.interface, judgement.triage
-    contract, settings = interface.contract, triage.job.settings
+    contract, settings = interface.contract, triage.settings
     comments = triage.suppressions.with_use(completed_checks(settings, contract.complete, triage.errors))
     summaries = {}
     for name, rule in settings.rule_set.items():
@@ -61,30 +69,38 @@ def analyse(job: Job[Measures]) -> Analysis[Measures]:
     return with_findings(Analysis(_report(job, judgement), (), comments, summaries, measures), triage)
 
 
-def judge(job: Job[Any], contract: Contract) -> Judgement:
+def model_of(store: Store, choice: ModelChoice | None) -> Model:
+    return _users_model(store, os.fspath(choice)) if isinstance(choice, Path) else load_model(choice)
+
+
+@per_file
+def _users_model(store: Store, path: str) -> Model:
+    return load_model(Path(path))
+
+
+def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
     """Run the selected rules that need only this contract."""
-    if contract.is_schema:
-        checks = job.settings.checks & job.settings.rule_set.schema_checks
-        job = job._replace(settings=job.settings._replace(checks=checks))
     interface = Interface(contract, job.settings.vocabulary)
-    model = load_model(job.settings.model)
-    triage = Triage(job, contract.name, comments_in(contract, job.settings.rule_set))
-    contract_judge = Judge(interface, model, job.settings.checks)
-    verdicts = {} if contract.is_schema else _verdicts(contract_judge, triage)
+    model = model_of(store, job.settings.model)
+    selected = job.settings.checks
+    if contract.is_schema:
+        selected &= job.settings.rule_set.schema_checks
+    contract_judge = Judge(interface, model, selected)
+    verdicts, failures = ({}, {}) if contract.is_schema else _verdicts(contract_judge, job.settings)
     class_metrics = contract_judge.class_metrics
     by_rule = {
         ANTIPATTERNS[label].rule.name: verdict
         for label, verdict in verdicts.items()
-        if ANTIPATTERNS[label].rule.name in job.settings.checks
+        if ANTIPATTERNS[label].rule.name in selected
     }
+    failed_rules = {ANTIPATTERNS[label].rule.name for label in failures}
     held_back = tuple(
-        name for name, verdict in by_rule.items() if verdict.held_back and name not in triage.errors
+        name for name, verdict in by_rule.items() if verdict.held_back and name not in failed_rules
     )
-    if held_back or (
-        not contract.complete and any(rule.needs_every_import for rule in job.settings.selected_rules)
-    ):
-        triage.job = job._replace(settings=_with_missing_imports_checked(job.settings))
-    settings = triage.job.settings
+    settings = _settings_for(contract, job.settings._replace(checks=selected), held_back)
+    triage = Triage(job, contract.name, comments_in(contract, settings.rule_set), settings)
+    for label, failure in failures.items():
+        triage.fail(ANTIPATTERNS[label].rule, failure)
     for rule in settings.selected_rules:
         if not isinstance(rule.check, RunCheck):
             context = RuleContext(
@@ -119,19 +135,22 @@ def completed_checks(settings: Settings, complete: bool, failed_rules: Iterable[
     return settings.checks.difference(*(rules.selectors[name] for name in (*comparing, *failed_rules)))
 
 
-def _verdicts(contract_judge: Judge, triage: Triage) -> dict[str, Verdict]:
-    settings = triage.job.settings
-    verdicts = dict.fromkeys(ANTIPATTERNS, NO_VERDICT)
+def _verdicts(contract_judge: Judge, settings: Settings) -> tuple[dict[str, Verdict], dict[str, Exception]]:
+    """By label: every verdict, and why some could not be reached."""
+    verdicts, failures = dict.fromkeys(ANTIPATTERNS, NO_VERDICT), {}
     for label, antipattern in ANTIPATTERNS.items():
         try:
             verdicts[label] = contract_judge.verdict(label, settings.options_of(antipattern.rule))
         except Exception as error:
-            triage.fail(antipattern.rule, error)
-    return verdicts
+            failures[label] = error
+    return verdicts, failures
 
 
-def _with_missing_imports_checked(settings: Settings) -> Settings:
+def _settings_for(contract: Contract, settings: Settings, held_back: tuple[str, ...]) -> Settings:
     """A scan must not pass in silence with a part unchecked, unless the team ignores missing imports."""
+    is_partial = not contract.complete and any(rule.needs_every_import for rule in settings.selected_rules)
+    if not (held_back or is_partial):
+        return settings
     checks = settings.rule_set.selectors[missing_import.RULE.name] - settings.ignored
     return settings._replace(checks=settings.checks | checks)
 

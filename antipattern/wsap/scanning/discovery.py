@@ -4,19 +4,19 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from wsap_metrics.reading import Access, is_url
-from wsap_metrics.reading.locations import real_path
+from wsap.scanning.folders import inputs_in
+from wsap.scanning.fragments import Includers
+from wsap.workspace import Workspace
+from wsap_metrics.reading import Reader, ReaderFor, Store, is_url
 
 STANDARD_INPUT = "-"
 Filter = Callable[[Path], bool]
-# How to read the contract at a path.
-AccessFor = Callable[[str], Access]
 
 
 def find_contracts(
     paths: Sequence[str],
     excluded: Filter = lambda path: False,
-    access_for: AccessFor | None = None,
+    reader_for: ReaderFor | None = None,
     *,
     schemas: bool = False,
 ) -> list[str]:
@@ -27,39 +27,35 @@ def find_contracts(
     A folder that cannot be read is in the result too, and so is a named one that holds no contract. The
     reader refuses them, so they are reported like any other unusable input.
     """
-    default = Access().for_one_run()
-    access_for = access_for or (lambda path: default)
-    folders = [path for path in paths if _is_folder(path, access_for)]
+    default = Reader(Store())
+    reader_for = reader_for or (lambda path: default)
+    folders = [path for path in paths if _is_folder(path, reader_for)]
     inside: dict[str, list[str]] = {}
     if folders:
-        from wsap.scanning.folders import inputs_in  # A scan of named files starts sooner without it.
-
         files = [path for path in paths if path not in (*folders, STANDARD_INPUT) and not is_url(path)]
-        inside = inputs_in(folders, files, excluded, access_for, schemas)
-    return distinct((found for path in paths for found in inside.get(path, [path])), access_for)
+        inside = inputs_in(folders, files, excluded, reader_for, schemas)
+    return distinct((found for path in paths for found in inside.get(path, [path])), reader_for)
 
 
-def contracts_to_check(paths: Sequence[str], excluded: Filter, access_for: AccessFor) -> list[str]:
+def contracts_to_check(paths: Sequence[str], workspace: Workspace) -> list[str]:
     """What a scan takes: `find_contracts` with schemas, and in place of a fragment, what includes it."""
-    found = find_contracts(paths, excluded, access_for, schemas=True)
+    found = find_contracts(paths, workspace.excludes, workspace.reader, schemas=True)
     if all(path.lower().endswith(".wsdl") or path == STANDARD_INPUT or is_url(path) for path in found):
         return found
-    from wsap.scanning.fragments import Includers
-
-    includers = Includers(paths, excluded, access_for)
-    return distinct((whole for path in found for whole in includers.wholes(path)), access_for)
+    includers = Includers(paths, workspace)
+    return distinct((whole for path in found for whole in includers.wholes(path)), workspace.reader)
 
 
-def _is_folder(path: str, access_for: AccessFor) -> bool:
+def _is_folder(path: str, reader_for: ReaderFor) -> bool:
     if path == STANDARD_INPUT or is_url(path):
         return False
     # A folder of an earlier commit need not be on the disk.
-    return os.path.isdir(path) or bool(access_for(path).files.names(path))
+    return os.path.isdir(path) or bool(reader_for(path).store.files.names(path))
 
 
-def distinct(paths: Iterable[str], access_for: AccessFor) -> list[str]:
+def distinct(paths: Iterable[str], reader_for: ReaderFor) -> list[str]:
     """The first of the paths to each file."""
     first: dict[str, str] = {}
     for path in paths:
-        first.setdefault(path if is_url(path) else real_path(path, access_for(path)), path)
+        first.setdefault(path if is_url(path) else reader_for(path).store.real_path(path), path)
     return list(first.values())

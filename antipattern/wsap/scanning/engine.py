@@ -2,20 +2,22 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
 from wsap.config.rule_sources import joined
-from wsap.config.settings import SettingsFinder
-from wsap.detectors import load_model
 from wsap.parallel import Crashed, run_tasks
-from wsap.scanning.analysis import analyse
+from wsap.scanning.analysis import analyse, model_of
+from wsap.scanning.baselines.matching import with_baselines
+from wsap.scanning.baselines.updating import comparisons
 from wsap.scanning.jobs import Analysis, Job, Measures
 from wsap.scanning.results import ContractReport, FixedFile, Report, StaleEntry
 from wsap.scanning.run_checks import run_rules_of, with_run_findings
+from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
 from wsap_metrics.interface.view import Interface
-from wsap_metrics.reading import Access, is_url
+from wsap_metrics.reading import Store, is_url
 from wsap_metrics.reading.locations import without_credentials
 
 # Less than this is scanned before workers could start.
@@ -29,6 +31,7 @@ class Run(NamedTuple, Generic[Measures]):
     analyses: list[Analysis[Measures]]
     stale_entries: tuple[StaleEntry, ...] = ()
     fixed_files: tuple[FixedFile, ...] = ()
+    refused_fixes: tuple[str, ...] = ()
     # The analyses without what the rules across the run added.
     own_analyses: Sequence[Analysis[Measures]] = ()
 
@@ -40,12 +43,12 @@ class Run(NamedTuple, Generic[Measures]):
     def report(self) -> Report:
         rule_sources = joined(job.settings.rule_sources for job in self.jobs)
         contracts = tuple(analysis.report for analysis in self.analyses)
-        return Report(contracts, rule_sources, self.stale_entries, self.fixed_files)
+        return Report(contracts, rule_sources, self.stale_entries, self.fixed_files, self.refused_fixes)
 
 
 def plan(
     contracts: Sequence[str],
-    finder: SettingsFinder,
+    workspace: Workspace,
     *,
     record: bool = False,
     measure: Callable[[Interface], Measures] | None = None,
@@ -53,48 +56,48 @@ def plan(
     """A job for each contract. An unusable configuration, model or baseline raises here, before any work."""
     _refuse_to_spread_credentials(list(filter(is_url, contracts)))
     jobs = [
-        Job(path, finder.settings(path), finder.access(path), record=record, measure=measure)
+        Job(path, workspace.settings(path), workspace.reader(path).access, record=record, measure=measure)
         for path in contracts
     ]
     for model in {job.settings.model for job in jobs}:
-        load_model(model)
+        model_of(workspace.store, model)
     run_rules = frozenset(rule.name for rule, _ in run_rules_of(jobs))
     jobs = [job._replace(summarised_for=run_rules) for job in jobs]
     if not _uses_a_baseline(jobs):
         return jobs
-    from wsap.scanning.baselines.matching import with_baselines
-
-    return with_baselines(jobs)
+    return with_baselines(jobs, workspace.files)
 
 
 def execute(
+    store: Store,
     jobs: list[Job[Measures]],
     processes: int | None = None,
     scheduler: str | None = None,
 ) -> Run[Measures]:
     if scheduler:
         jobs = list(map(_for_a_cluster, jobs))
-    return _concluded(jobs, _analysed(jobs, processes, scheduler))
+    return _concluded(jobs, _analysed(store, jobs, processes, scheduler))
 
 
-def rescanned(run: Run[Measures], positions: Sequence[int], processes: int | None = None) -> Run[Measures]:
-    """A run, after a change to the files of the contracts at these positions."""
-    # Under a new number, reads share nothing with the earlier ones.
-    number = Access().for_one_run().run
-    jobs = [job._replace(access=job.access._replace(run=number)) for job in run.jobs]
+def rescanned(
+    store: Store, run: Run[Measures], positions: Sequence[int], processes: int | None = None
+) -> Run[Measures]:
+    """A run, after the store was told of a change to the files of the contracts at these positions."""
     analyses = list(run.own_analyses)
-    fresh = _analysed([jobs[position] for position in positions], processes, None)
+    fresh = _analysed(store, [run.jobs[position] for position in positions], processes, None)
     for position, analysis in zip(positions, fresh, strict=True):
         analyses[position] = analysis
-    return _concluded(jobs, analyses)
+    return _concluded(run.jobs, analyses)
 
 
 def _analysed(
-    jobs: list[Job[Measures]], processes: int | None, scheduler: str | None
+    store: Store, jobs: list[Job[Measures]], processes: int | None, scheduler: str | None
 ) -> list[Analysis[Measures]]:
     if not scheduler and processes is None and not worth_workers(jobs):
         processes = 1
-    results = run_tasks(analyse, jobs, jobs=processes, scheduler=scheduler, label="Scanning", brief=True)
+    results = run_tasks(
+        partial(analyse, store), jobs, jobs=processes, scheduler=scheduler, label="Scanning", brief=True
+    )
     return [
         _failed(job, result) if isinstance(result, Crashed) else result
         for job, result in zip(jobs, results, strict=True)
@@ -105,8 +108,6 @@ def _concluded(jobs: list[Job[Measures]], analyses: list[Analysis[Measures]]) ->
     run = Run(jobs, with_run_findings(jobs, analyses), own_analyses=tuple(analyses))
     if not _uses_a_baseline(jobs):
         return run
-    from wsap.scanning.baselines.updating import comparisons
-
     stale = (entry for comparison in comparisons(run.scanned) for entry in comparison.stale())
     return run._replace(stale_entries=tuple(stale))
 
@@ -129,7 +130,7 @@ def _for_a_cluster(job: Job[Measures]) -> Job[Measures]:
 
 def _refuse_to_spread_credentials(urls: list[str]) -> None:
     if len(urls) > 1:
-        from wsap_metrics.reading.locating.downloads import has_credentials, origin
+        from wsap_metrics.reading.locating.downloads import has_credentials, origin  # Loads requests.
 
         if has_credentials() and len(set(map(origin, urls))) > 1:
             raise InputError(

@@ -11,14 +11,15 @@ from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
+from wsap.scanning.schemas import lone_schemas
 from wsap.support.git_files import GitFiles
-from wsap.support.repository import list_files
+from wsap.support.repository import Listing, list_files
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access
+from wsap_metrics.reading import Reader, ReaderFor
 from wsap_metrics.reading.dependencies.changes import imported_wsdl_files
-from wsap_metrics.reading.files import Files
-from wsap_metrics.reading.locations import SCHEMA_SUFFIXES, real_path
+from wsap_metrics.reading.files import EditedFiles, Files
+from wsap_metrics.reading.locations import SCHEMA_SUFFIXES
 from wsap_metrics.reading.parsing.documents import LANGUAGES, Language
 
 _SERVICE_TAG = re.compile(rb"[<:]service\s")
@@ -43,16 +44,16 @@ def inputs_in(
     folders: Sequence[str],
     named_files: Sequence[str],
     excluded: Callable[[Path], bool],
-    access_for: Callable[[str], Access],
+    reader_for: ReaderFor,
     schemas: bool,
 ) -> dict[str, list[str]]:
     """Each folder's root contracts and unreadable subfolders. One that has neither stands for itself."""
-    searched = {folder: search_folder(Path(folder), excluded, access_for(folder).files) for folder in folders}
-    roots = root_contracts([file for found in searched.values() for file in found.wsdl_files], access_for)
+    searched = {
+        folder: search_folder(Path(folder), excluded, reader_for(folder).store.files) for folder in folders
+    }
+    roots = root_contracts([file for found in searched.values() for file in found.wsdl_files], reader_for)
     if schemas and (schema_files := [file for found in searched.values() for file in found.schema_files]):
-        from wsap.scanning.schemas import lone_schemas
-
-        roots += lone_schemas(schema_files, [*roots, *named_files], access_for)
+        roots += lone_schemas(schema_files, [*roots, *named_files], reader_for)
     is_root = set(roots).__contains__
     inputs = {}
     for folder, found in searched.items():
@@ -65,6 +66,8 @@ def inputs_in(
 def search_folder(folder: Path, excluded: Callable[[Path], bool], files: Files) -> Found:
     listing = (files.list_files if isinstance(files, GitFiles) else list_files)(folder, _may_be_document)
     by_language: dict[Language, list[str]] = {"wsdl": [], "xsd": []}
+    if isinstance(files, EditedFiles):
+        listing = Listing.in_order([*listing.files, *files.new_files_in(folder)], listing.unreadable)
     for file in listing.files:
         if (language := language_of(file, files)) and not excluded(file):
             by_language[language].append(file.as_posix())
@@ -94,7 +97,7 @@ def _may_be_document(name: str) -> bool:
 def _language_of_root(file: Path, files: Files) -> Language | None:
     parser = etree.XMLPullParser(("start",), resolve_entities=False, recover=True)
     try:
-        with _opened(file, files) as stream:
+        with files.open(os.fspath(file)) as stream:
             for chunk in islice(_chunks(stream), _MOST_CHUNKS):
                 parser.feed(chunk)
                 for _, root in parser.read_events():
@@ -112,7 +115,7 @@ def _language_of_root(file: Path, files: Files) -> Language | None:
 
 def _language_of_broken(file: Path, files: Files) -> Language | None:
     """A merge conflict or a slip above the root must not hide a contract from the scan."""
-    with _opened(file, files) as stream:
+    with files.open(os.fspath(file)) as stream:
         root = _ROOT_TAG.search(stream.read(_HEAD_BYTES))
     if root and _ROOT_NAMESPACES[root[1]].encode() in root[0]:
         return "xsd" if root[1] == b"schema" else "wsdl"
@@ -127,19 +130,17 @@ def _chunks(stream: BinaryIO) -> Iterator[bytes | str]:
     return codecs.iterdecode(chunks, encoding, "replace") if encoding.startswith("utf-32") else chunks
 
 
-def _opened(file: Path, files: Files) -> BinaryIO:
-    return files.open(os.fspath(file)) if isinstance(files, GitFiles) else file.open("rb", buffering=0)
-
-
-def root_contracts(wsdl_files: Sequence[str], access_for: Callable[[str], Access]) -> list[str]:
+def root_contracts(wsdl_files: Sequence[str], reader_for: ReaderFor) -> list[str]:
     """The files that no other imports. Of some that import each other, the one with the service."""
     # Of several paths to one file, the first that is no link stands.
     paths: dict[str, str] = {}
     for path in sorted(wsdl_files, key=os.path.islink):
-        paths.setdefault(real_path(path, access_for(path)), path)
-    imports = {real: _imported(path, access_for(path)) for real, path in paths.items()}
+        paths.setdefault(reader_for(path).store.real_path(path), path)
+    imports = {real: _imported(path, reader_for(path)) for real, path in paths.items()}
     with_service = {
-        real for real, path in paths.items() if imports[real] and has_service(path, access_for(path))
+        real
+        for real, path in paths.items()
+        if imports[real] and has_service(path, reader_for(path).store.files)
     }
     roots: set[str] = set()
     reached: set[str] = set()
@@ -150,7 +151,7 @@ def root_contracts(wsdl_files: Sequence[str], access_for: Callable[[str], Access
         pending = [start]
         for file in pending:
             # An import may lead through a file that was not searched, and back.
-            imported = imports[file] if file in imports else _imported(file, access_for(paths[start]))
+            imported = imports[file] if file in imports else _imported(file, reader_for(paths[start]))
             roots -= imported
             pending += imported - reached
             reached |= imported
@@ -159,13 +160,13 @@ def root_contracts(wsdl_files: Sequence[str], access_for: Callable[[str], Access
     return [path for path in wsdl_files if path in kept]
 
 
-def _imported(path: str, access: Access) -> set[str]:
+def _imported(path: str, reader: Reader) -> set[str]:
     try:
-        return {real_path(file, access) for file in imported_wsdl_files(path, access)}
+        return set(map(reader.store.real_path, imported_wsdl_files(reader, path)))
     except InputError:
         return set()
 
 
-def has_service(path: str, access: Access) -> bool:
+def has_service(path: str, files: Files) -> bool:
     # Without its zero bytes, the tag can be found in UTF-16 too.
-    return _SERVICE_TAG.search(access.files.read(path).replace(b"\0", b"")) is not None
+    return _SERVICE_TAG.search(files.read(path).replace(b"\0", b"")) is not None

@@ -1,7 +1,7 @@
 """A schema that is only included is a fragment. By itself it may lack names, so its includers are checked."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,12 +13,12 @@ from wsap.scanning.surroundings import (
     project_around,
     scopes_around,
 )
-from wsap_metrics.contract.references import undefined_schema_references
+from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, is_url, read_contract
+from wsap_metrics.reading import Reader, is_url
 from wsap_metrics.reading.dependencies.glance import glance_at_imports
 from wsap_metrics.reading.dependencies.reach import Reach
-from wsap_metrics.reading.locations import file_name, real_path
+from wsap_metrics.reading.locations import file_name
 
 # A schema's own folder and the two above it.
 _NEARBY_FOLDERS = 3
@@ -29,17 +29,15 @@ _Index = dict[str, list[str]]
 
 
 class Includers:
-    def __init__(
-        self, scanned: Sequence[str], excluded: Callable[[Path], bool], access_for: Callable[[str], Access]
-    ) -> None:
+    def __init__(self, scanned: Sequence[str], workspace: Workspace) -> None:
         self._named = set(scanned)
         self._scanned_folders = [Path(os.path.abspath(path)) for path in scanned if os.path.isdir(path)]
-        self._excluded, self._access_for = excluded, access_for
+        self._workspace, self._store = workspace, workspace.store
         self._indexes: dict[tuple[Path, bool], _Index] = {}
 
     def wholes(self, path: str) -> list[str]:
         """The path itself or, for a fragment, the nearest documents that include it and are no fragments."""
-        files = self._access_for(path).files
+        files = self._store.files
         if is_url(path) or language_of(Path(path), files) != "xsd" or not files.is_file(path):
             return [path]
         wholes, pending, seen = [], [path], {os.path.realpath(path)}
@@ -54,16 +52,15 @@ class Includers:
 
     def _includers_of(self, document: str, is_named: bool) -> list[str]:
         """There are none if it is also imported, since it must then stand by itself."""
-        access = self._access_for(document)
-        real, name = real_path(document, access), os.path.basename(document).casefold()
+        real, name = self._store.real_path(document), os.path.basename(document).casefold()
         includers = []
         for index in self._indexes_for(document, is_named):
             for user in dict.fromkeys((*index.get(name, ()), *index.get(_ANY_NAME, ()))):
                 # It may belong to another project, whose configuration is no concern of this scan.
                 with suppress(InputError):
-                    if real_path(user, access) == real or self._excluded(Path(user)):
+                    if self._store.real_path(user) == real or self._workspace.excludes(Path(user)):
                         continue
-                    reach = Reach(user, self._access_for(user))
+                    reach = Reach(self._workspace.reader(user), user)
                     reach.settle({real})
                     if real in reach.imported:
                         return []
@@ -73,31 +70,34 @@ class Includers:
 
     def _indexes_for(self, document: str, is_named: bool) -> list[_Index]:
         """A whole project takes long to search, so that is kept for a schema which cannot stand by itself."""
-        folder, access = Path(os.path.abspath(document)).parent, self._access_for(document)
+        folder = Path(os.path.abspath(document)).parent
         scope = scopes_around(folder)[0] if is_named else project_around(folder)
         # Nothing in the scanned folders reaches a schema that was found there.
         if scope and not is_named and any(map(scope.is_relative_to, self._scanned_folders)):
             return []
-        if scope and _lacks_names(document, access):
-            return [self._index(scope, access, with_subfolders=True)]
+        if scope and _lacks_names(document, self._workspace.reader(document)):
+            return [self._index(scope, with_subfolders=True)]
         nearby = folders_up_from(folder)[:_NEARBY_FOLDERS]
-        return [self._index(above, access, with_subfolders=False) for above in nearby]
+        return [self._index(above, with_subfolders=False) for above in nearby]
 
-    def _index(self, folder: Path, access: Access, *, with_subfolders: bool) -> _Index:
+    def _index(self, folder: Path, *, with_subfolders: bool) -> _Index:
         if (key := (folder, with_subfolders)) not in self._indexes:
             index = self._indexes[key] = {}
-            for path in (documents_in if with_subfolders else documents_directly_in)(folder, access.files):
-                imports = glance_at_imports(path, access)
+            for path in (documents_in if with_subfolders else documents_directly_in)(
+                folder, self._store.files
+            ):
+                imports = glance_at_imports(self._store, path)
                 names = [file_name(sought.location).casefold() for sought in imports or ()]
                 for name in [_ANY_NAME] if imports is None else names:
                     index.setdefault(name, []).append(path)
         return self._indexes[key]
 
 
-def _lacks_names(schema: str, access: Access) -> bool:
+def _lacks_names(schema: str, reader: Reader) -> bool:
     """Or it lacks a namespace, and so takes that of what includes it."""
     try:
-        contract = read_contract(schema, access.offline(), schemas=True)
+        with reader.outline(schema) as loader:
+            loader.follow_imports()
+            return not loader.root.document.namespace or loader.lacks_schema_names()
     except InputError:
         return False
-    return not contract.root.namespace or any(undefined_schema_references(contract))

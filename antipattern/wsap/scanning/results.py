@@ -167,6 +167,8 @@ class Report(NamedTuple):
     rule_sources: RuleSources = RuleSources()
     stale_entries: tuple[StaleEntry, ...] = ()
     fixed_files: tuple[FixedFile, ...] = ()
+    # A sentence on each fix that was not made, with the reason.
+    refused_fixes: tuple[str, ...] = ()
 
     @property
     def rule_set(self) -> RuleSet:

@@ -11,9 +11,9 @@ from wsap_rules.rule import Rule, RunCheck, Summarised, Violation
 
 def run_rules_of(jobs: Sequence[Job[Any]]) -> list[tuple[Rule, RunCheck[Any]]]:
     """Those that any contract selects. A rule that compares has nothing to do in a run of one."""
-    # Most contracts share their settings.
-    distinct_settings = {id(job.settings): job.settings for job in jobs}.values()
-    rules = {rule.name: rule for settings in distinct_settings for rule in settings.selected_rules}
+    # Most contracts select the same rules.
+    selections = {(job.settings.rule_sources, job.settings.checks): job.settings for job in jobs}.values()
+    rules = {rule.name: rule for settings in selections for rule in settings.selected_rules}
     return [
         (rule, rule.check)
         for rule in rules.values()
@@ -27,7 +27,9 @@ def with_run_findings(
     results = list(analyses)
 
     def triage_of(index: int) -> Triage:
-        return Triage(jobs[index], analyses[index].report.name, analyses[index].comments)
+        return Triage(
+            jobs[index], analyses[index].report.name, analyses[index].comments, jobs[index].settings
+        )
 
     for rule, run_check in run_rules_of(jobs):
         indices = [index for index, each in enumerate(analyses) if each.summaries.get(rule.name) is not None]

@@ -3,15 +3,13 @@
 import os
 import tempfile
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
-from wsap.config.settings import SettingsFinder
 from wsap.config.toml_files import configuration_in
 from wsap.scanning.folders import language_of, search_folder
 from wsap.support.repository import repository_root
+from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.dependencies.changes import Change
 from wsap_metrics.reading.files import Files
 from wsap_metrics.reading.locations import relative_path
 
@@ -55,17 +53,17 @@ def documents_in(scope: Path, files: Files) -> list[str]:
     return found.wsdl_files + found.schema_files
 
 
-def documents_using(paths: Sequence[str], scope: Path, finder: SettingsFinder) -> list[str]:
+def documents_using(paths: Sequence[str], scope: Path, workspace: Workspace) -> list[str]:
     """The documents below a folder that are among some files, or depend on one."""
-    change = cache(lambda access: Change(paths, access))
+    change = workspace.change_to(paths)
 
     def uses(document: str) -> bool:
         try:
-            return change(finder.access(document)).affects(document)
+            return change.affects(document)
         except InputError:
             return False  # Another project's configuration is no concern of this scan.
 
-    return list(filter(uses, documents_in(scope, finder.access(paths[0]).files)))
+    return list(filter(uses, documents_in(scope, workspace.files)))
 
 
 def documents_directly_in(folder: Path, files: Files) -> list[str]:

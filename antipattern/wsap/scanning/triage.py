@@ -1,10 +1,11 @@
 """What becomes of a violation, whatever kind of rule found it: it is silenced, accepted or reported."""
 
-from _blake2 import blake2b  # hashlib has the same one, but first loads OpenSSL, which is slow.
 from collections.abc import Iterable
+from hashlib import blake2b
 from typing import Any, Literal, NamedTuple
 
 from wsap.config.levels import could_fail
+from wsap.config.settings import Settings
 from wsap.scanning.jobs import Accepted, Job, Recorded
 from wsap.scanning.results import RuleError
 from wsap.scanning.suppressions import Suppressions
@@ -30,8 +31,10 @@ class Occurrence(NamedTuple):
 class Triage:
     """One contract's violations, set against its settings, comments and baseline."""
 
-    def __init__(self, job: Job[Any], service: str, comments: Iterable[Comment]) -> None:
+    def __init__(self, job: Job[Any], service: str, comments: Iterable[Comment], settings: Settings) -> None:
+        """`settings` are the job's, with the checks that apply to its contract."""
         self.job = job
+        self.settings = settings
         self.service = service
         self.suppressions = Suppressions(comments)
         self.occurrences: list[Occurrence] = []
@@ -39,7 +42,7 @@ class Triage:
         self.errors: dict[str, RuleError] = {}
 
     def add(self, rule: Rule, violations: Iterable[Violation]) -> None:
-        settings = self.job.settings
+        settings = self.settings
         seen: dict[str, int] = {}
         for violation in violations:
             if not isinstance(violation.place, Place | Location):
@@ -79,7 +82,7 @@ class Triage:
 
     def fail(self, rule: Rule, error: Exception) -> None:
         """A rule that raises is named, and does not cost the contract its other findings."""
-        if self.job.settings.checks.isdisjoint(self.job.settings.rule_set.selectors[rule.name]):
+        if self.settings.checks.isdisjoint(self.settings.rule_set.selectors[rule.name]):
             return
         unexpected = f"It failed with {type(error).__name__}: {error}"
         reason = error.message if isinstance(error, InputError) else unexpected

@@ -4,7 +4,6 @@ Paths stay those of the working tree. A file outside the repository is read from
 """
 
 import os
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -33,24 +32,13 @@ class GitFiles(Files, ABC):
         self.root, self.online = root, online
         # Folders that a build fills. They are read from the disk, although git does not have them.
         self.built: tuple[Path, ...] = ()
-        # What the repository holds may change between one of these objects and the next.
-        self._identity = (os.fspath(root), time.perf_counter_ns())
         # The files and submodules that were looked for, and whose content is not here. By absolute path.
         self.unavailable: dict[str, UnavailableError] = {}
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, GitFiles) and self._identity == other._identity
-
-    def __hash__(self) -> int:
-        return hash(self._identity)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A worker lists the files once for itself, which is cheaper than getting them with each task."""
-        listings = ("_tree", "_stores", "_index", "_tracked", "unavailable")
-        return _in_worker, (
-            type(self),
-            {key: value for key, value in vars(self).items() if key not in listings},
-        )
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker lists the files for itself, which is cheaper than being sent them."""
+        listings = ("_tree", "_stores", "_index", "_tracked")
+        return {key: value for key, value in vars(self).items() if key not in listings} | {"unavailable": {}}
 
     @property
     @abstractmethod
@@ -92,12 +80,11 @@ class GitFiles(Files, ABC):
         raise InputError(self.why_missing(path), path)
 
     def open(self, path: str) -> BinaryIO:
-        """For reading just the start of a file."""
         if self._name_in_tree(path := self._through_links(path)) is None:
             with open(path, "rb") as stream:
                 is_pointer = LFS_POINTER.match(stream.read(_POINTER_BYTES))
             if not is_pointer:
-                return open(path, "rb", buffering=0)
+                return super().open(path)
         return BytesIO(self.read(path))
 
     def check_submodule(self, path: str) -> None:
@@ -150,18 +137,6 @@ class GitFiles(Files, ABC):
             for name in (*tree.files, *tree.links)
             if name.startswith(prefix) and wanted(name.rpartition("/")[2])
         ]
-
-
-_OF_THIS_WORKER: dict[object, GitFiles] = {}
-
-
-def _in_worker(kind: type[GitFiles], state: dict[str, Any]) -> GitFiles:
-    if state["_identity"] not in _OF_THIS_WORKER:
-        files = kind.__new__(kind)
-        vars(files).update(state, unavailable={})
-        _OF_THIS_WORKER.clear()
-        _OF_THIS_WORKER[state["_identity"]] = files
-    return _OF_THIS_WORKER[state["_identity"]]
 
 
 class RevisionFiles(GitFiles):

@@ -1,6 +1,7 @@
 """Questions about a repository's commits. Paths in the answers are from its root."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,7 +52,7 @@ def commits_being_merged(root: Path) -> list[str]:
     return [commit for head in heads if (commit := commit_of(root, head))]
 
 
-def published_merges(root: Path, base: str, tip: str) -> list[str]:
+def _published_merges(root: Path, base: str, tip: str) -> list[str]:
     """The commits that were merged into a branch since `base`, and that a remote has already."""
     merges = run_git(root, "rev-list", "--first-parent", "--merges", "--parents", tip, f"^{base}")
     parents = [parent for line in merges.stdout.decode().splitlines() for parent in line.split()[2:]]
@@ -62,7 +63,7 @@ def published_merges(root: Path, base: str, tip: str) -> list[str]:
     ]
 
 
-def published_base(root: Path, tip: str) -> str | None:
+def _published_base(root: Path, tip: str) -> str | None:
     """The commit that a remote has already, and on which a branch's unpublished commits stand."""
     unpublished = run_git(root, "rev-list", "--first-parent", tip, "--not", "--remotes").stdout.split()
     return commit_of(root, f"{unpublished[-1].decode()}^") if unpublished else None
@@ -71,13 +72,23 @@ def published_base(root: Path, tip: str) -> str | None:
 class Range(NamedTuple):
     base: str
     tip: str
-    is_push: bool
+    # The tips of other branches that a push merges in, and that a remote has already.
+    merged: Sequence[str] = ()
 
 
-def range_from_pre_commit() -> Range | None:
-    """pre-commit gives one before a push, and in `pre-commit run --from-ref`."""
-    base, tip = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    return Range(base, tip, "PRE_COMMIT_REMOTE_NAME" in os.environ) if base and tip else None
+def range_from_pre_commit(root: Path) -> Range | None:
+    """The commits to judge, from where they fork. pre-commit names some before a push, and with `--from-ref`."""
+    first, last = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if not (first and last):
+        return None
+    tip, start = existing_commit(root, last), existing_commit(root, first)
+    base = merge_base(root, start, tip) or start
+    if "PRE_COMMIT_REMOTE_NAME" not in os.environ:
+        return Range(base, tip)
+    if base != start:
+        # The push is forced. After a rebase, the commits since the old fork include those of the other branch.
+        base = _published_base(root, tip) or base
+    return Range(base, tip, _published_merges(root, base, tip))
 
 
 class FileChange(NamedTuple):

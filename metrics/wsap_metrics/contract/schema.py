@@ -5,11 +5,11 @@ look it up with `.get`. Names in the 1999 and 2000 schema drafts are given in th
 """
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from functools import wraps
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from wsap_metrics.contract.imports import Import
+from wsap_metrics.contract.memory import Memory
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.source import Place
 
@@ -231,23 +231,10 @@ class SchemaDocument:
         self.imported_namespaces = frozenset(
             xml_import.namespace or "" for xml_import in imports if xml_import.kind == "import"
         )
-        self._results: dict[object, Any] = {}
+        self.memory: Memory = {}
 
 
 _Result = TypeVar("_Result")
-
-
-def per_document(function: Callable[[SchemaDocument], _Result]) -> Callable[[SchemaDocument], _Result]:
-    """Work a result out once for all the contracts that share a schema. It must depend on that schema alone."""
-
-    @wraps(function)
-    def remembered(document: SchemaDocument) -> _Result:
-        if function not in document._results:
-            document._results[function] = function(document)
-        result: _Result = document._results[function]
-        return result
-
-    return remembered
 
 
 def merged(tables: Sequence[Mapping[QName, _Result]]) -> dict[QName, _Result]:

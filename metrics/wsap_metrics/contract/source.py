@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from wsap_metrics.contract.markup import ByteRange, Markup, Span, WrittenAttribute
+from wsap_metrics.contract.memory import Memory, remembered
 from wsap_metrics.contract.namespaces import XML
 
 __all__ = ["ByteRange", "Directive", "Node", "Place", "Source", "Span", "XmlDeclaration"]
@@ -31,9 +32,10 @@ class XmlDeclaration(NamedTuple):
 
 
 class Source:
-    """A file's bytes and its tree. Contracts that import the same file share it, so never change the tree."""
+    """A file's bytes and its tree. Contracts that import the file, or a copy, share it: never change the tree."""
 
     def __init__(self, path: str, data: bytes, root: Node, codec: str, entities: Mapping[str, str]) -> None:
+        # Of the copy that is in use. The store changes it only while no contract holds this.
         self.path = path
         self.data = data
         self.root = root
@@ -42,7 +44,7 @@ class Source:
         self.markup = Markup(data, codec, entities)
         self.directives: list[Directive] = []
         self._numbers = dict(zip(root.iter(etree.Element), count()))
-        self._mentions: dict[str, bool] = {}
+        self.memory: Memory = {}
 
     def __repr__(self) -> str:
         return f"Source({self.path!r})"
@@ -50,11 +52,10 @@ class Source:
     def place(self, node: Node) -> "Place":
         return Place(self, self._numbers[node])
 
+    @remembered
     def mentions(self, word: str) -> bool:
         """Whether a word is written anywhere in the file. If not, a search of the tree can be spared."""
-        if word not in self._mentions:
-            self._mentions[word] = word.encode(self.codec) in self.data
-        return self._mentions[word]
+        return word.encode(self.codec) in self.data
 
     @cached_property
     def nodes(self) -> list[Node]:

@@ -7,6 +7,7 @@ members refer to, until nothing changes. That follows no chain of references and
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import (
     Attribute,
@@ -21,7 +22,6 @@ from wsap_metrics.contract.schema import (
     SimpleType,
     Wildcard,
     merged,
-    per_document,
 )
 
 # Past this depth, types are alike only if they refer to the very same types.
@@ -126,7 +126,7 @@ def _shapes(schema: Schema) -> _Shapes:
     return named, [shape for _, anonymous in parts for shape in anonymous]
 
 
-@per_document
+@remembered
 def _shapes_in(document: SchemaDocument) -> _Shapes:
     return _shapes_of(document.definitions["type"])
 

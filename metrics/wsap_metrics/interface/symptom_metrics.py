@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from wsap_metrics.contract.schema import SchemaDocument, per_document
+from wsap_metrics.contract.memory import remembered
+from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.fragments import MOST_FIELDS, count_fields, is_follow_up
 from wsap_metrics.interface.grouping import SMALLEST_SUBJECT
@@ -69,7 +70,7 @@ def _record_types(interface: Interface) -> float:
     return max(0, sum(map(_complex_types_in, contract.schema.documents)) - len(wrappers))
 
 
-@per_document
+@remembered
 def _complex_types_in(document: SchemaDocument) -> int:
     return sum(1 for _ in document.place.node.iter("{*}complexType"))
 

@@ -3,7 +3,11 @@
 from collections.abc import Collection
 from typing import Literal
 
-from wsap_metrics.contract.references import undefined_schema_references, undefined_wsdl_references
+from wsap_metrics.contract.references import (
+    is_standard,
+    undefined_schema_references,
+    undefined_wsdl_references,
+)
 from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import (
@@ -19,6 +23,7 @@ from wsap_metrics.contract.wsdl import (
 from wsap_metrics.reading.derived import inherit_substituted_types, redefine
 from wsap_metrics.reading.parsing.contents import Contents
 from wsap_metrics.reading.parsing.documents import WSDL11_ROOT, Document
+from wsap_metrics.reading.parsing.outlines import SchemaOutline
 
 # Local names, by their language and namespace.
 Names = dict[tuple[str, str], set[str]]
@@ -36,7 +41,7 @@ class Assembly:
         self._messages: dict[QName, Message] = {}
         self._schemas: list[SchemaDocument] = []
         self._schema_namespaces: set[str] = set()
-        self._unresolved_schemas: list[SchemaDocument] = []
+        self._unresolved_schemas: list[SchemaDocument | SchemaOutline] = []
         # It grows while missing documents are searched for. Only its names count.
         self._defined = Schema.of([])
 
@@ -57,8 +62,9 @@ class Assembly:
                 port_type = first._replace(operations=first.operations + port_type.operations)
             self._port_types[port_type.name] = port_type
         self._schemas += contents.schemas
-        self._unresolved_schemas += contents.schemas
-        self._schema_namespaces.update(schema.namespace for schema in contents.schemas)
+        for schemas in (contents.schemas, contents.outlines):
+            self._unresolved_schemas += schemas
+            self._schema_namespaces.update(schema.namespace for schema in schemas)
 
     def has_namespace(self, xml_import: Import) -> bool:
         """Whether a document of the import's namespace has come by another way."""
@@ -74,23 +80,29 @@ class Assembly:
     def undefined_names(self, languages: Collection[str]) -> Names:
         """The names that are used and not yet defined."""
         names: Names = {}
-        contract = self._contract(self._defined._replace(documents=self._unresolved_schemas))
+        contract = self._contract(self._defined)
         if "wsdl" in languages:
             for use in undefined_wsdl_references(contract):
                 names.setdefault(("wsdl", use.name.namespace), set()).add(use.name.local)
         if "xsd" not in languages:
             return names
-        for kind, table in self._defined.by_kind().items():
+        tables = self._defined.by_kind()
+        for kind, table in tables.items():
             for schema in self._unresolved_schemas:
                 table.update(schema.definitions[kind])
-        unresolved = set()
-        for use in undefined_schema_references(contract):
-            names.setdefault(("xsd", use.name.namespace), set()).add(use.name.local)
-            unresolved.add(use.place.source)
-        # A schema whose names are all defined need not be looked at again.
-        self._unresolved_schemas = [
-            schema for schema in self._unresolved_schemas if schema.place.source in unresolved
-        ]
+        # This contract has no schemas, so these are the names in its messages' parts.
+        undefined = [use.name for use in undefined_schema_references(contract)]
+        schemas, self._unresolved_schemas = self._unresolved_schemas, []
+        for schema in schemas:
+            uses = schema.outside_references
+            # A schema whose names are all defined need not be looked at again.
+            if lacked := [
+                name for kind, name in uses if not (name in tables[kind] or is_standard(kind, name))
+            ]:
+                undefined += lacked
+                self._unresolved_schemas.append(schema)
+        for name in undefined:
+            names.setdefault(("xsd", name.namespace), set()).add(name.local)
         return names
 
     def finish(self, imports: tuple[Import, ...], allowances: tuple[Allowance, ...]) -> Contract:

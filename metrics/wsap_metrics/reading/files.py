@@ -2,24 +2,17 @@
 
 import os
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from stat import S_ISREG
+from typing import BinaryIO
 
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import limits
 
 
 class Files:
-    """The disk. The reader looks at files only through this, so a subclass can show it others, such as a commit's.
-
-    Listings are remembered under the object, so two that show different files must not be equal.
-    """
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or type(self) is type(other) is Files
-
-    def __hash__(self) -> int:
-        return hash(type(self))
+    """The disk. Files are read only through this, so a subclass can show others, such as a commit's."""
 
     def is_file(self, path: str) -> bool:
         return os.path.isfile(path)
@@ -34,6 +27,10 @@ class Files:
     def why_missing(self, path: str) -> str:
         """What to tell the user about a path for which `is_file` is false."""
         return "There is no such file."
+
+    def open(self, path: str) -> BinaryIO:
+        """For reading just the start of a file."""
+        return open(path, "rb", buffering=0)
 
     def read(self, path: str) -> bytes:
         try:
@@ -78,6 +75,16 @@ class EditedFiles(Files):
 
     def why_missing(self, path: str) -> str:
         return self._beneath.why_missing(path)
+
+    def open(self, path: str) -> BinaryIO:
+        data = self._contents.get(os.path.realpath(path))
+        return self._beneath.open(path) if data is None else BytesIO(data)
+
+    def new_files_in(self, folder: Path) -> list[Path]:
+        """The files below a folder that have not been saved yet."""
+        top = os.path.realpath(folder)
+        new = (Path(path) for path in self._contents if not self._beneath.is_file(path))
+        return [folder / path.relative_to(top) for path in new if path.is_relative_to(top)]
 
     def read(self, path: str) -> bytes:
         data = self._contents.get(os.path.realpath(path))

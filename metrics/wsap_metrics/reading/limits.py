@@ -8,7 +8,7 @@ DOCUMENT_TAGS = 3_000_000
 DOWNLOADED_BYTES = 128 * MIB
 CONTRACT_DOCUMENTS = 2000
 REDIRECTS = 5
-# The size of the imported files that a process keeps parsed. Parsing makes a file up to 30 times as large.
+# The size of the imported files that a store keeps parsed. Parsing makes a file up to 30 times as large.
 SHARED_BYTES = 16 * MIB
 # libxml2 has these two built in.
 NESTING = 256

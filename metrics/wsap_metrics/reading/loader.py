@@ -10,39 +10,19 @@ from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import Allowance, AllowanceKind, Contract, Import
 from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import limits
-from wsap_metrics.reading.access import Access
 from wsap_metrics.reading.assembly import Assembly, Names
+from wsap_metrics.reading.locating.access import Access
 from wsap_metrics.reading.locating.locator import Locator
 from wsap_metrics.reading.locating.neighbours import Neighbourhood, Sought
-from wsap_metrics.reading.locations import file_name, is_remote, is_url, location_of, real_path, resource_name
+from wsap_metrics.reading.locations import file_name, is_remote, is_url, location_of, resource_name
 from wsap_metrics.reading.parsing import refusals
-from wsap_metrics.reading.parsing.contents import SHARED_FILES, ParsedFile
-from wsap_metrics.reading.parsing.documents import parse_document
+from wsap_metrics.reading.parsing.contents import ParsedFile
+from wsap_metrics.reading.store import Store
 
 if TYPE_CHECKING:
     from wsap_metrics.reading.locating.downloads import Downloader
 
 _CANDIDATES_NAMED = 4
-
-
-def read_contract(
-    path: str | os.PathLike[str],
-    access: Access | None = None,
-    data: bytes | None = None,
-    *,
-    schemas: bool = False,
-) -> Contract:
-    """Read a WSDL file or URL with its imports. `data`, if given, stands in for the file's content.
-
-    With `schemas`, the file may also be an XML Schema, which is then a contract of its own.
-
-    Raises `InputError` if it is not a contract. An import that cannot be read only makes it incomplete.
-    """
-    loader = Loader(os.fspath(path), access or Access(), data)
-    source = loader.root.document.source
-    if loader.root.document.language == "xsd" and not schemas:
-        raise InputError(refusals.BARE_SCHEMA, source.path, source.place(source.root).line)
-    return loader.load()
 
 
 def needs_no_document(sought: Sought) -> bool:
@@ -54,10 +34,13 @@ def needs_no_document(sought: Sought) -> bool:
 class Loader:
     """Follows each location first. The imports that this leaves are then searched for by their namespaces."""
 
-    def __init__(self, path: str, access: Access, data: bytes | None = None) -> None:
-        self._path = path
-        self._access = access if access.run else access.for_one_run()
-        self.locator = Locator(path, self._access)
+    def __init__(
+        self, store: Store, access: Access, path: str, data: bytes | None = None, *, outline: bool = False
+    ) -> None:
+        """With `outline` the schemas are not modelled, so it can `follow_imports` but not `load`."""
+        self._store, self._access, self._path, self._outline = store, access, path, outline
+        self.locator = Locator(store, access, path)
+        self._taken: list[ParsedFile] = []
         # By real path, or by address.
         self._opened: dict[str, ParsedFile | InputError] = {}
         self._added: set[tuple[Source, str]] = set()
@@ -68,7 +51,16 @@ class Loader:
         self.root = self._open(path, data)
         self._assembly = Assembly(self.root.document)
 
-    def load(self) -> Contract:
+    def load(self, *, schemas: bool) -> Contract:
+        source = self.root.document.source
+        if self.root.document.language == "xsd" and not schemas:
+            raise InputError(refusals.BARE_SCHEMA, source.path, source.place(source.root).line)
+        imports = self.follow_imports()
+        # A schema that is included in two namespaces is read twice, with the same allowances.
+        return self._assembly.finish(imports, tuple(dict.fromkeys(self._allowances)))
+
+    def follow_imports(self) -> tuple[Import, ...]:
+        """Every import of the contract, with what it led to."""
         self._add(self.root, "")
         while True:
             while self._pending:
@@ -79,8 +71,15 @@ class Loader:
             if not self._search(undefined):
                 break
         self._settled += [self._given_up(xml_import, undefined) for xml_import in self._missing]
-        # A schema that is included in two namespaces is read twice, with the same allowances.
-        return self._assembly.finish(tuple(self._settled), tuple(dict.fromkeys(self._allowances)))
+        return tuple(self._settled)
+
+    def lacks_schema_names(self) -> bool:
+        return bool(self._assembly.undefined_names({"xsd"}))
+
+    def close(self) -> None:
+        """Let the files serve their copies, whose paths they will then bear."""
+        while self._taken:
+            self._store.parsed.release(self._taken.pop())
 
     @property
     def files(self) -> list[str]:
@@ -94,11 +93,11 @@ class Loader:
         return Downloader(self._path, self._access)
 
     def _open(self, location: str, data: bytes | None = None) -> ParsedFile:
-        key = location if is_url(location) else real_path(location, self._access)
+        key = location if is_url(location) else self._store.real_path(location)
         if key not in self._opened:
             try:
                 self._opened[key] = (
-                    self._download(location) if is_url(location) else self._read(location, data)
+                    self._download(location) if is_url(location) else self._read(location, key, data)
                 )
             except InputError as error:
                 self._opened[key] = error
@@ -107,13 +106,11 @@ class Loader:
             raise file
         return file
 
-    def _read(self, path: str, data: bytes | None) -> ParsedFile:
+    def _read(self, path: str, real_path: str, data: bytes | None) -> ParsedFile:
         if data is None:
-            data = self._access.files.read(path)
-        # A root is seldom imported by another, so it would only crowd out the files that are shared.
-        return (
-            ParsedFile(parse_document(data, path)) if path == self._path else SHARED_FILES.parse(data, path)
-        )
+            data = self._store.files.read(path)
+        self._taken.append(self._store.parsed.take(data, path, real_path, is_root=path == self._path))
+        return self._taken[-1]
 
     def _download(self, url: str) -> ParsedFile:
         download = self._downloader.download(url)
@@ -128,12 +125,13 @@ class Loader:
         """Add a document to the contract. Tell whether it is new."""
         document = file.document
         # A schema with no namespace of its own counts once for each namespace that includes it.
-        key = (document.source, document.namespace or includer_namespace)
+        namespace = document.namespace or includer_namespace
+        key = (document.source, namespace)
         if key in self._added:
             return False
         self._added.add(key)
         limits.check_documents(len(self._added), self._path)
-        contents = file.contents(includer_namespace)
+        contents = file.contents(namespace, self._outline)
         self._assembly.add(document, contents)
         self._allowances += document.allowances
         self._pending += contents.imports

@@ -1,19 +1,14 @@
-"""From an import's location, as people write it, to a file or an address."""
+"""The locations of imports as people write them: paths, addresses and Java resources."""
 
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin
 
 from wsap_metrics.contract.source import Node
-from wsap_metrics.contract.wsdl import AllowanceKind
-from wsap_metrics.reading.access import Access, once_per_run
 
 SCHEMA_SUFFIXES = (".xsd", ".xsd.xml")
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
-# A scheme has two letters or more, which tells it from a Windows drive.
-_HOST_OR_SCHEME = r"//|[A-Za-z][\w+.-]+:"
 
 
 def is_url(location: str) -> bool:
@@ -75,68 +70,3 @@ def location_of(path: str, folder: str) -> str:
     if os.path.isabs(relative):
         return Path(relative).as_uri()
     return re.sub(r"[%#?]", lambda sign: quote(sign[0]), relative)
-
-
-class Found(NamedTuple):
-    # A file or a URL.
-    path: str
-    # What had to be allowed for to find it, and the location that needs no allowance.
-    allowance: AllowanceKind | None = None
-    correction: str | None = None
-
-
-@once_per_run
-def local_file(folder: str, location: str, access: Access) -> Found | None:
-    """The file that a location names, allowing for backslashes, percent signs and letter case."""
-    written = re.sub(r"(?i)^file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", "", location.replace("\\", "/"))
-    decoded = unquote(written).replace("\\", "/")
-    for spelling in dict.fromkeys((decoded, written)):
-        # On Windows, merely looking at //host/share opens a connection.
-        if re.match(_HOST_OR_SCHEME, spelling) or "\0" in spelling:
-            continue
-        named = os.path.normpath(os.path.join(folder, spelling))
-        actual = _as_spelt_on_disk(named, spelling.count("/") + 1, access)
-        if not access.files.is_file(actual):
-            continue
-        path = actual.replace(os.sep, "/")
-        if actual != named:
-            return Found(path, "letter-case", location_of(path, folder))
-        if "\\" in unquote(location):
-            return Found(path, "backslash", location_of(path, folder))
-        if spelling != decoded:
-            return Found(path, "percent-sign", location_of(path, folder))
-        return Found(path)
-    return None
-
-
-def _as_spelt_on_disk(path: str, parts: int, access: Access) -> str:
-    """A path with its last parts in the letter case that their folders give them.
-
-    The folders are asked even if the path opens, since on Windows and macOS it opens in any letter case.
-    """
-    names: list[str] = []
-    while len(names) < parts and os.path.basename(path) not in ("", ".."):
-        path, name = os.path.split(path)
-        names.append(name)
-    for name in reversed(names):
-        spellings = folder_listing(path or ".", access).get(name.casefold(), ())
-        path = os.path.join(path, spellings[0] if len(spellings) == 1 else name)
-    return path
-
-
-@once_per_run
-def folder_listing(folder: str, access: Access) -> dict[str, list[str]]:
-    """The names in a folder, by their case-folded form. They are listed once in a run."""
-    names: dict[str, list[str]] = {}
-    for name in sorted(access.files.names(folder)):
-        names.setdefault(name.casefold(), []).append(name)
-    return names
-
-
-@once_per_run
-def real_path(path: str, access: Access) -> str:
-    """`os.path.realpath`, but with each folder resolved once in a run."""
-    folder, name = os.path.split(path)
-    if name in ("", ".", "..") or os.path.islink(path):
-        return os.path.realpath(path)
-    return os.path.join(real_path(folder, access), name)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
 
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.schema import (
     Attribute,
     ComplexType,
@@ -13,7 +14,6 @@ from wsap_metrics.contract.schema import (
     QName,
     Schema,
     SchemaDocument,
-    per_document,
 )
 from wsap_metrics.text.phrases import english_counts, identifier_words
 
@@ -35,7 +35,7 @@ def declared_names(by_kind: Mapping[str, Mapping[QName, object]]) -> Iterator[st
 
 def schema_word_counts(schema: Schema, other_names: list[str]) -> Counter[str]:
     """The English words of the distinct names. Imported schemas are counted once for all that share them."""
-    imported = tuple(document for document in schema.documents if not document.inline)
+    imported = tuple(_document_names(document) for document in schema.documents if not document.inline)
     imported_names, imported_counts = _names_and_counts(imported)
     inline = [_document_names(document) for document in schema.documents if document.inline]
     own_names = [name for name in dict.fromkeys(chain(other_names, *inline)) if name not in imported_names]
@@ -43,14 +43,14 @@ def schema_word_counts(schema: Schema, other_names: list[str]) -> Counter[str]:
 
 
 @lru_cache(8)
-def _names_and_counts(documents: tuple[SchemaDocument, ...]) -> tuple[set[str], Counter[str]]:
-    names = dict.fromkeys(chain.from_iterable(map(_document_names, documents)))
+def _names_and_counts(by_document: tuple[tuple[str, ...], ...]) -> tuple[set[str], Counter[str]]:
+    names = dict.fromkeys(chain.from_iterable(by_document))
     return set(names), english_counts(map(identifier_words, names))
 
 
-@per_document
-def _document_names(document: SchemaDocument) -> list[str]:
+@remembered
+def _document_names(document: SchemaDocument) -> tuple[str, ...]:
     by_kind: dict[str, dict[QName, object]] = defaultdict(dict)
     for component in document.components:
         by_kind[component.kind].setdefault(component.name, component.definition)
-    return list(dict.fromkeys(declared_names(by_kind)))
+    return tuple(dict.fromkeys(declared_names(by_kind)))

@@ -5,8 +5,9 @@ Undefined names and missing imports have rules of their own, and what follows fr
 
 from collections.abc import Callable, Iterator
 
-from wsap_metrics.contract.schema import SchemaDocument, per_document
-from wsap_metrics.contract.source import Place, Source, local_name
+from wsap_metrics.contract.memory import remembered
+from wsap_metrics.contract.schema import SchemaDocument
+from wsap_metrics.contract.source import Place, local_name
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.schema.components import Components
 from wsap_metrics.schema.versions import declares_xsd11
@@ -18,7 +19,7 @@ from wsap_metrics.validation.constraints.composition import (
 from wsap_metrics.validation.constraints.definitions import definition_problems
 from wsap_metrics.validation.constraints.keys import key_problems
 from wsap_metrics.validation.problems import Problem
-from wsap_metrics.validation.sharing import Dependencies
+from wsap_metrics.validation.sharing import Dependencies, SharedProblems
 from wsap_metrics.validation.syntax.xsd import syntax_problems
 from wsap_metrics.validation.versions import as_xsd11, dialect_problems, draft_problem, needs_xsd11
 
@@ -49,26 +50,28 @@ def _all_problems(contract: Contract) -> Iterator[Problem]:
         is_xsd11 = declares_xsd11(document) or any(problem.kind == "xsd11" for problem in own)
         yield from map(as_xsd11, own) if is_xsd11 else own
         yield from redefinition_problems(document, components, contract.complete)
-        key = dependencies.of(document)
-        remembered = _problems_by_dependencies(document) if key else {}
-        if key not in remembered:
-            problems = definition_problems(document, components, malformed)
-            remembered[key] = list(map(as_xsd11, problems) if is_xsd11 else problems)
-        yield from remembered[key]
+        files = dependencies.of(document)
+        shared = _shared_problems(document)
+        problems = shared.found_with(files)
+        if problems is None:
+            found = definition_problems(document, components, malformed)
+            problems = list(map(as_xsd11, found) if is_xsd11 else found)
+            shared.keep(files, problems)
+        yield from problems
     yield from import_problems(contract)
     yield from duplicate_problems(schema)
     yield from key_problems(contract)
 
 
-@per_document
+@remembered
 def _own_problems(document: SchemaDocument) -> list[Problem]:
     """What is wrong with a document, whatever the others hold."""
     return [] if draft_problem(document) else [*syntax_problems(document.place), *dialect_problems(document)]
 
 
-@per_document
-def _problems_by_dependencies(document: SchemaDocument) -> dict[frozenset[Source] | None, list[Problem]]:
-    return {}
+@remembered
+def _shared_problems(document: SchemaDocument) -> SharedProblems:
+    return SharedProblems()
 
 
 def _types_with_syntax_errors(document: SchemaDocument) -> Iterator[Place]:

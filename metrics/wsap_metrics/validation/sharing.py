@@ -2,6 +2,11 @@
 
 from wsap_metrics.contract.schema import Schema, SchemaDocument
 from wsap_metrics.contract.source import Source
+from wsap_metrics.reading.locations import file_name
+from wsap_metrics.validation.problems import Problem
+
+# A schema is seldom used with more versions of its imports than this, unless one of those is being edited.
+_MOST_VERSIONS = 16
 
 
 class Dependencies:
@@ -15,9 +20,13 @@ class Dependencies:
         }
         # A redefinition may change what any name means, even in the file that defines it.
         redefiners = {document.place.source for document in schema.documents if document.may_redefine}
+        # If a name is defined twice, a file's use of its own definition may lead to another file.
+        defined = sum(len(table) for document in schema.documents for table in document.definitions.values())
+        has_duplicates = defined != sum(map(len, tables.values()))
         for document in schema.documents:
             if not document.inline:
-                definitions = (tables[kind].get(name) for kind, name in document.outside_references)
+                references = document.references if has_duplicates else document.outside_references
+                definitions = (tables[kind].get(name) for kind, name in references)
                 used = {definition.place.source for definition in definitions if definition}
                 self._direct[document.place.source] |= used | redefiners
         # A new member of a substitution group changes the content models that hold its head.
@@ -33,3 +42,28 @@ class Dependencies:
             reached += self._direct[source] - seen
             seen |= self._direct[source]
         return frozenset(seen) if seen.isdisjoint(self._inline) else None
+
+
+class SharedProblems:
+    """The problems in one schema's definitions, by the files that it took its meaning from."""
+
+    def __init__(self) -> None:
+        self._found: dict[frozenset[Source], tuple[list[Problem], list[tuple[Source, str]]]] = {}
+
+    def found_with(self, files: frozenset[Source] | None) -> list[Problem] | None:
+        if not files or not (found := self._found.get(files)):
+            return None
+        problems, names = found
+        # A message may name another file, and its copies need not have that name.
+        return problems if not problems or names == _names(files) else None
+
+    def keep(self, files: frozenset[Source] | None, problems: list[Problem]) -> None:
+        if files:
+            if len(self._found) >= _MOST_VERSIONS:
+                self._found.clear()
+            self._found[files] = problems, _names(files) if problems else []
+
+
+def _names(files: frozenset[Source]) -> list[tuple[Source, str]]:
+    """In the order of their paths, which decides where a cycle is reported."""
+    return [(source, file_name(source.path)) for source in sorted(files, key=lambda source: source.path)]

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from lxml import etree
 
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.source import Place, Source
 from wsap_rules.rule import RuleContext
 
@@ -27,7 +27,9 @@ class Offence(NamedTuple):
         return cls(source.place(element).element, next(filter(None, namespaces), ""), message, subject)
 
 
-_offences_by_source: WeakKeyDictionary[Source, dict[Hashable, list[Offence]]] = WeakKeyDictionary()
+@remembered
+def _offences_by_convention(source: Source) -> dict[Hashable, list[Offence]]:
+    return {}
 
 
 def own_offences(
@@ -35,7 +37,7 @@ def own_offences(
 ) -> Iterator[tuple[Place, Offence]]:
     """What `search` finds in the team's own documents. A file that contracts share is searched once."""
     for source in context.contract.sources:
-        known = _offences_by_source.setdefault(source, {})
+        known = _offences_by_convention(source)
         if convention not in known:
             known[convention] = list(search(source))
         namespaces = {offence.target_namespace for offence in known[convention]}

@@ -5,11 +5,11 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from lxml import etree
 
 from wsap_metrics.contract import namespaces as ns
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.source import Node, Place, Source, local_name
 from wsap_metrics.names.spelling import closest
 from wsap_metrics.validation.syntax.grammar import (
@@ -50,9 +50,6 @@ class _CheckedWsdl(NamedTuple):
     misread: set[Node | None]
 
 
-_RESULTS: WeakKeyDictionary[Source, _CheckedWsdl] = WeakKeyDictionary()
-
-
 def mistakes_in(source: Source) -> list[WsdlMistake]:
     return _result(source).mistakes
 
@@ -65,14 +62,11 @@ def is_misread(place: Place | Location) -> bool:
     return bool(misread) and place.node in misread
 
 
+@remembered
 def _result(source: Source) -> _CheckedWsdl:
-    if source not in _RESULTS:
-        mistakes = sorted(_mistakes(source.root), key=lambda mistake: _reading_order(mistake, source))
-        nodes = [
-            mistake.node for mistake in mistakes if mistake.kind in ("element", "namespace", "attribute")
-        ]
-        _RESULTS[source] = _CheckedWsdl(mistakes, {*nodes, *(node.getparent() for node in nodes)})
-    return _RESULTS[source]
+    mistakes = sorted(_mistakes(source.root), key=lambda mistake: _reading_order(mistake, source))
+    nodes = [mistake.node for mistake in mistakes if mistake.kind in ("element", "namespace", "attribute")]
+    return _CheckedWsdl(mistakes, {*nodes, *(node.getparent() for node in nodes)})
 
 
 def _reading_order(mistake: WsdlMistake, source: Source) -> tuple[int, bool, bool]:

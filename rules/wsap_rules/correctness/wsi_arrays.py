@@ -45,7 +45,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.schema import QName, Reference, SchemaDocument, per_document
+from wsap_metrics.contract.memory import remembered
+from wsap_metrics.contract.schema import QName, Reference, SchemaDocument
 from wsap_metrics.contract.source import Node
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.reading.parsing.scope import resolve_name
@@ -66,7 +67,7 @@ def _arrays(contract: Contract) -> Iterator[Violation]:
                 yield violation
 
 
-@per_document
+@remembered
 def _arrays_in(schema: SchemaDocument) -> list[Violation]:
     return [*_encoded_arrays(schema), *_elements_named_as_arrays(schema)]
 

@@ -46,9 +46,10 @@ where toolkits cope: for a part, for SOAP encoding, and between schemas that sta
 from collections.abc import Iterator
 
 from wsap_metrics.contract import namespaces as ns
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.contract.references import wsdl_references
-from wsap_metrics.contract.schema import QName, Reference, SchemaDocument, per_document
+from wsap_metrics.contract.schema import QName, Reference, SchemaDocument
 from wsap_metrics.contract.source import Place, Source
 from wsap_metrics.contract.wsdl import Contract
 from wsap_rules.correctness._names import is_known_to_toolkits
@@ -127,7 +128,7 @@ def _importing_for_part(contract: Contract, source: Source, namespace: str) -> l
     return import_into_types(source, [(namespace, location_for(contract, namespace, source))])
 
 
-@per_document
+@remembered
 def _foreign_references(schema: SchemaDocument) -> list[tuple[Reference, Place]]:
     visible = {ns.XSD, schema.namespace, *schema.imported_namespaces}
     return [

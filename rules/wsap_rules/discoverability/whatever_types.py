@@ -36,6 +36,7 @@ from collections.abc import Iterator
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.exchanges import exchanges
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
     ComplexType,
@@ -44,7 +45,6 @@ from wsap_metrics.contract.schema import (
     QName,
     SchemaDocument,
     Wildcard,
-    per_document,
 )
 from wsap_metrics.schema.declarations import reachable
 from wsap_rules.rule import Rule, RuleContext, Violation
@@ -89,7 +89,7 @@ def check(context: RuleContext) -> Iterator[Violation]:
                 yield from _open_content(item, wildcards, path)
 
 
-@per_document
+@remembered
 def _has_open_content(document: SchemaDocument) -> bool:
     """Most schemas have none, and then no message needs to be followed."""
     return ("type", ANY_TYPE) in document.references or document.place.node.find(".//{*}any") is not None

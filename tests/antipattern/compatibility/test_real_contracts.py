@@ -11,7 +11,7 @@ from lxml import etree
 from tests.support import DATA, needs_data
 from wsap.compatibility import compare_contracts
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, read_contract
+from wsap_metrics.reading import Reader, Store, read_contract
 from wsap_metrics.reading.files import EditedFiles
 
 pytestmark = needs_data
@@ -72,7 +72,7 @@ def test_no_contract_differs_from_itself_or_from_a_reformatted_copy():
         except InputError:
             continue
         texts = {source.path: reformatted_text(source.root) for source in contract.sources}
-        copy = read_contract(path, Access(files=EditedFiles(texts)))
+        copy = Reader(Store(EditedFiles(texts))).read(str(path))
         for other in (contract, copy):
             assert compare_contracts([contract], [other], strict=True) == [], path
         compared += 1

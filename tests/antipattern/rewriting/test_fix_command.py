@@ -155,8 +155,8 @@ def test_a_file_that_changes_meanwhile_is_left_alone(tmp_path, monkeypatch):
     path.write_text(MISSPELT)
     search = fixing.search
 
-    def search_while_the_user_saves(group):
-        outcome = search(group)
+    def search_while_the_user_saves(store, group):
+        outcome = search(store, group)
         path.write_text(MISSPELT + "<!-- new -->")
         return outcome
 

@@ -10,7 +10,7 @@ from wsap.scanning.discovery import find_contracts
 from wsap.support.git_files import RevisionFiles
 from wsap.support.history import changes_on_disk, commit_of
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, read_contract
+from wsap_metrics.reading import Reader, Store
 
 COMPONENTS, ITEMS = declarations(SOUND)
 IMPORTER = definitions(types('<xs:include schemaLocation="../xsd/types.xsd"/>') + "".join(ITEMS))
@@ -25,7 +25,7 @@ def repository(tmp_path, monkeypatch):
 
 
 def is_complete_at_head(repository, path):
-    return read_contract(path, Access(files=RevisionFiles.at(repository.folder, "HEAD"))).complete
+    return Reader(Store(RevisionFiles.at(repository.folder, "HEAD"))).read(str(path)).complete
 
 
 def test_a_commits_contracts_are_found_and_read_after_they_are_gone(repository):
@@ -39,10 +39,10 @@ def test_a_commits_contracts_are_found_and_read_after_they_are_gone(repository):
     )
     repository.git("rm", "-r", "api", "xsd")
     write(repository.folder, {"new.wsdl": service(SOUND)})
-    access = Access(files=RevisionFiles.at(repository.folder, "HEAD")).for_one_run()
+    reader = Reader(Store(RevisionFiles.at(repository.folder, "HEAD")))
     assert (
-        find_contracts(["."], access_for=lambda path: access)
-        == find_contracts(["api"], access_for=lambda path: access)
+        find_contracts(["."], reader_for=lambda path: reader)
+        == find_contracts(["api"], reader_for=lambda path: reader)
         == ["api/Saved.xml", "api/a.wsdl"]
     )
     assert is_complete_at_head(repository, "api/a.wsdl")

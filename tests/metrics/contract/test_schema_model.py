@@ -1,7 +1,8 @@
 import pytest
 
 from tests.contracts import XSD, definitions, schema, types, write
-from wsap_metrics.contract.schema import UNBOUNDED, QName, per_document
+from wsap_metrics.contract.memory import remembered
+from wsap_metrics.contract.schema import UNBOUNDED, QName
 from wsap_metrics.reading import read_contract
 from wsap_metrics.schema.attributes import own_attributes
 from wsap_metrics.schema.wildcards import admitted_names
@@ -123,6 +124,6 @@ def test_a_redefinition_loses_nothing_of_the_original(tmp_path):
 
 
 def test_work_on_a_document_is_done_once():
-    work = per_document(lambda document: [document.namespace])
+    work = remembered(lambda document: [document.namespace])
     first, second = read("").documents[0], read("").documents[0]
     assert work(first) is work(first) and work(first) is not work(second)

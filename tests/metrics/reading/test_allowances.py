@@ -7,7 +7,7 @@ import pytest
 from tests.contracts import SOUND, definitions, service, types, write
 from tests.metrics.reading.projects import ORDERS, importing
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, read_contract
+from wsap_metrics.reading import Reader, Store, read_contract
 from wsap_metrics.reading.files import Files
 from wsap_rules.correctness import lenient_reading
 from wsap_rules.rule import RuleContext
@@ -15,8 +15,8 @@ from wsap_rules.rule import RuleContext
 XML = "http://www.w3.org/XML/1998/namespace"
 
 
-def findings(path, access=None):
-    contract = read_contract(path, access)
+def findings(path, store=None):
+    contract = Reader(store or Store()).read(str(path))
     assert contract.complete
     return [
         f"{found.severity}: {found.message}"
@@ -57,7 +57,7 @@ def test_letter_case_is_noticed_on_a_disk_that_ignores_it(tmp_path):
             return super().is_file(path.replace("Money.XSD", "money.xsd"))
 
     root = write(tmp_path, {"root.wsdl": importing("Money.XSD"), "money.xsd": ORDERS})
-    [finding] = findings(root, Access(files=IgnoringCase()))
+    [finding] = findings(root, Store(IgnoringCase()))
     assert "letter case" in finding
 
 

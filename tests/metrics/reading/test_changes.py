@@ -8,7 +8,7 @@ from tests.contracts import WSDL, XSD, definitions, schema, types, write
 from tests.metrics.reading.projects import ORDERS, URL, catalog, importing, mapping
 from tests.support import DATA, needs_data
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, read_contract
+from wsap_metrics.reading import Access, Reader, Store
 from wsap_metrics.reading.dependencies.changes import Change, imported_wsdl_files
 
 ROOT = "wsdl/s.wsdl"
@@ -38,6 +38,10 @@ PROJECTS = {
 }
 
 
+def change_to(paths, store, **access):
+    return Change(store, lambda path: Reader(store, Access(**access)), paths)
+
+
 @pytest.fixture(autouse=True)
 def in_a_repository(tmp_path, monkeypatch):
     (tmp_path / ".git").mkdir()
@@ -45,7 +49,7 @@ def in_a_repository(tmp_path, monkeypatch):
 
 
 def affects(*paths):
-    return Change(paths, Access(import_paths=("module",))).affects(ROOT)
+    return change_to(paths, Store(), import_paths=("module",)).affects(ROOT)
 
 
 @pytest.mark.parametrize("files", PROJECTS.values(), ids=PROJECTS)
@@ -63,13 +67,13 @@ def test_an_import_in_a_comment_is_none():
     text = definitions('<!-- <wsdl:import namespace="urn:test" location="old.wsdl"/> -->')
     write(Path(), {ROOT: text, "wsdl/old.wsdl": definitions("")})
     assert not affects("wsdl/old.wsdl")
-    assert imported_wsdl_files(ROOT, Access()) == []
+    assert imported_wsdl_files(Reader(Store()), ROOT) == []
 
 
 def test_a_wsdl_that_a_catalog_supplies_is_imported():
     text = definitions(f'<wsdl:import namespace="urn:test" location="{URL}"/>')
     write(Path(), {ROOT: text, "catalog.xml": mapping("a/abstract.wsdl"), "a/abstract.wsdl": definitions("")})
-    assert imported_wsdl_files(ROOT, Access()) == ["a/abstract.wsdl"]
+    assert imported_wsdl_files(Reader(Store()), ROOT) == ["a/abstract.wsdl"]
 
 
 @pytest.mark.parametrize(
@@ -90,20 +94,20 @@ def test_an_import_with_no_location_is_of_the_language_that_its_prefix_stands_fo
         "a/other.wsdl": definitions("", "urn:other"),
     }
     write(Path(), {ROOT: definitions(markup), **other})
-    assert imported_wsdl_files(ROOT, Access()) == (["a/other.wsdl"] if imported else [])
+    assert imported_wsdl_files(Reader(Store()), ROOT) == (["a/other.wsdl"] if imported else [])
 
 
 @needs_data
 def test_no_document_of_a_real_contract_is_overlooked():
-    access = Access().for_one_run()
+    store = Store()
     checked = 0
     for path in sorted(map(str, (DATA / "wild").rglob("*.wsdl")))[::4]:
         try:
-            sources = read_contract(path, access).sources
+            sources = Reader(store).read(path).sources
         except InputError:
             continue
         for source in sources[1:][-2:]:
-            assert Change([source.path], access).affects(path), source.path
+            assert change_to([source.path], store).affects(path), source.path
             checked += 1
     assert checked > 20
 
@@ -111,4 +115,6 @@ def test_no_document_of_a_real_contract_is_overlooked():
 def test_a_namesake_of_a_missing_import_in_another_folder_affects_nothing(tmp_path):
     contract = definitions(types('<xs:include schemaLocation="common.xsd"/>'))
     write(tmp_path, {"ours/a.wsdl": contract, "theirs/common.xsd": schema("")})
-    assert not Change([str(tmp_path / "theirs/common.xsd")], Access()).affects(str(tmp_path / "ours/a.wsdl"))
+    assert not change_to([str(tmp_path / "theirs/common.xsd")], Store()).affects(
+        str(tmp_path / "ours/a.wsdl")
+    )

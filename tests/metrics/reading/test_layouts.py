@@ -9,7 +9,7 @@ import wsap
 from tests.contracts import definitions, schema, types, write
 from tests.metrics.reading.projects import ORDERS, URL, catalog, importing, mapping
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, check_access, read_contract
+from wsap_metrics.reading import Access, Store, check_access, read_contract
 
 LAYOUTS = Path(__file__).with_name("layouts")
 
@@ -145,7 +145,7 @@ def test_a_catalog_that_fails_is_named(text, said):
 def test_what_the_user_names_must_be_usable(access, said):
     write(Path(), {"o.xsd": ORDERS})
     with pytest.raises(InputError, match=said):
-        check_access(access)
+        check_access(Store(), access)
 
 
 @pytest.mark.parametrize("location", ["classpath:xsd/o.xsd", "classpath:/xsd/o.xsd", "maven:a:b!/xsd/o.xsd"])

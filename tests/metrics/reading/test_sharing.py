@@ -1,4 +1,4 @@
-"""A file that several contracts import is read once."""
+"""A content that several contracts import is read once."""
 
 import os
 import weakref
@@ -8,19 +8,20 @@ from tests.contracts import definitions, schema, types, write
 from tests.metrics.reading.projects import ORDERS, importing
 from tests.orders import WSDL11
 from wsap.scanning import analysis
+from wsap.scanning.analysis import judge
 from wsap.support.collector import collector_paused
-from wsap_metrics.reading import Access, limits, read_contract
-from wsap_metrics.reading.files import EditedFiles
+from wsap_metrics.reading import Reader, Store, limits, read_contract
 
 
 def test_contracts_share_a_schema_until_its_bytes_change(tmp_path):
     write(tmp_path, {"a/s.wsdl": importing("../o.xsd"), "b/s.wsdl": importing("../o.xsd"), "o.xsd": ORDERS})
-    first, second = (read_contract(tmp_path / folder / "s.wsdl").schema for folder in "ab")
+    reader = Reader(Store())
+    first, second = (reader.read(str(tmp_path / folder / "s.wsdl")).schema for folder in "ab")
     assert first.documents[1] is second.documents[1]
     before = os.stat(tmp_path / "o.xsd")
     write(tmp_path, {"o.xsd": ORDERS.replace("Order", "Offer")})
     os.utime(tmp_path / "o.xsd", ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert list(read_contract(tmp_path / "a/s.wsdl").schema.elements) == [("urn:orders", "Offer")]
+    assert list(reader.read(str(tmp_path / "a/s.wsdl")).schema.elements) == [("urn:orders", "Offer")]
 
 
 def test_one_contracts_redefinition_or_namespace_does_not_reach_another(tmp_path):
@@ -32,15 +33,23 @@ def test_one_contracts_redefinition_or_namespace_does_not_reach_another(tmp_path
         "t.xsd": schema('<xs:simpleType name="T"/>', ""),
     }
     write(tmp_path, files)
-    names = [set(read_contract(tmp_path / f"{name}.wsdl").schema.types) for name in "abc"]
+    reader = Reader(Store())
+    names = [set(reader.read(str(tmp_path / f"{name}.wsdl")).schema.types) for name in "abc"]
     assert names == [{("urn:test", "T"), ("urn:test", "_T")}, {("urn:test", "T")}, {("urn:c", "T")}]
 
 
 def test_the_file_that_was_used_longest_ago_makes_room(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "SHARED_BYTES", 2 * len(ORDERS))
+    monkeypatch.setattr(limits, "SHARED_BYTES", 2 * (len(ORDERS) + 1))
     for name in "abc":
-        write(tmp_path, {f"{name}.wsdl": importing(f"{name}.xsd"), f"{name}.xsd": ORDERS})
-    a, b, a_again, _, a_last, b_again = (read_contract(tmp_path / f"{n}.wsdl").sources[1] for n in "abacab")
+        write(
+            tmp_path,
+            {
+                f"{name}.wsdl": importing(f"{name}.xsd"),
+                f"{name}.xsd": ORDERS.replace("Order", f"Order{name}", 1),
+            },
+        )
+    read = Reader(Store()).read
+    a, b, a_again, _, a_last, b_again = (read(str(tmp_path / f"{n}.wsdl")).sources[1] for n in "abacab")
     assert a is a_again is a_last and b is not b_again
 
 
@@ -59,12 +68,11 @@ def test_of_two_definitions_of_a_name_the_first_stands(tmp_path):
 def test_a_scanned_contract_is_freed_without_the_garbage_collector(tmp_path, monkeypatch):
     roots = []
 
-    def read_and_watch(*arguments):
-        contract = read_contract(*arguments)
+    def judge_and_watch(store, job, contract):
         roots.append(weakref.ref(contract.sources[0]))
-        return contract
+        return judge(store, job, contract)
 
-    monkeypatch.setattr(analysis, "read_contract", read_and_watch)
+    monkeypatch.setattr(analysis, "judge", judge_and_watch)
     with collector_paused():
         wsap.scan(write(tmp_path, {"s.wsdl": WSDL11}), jobs=1)
         assert [root() for root in roots] == [None]
@@ -73,5 +81,5 @@ def test_a_scanned_contract_is_freed_without_the_garbage_collector(tmp_path, mon
 def test_edited_files_are_read_without_being_written(tmp_path):
     root = write(tmp_path, {"s.wsdl": importing("gone.xsd")})
     edits = {str(root): importing("new/O.xsd").encode(), str(tmp_path / "new/o.xsd"): ORDERS.encode()}
-    assert read_contract(root, Access(files=EditedFiles(edits))).complete
+    assert Reader(Store().with_edits(edits)).read(str(root)).complete
     assert not read_contract(root).complete

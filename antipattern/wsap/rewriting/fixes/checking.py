@@ -11,8 +11,7 @@ from wsap.scanning.jobs import Job
 from wsap.support.collector import collector_paused
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import is_url, read_contract
-from wsap_metrics.reading.files import EditedFiles
+from wsap_metrics.reading import Reader, Store, is_url
 from wsap_rules.edits import Edit
 from wsap_rules.rule import Severity
 
@@ -53,18 +52,17 @@ class UnsafeFixError(Exception):
 
 
 @collector_paused()
-def read(job: Job[Any], contents: Mapping[str, bytes]) -> Contract:
+def read(store: Store, job: Job[Any], contents: Mapping[str, bytes]) -> Contract:
     """A contract as it is with some files' contents replaced."""
-    access = job.access._replace(files=EditedFiles(contents, job.access.files))
-    return read_contract(job.path, access, schemas=True)
+    return Reader(store.with_edits(contents), job.access).read(job.path, schemas=True)
 
 
 @collector_paused()
-def findings_in(job: Job[Any], contract: Contract) -> Findings:
+def findings_in(store: Store, job: Job[Any], contract: Contract) -> Findings:
     # A fix may not break the contract, even in a way that this run does not look for.
     wanted = job.settings
     checks = wanted.checks | wanted.rule_set.selectors["correctness"] - wanted.ignored
-    triage = judge(job._replace(settings=wanted._replace(checks=checks)), contract).triage
+    triage = judge(store, job._replace(settings=wanted._replace(checks=checks)), contract).triage
     real_paths = {source.path: real_path(source.path) for source in contract.sources}
     violations: Counter[Identity] = Counter()
     tolerated: Counter[Identity] = Counter()
@@ -88,6 +86,7 @@ def real_path(file: str) -> str:
 
 @collector_paused()
 def checked(
+    store: Store,
     job: Job[Any],
     before: Findings,
     fixes: frozenset[Fix],
@@ -96,10 +95,10 @@ def checked(
 ) -> Findings:
     """What is found in a contract once some fixes are made. Raises `UnsafeFixError` if they must not be."""
     try:
-        contract = read(job, new_contents)
-        after = findings_in(job, contract)
+        contract = read(store, job, new_contents)
+        after = findings_in(store, job, contract)
         _check_findings(before, after, fixes)
-        changes = compare_contracts([read(job, old_contents)], [contract])
+        changes = compare_contracts([read(store, job, old_contents)], [contract])
     except InputError as error:
         raise UnsafeFixError(f"the result could not be checked: {error.message.rstrip('.')}") from None
     for change in changes:

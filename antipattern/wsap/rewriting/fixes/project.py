@@ -5,11 +5,11 @@ import stat
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from wsap.config.settings import SettingsFinder
 from wsap.scanning.folders import has_service, is_wsdl, root_contracts
 from wsap.scanning.schemas import lone_schemas
 from wsap.scanning.surroundings import documents_using, scopes_around
 from wsap.support.repository import repository_root
+from wsap.workspace import Workspace
 from wsap_metrics.reading import is_url
 
 
@@ -48,15 +48,13 @@ class FixableArea:
 
 
 def other_users(
-    files: Sequence[str], contracts: Sequence[str], scanned: Sequence[str], finder: SettingsFinder
+    files: Sequence[str], contracts: Sequence[str], scanned: Sequence[str], workspace: Workspace
 ) -> list[str]:
     """The contracts of the project that use some of the files, and are not among `contracts`."""
     known = set(map(os.path.realpath, contracts))
     # A WSDL that has a service is the top of its contract, and a search for its users would only cost time.
     shared = [
-        file
-        for file in files
-        if not (os.path.realpath(file) in known and has_service(file, finder.access(file)))
+        file for file in files if not (os.path.realpath(file) in known and has_service(file, workspace.files))
     ]
     folders = [Path(os.path.abspath(path)) for path in scanned if os.path.isdir(path)]
     homes = dict.fromkeys(Path(os.path.abspath(file)).parent for file in shared)
@@ -64,11 +62,11 @@ def other_users(
         user
         for scope in dict.fromkeys(scopes_around(home)[0] for home in homes)
         if not any(map(scope.is_relative_to, folders))
-        for user in documents_using(shared, scope, finder)
-        if os.path.realpath(user) not in known and not finder.excludes(Path(user))
+        for user in documents_using(shared, scope, workspace)
+        if os.path.realpath(user) not in known and not workspace.excludes(Path(user))
     ]
-    wsdl_files = [user for user in users if is_wsdl(Path(user), finder.access(user).files)]
+    wsdl_files = [user for user in users if is_wsdl(Path(user), workspace.files)]
     schema_files = sorted(set(users).difference(wsdl_files))
-    roots = root_contracts(wsdl_files, finder.access)
+    roots = root_contracts(wsdl_files, workspace.reader)
     local = [contract for contract in contracts if not is_url(contract)]
-    return roots + lone_schemas(schema_files, [*roots, *local], finder.access)
+    return roots + lone_schemas(schema_files, [*roots, *local], workspace.reader)

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from wsap.config.settings import SettingsFinder
 from wsap.parallel import Crashed, run_tasks
 from wsap.rewriting.fixes.checking import real_path
 from wsap.rewriting.fixes.project import FixableArea, other_users
@@ -14,33 +13,35 @@ from wsap.scanning.engine import Run, execute, plan, rescanned, worth_workers
 from wsap.scanning.jobs import Analysis
 from wsap.scanning.results import FixedFile
 from wsap.support.files import write_files
+from wsap.workspace import Workspace
+from wsap_metrics.reading import Store
 
 
 def fix_run(
     run: Run[None],
     paths: Sequence[str],
-    finder: SettingsFinder,
+    workspace: Workspace,
     *,
     write: bool,
     processes: int | None = None,
-) -> tuple[Run[None], list[str]]:
-    """Make the safe fixes, and give the run with its `fixed_files`, and a note on each fix that was not made.
+) -> Run[None]:
+    """Make the safe fixes, and give the run with its `fixed_files` and `refused_fixes`.
 
     With `write`, the files are replaced, all or none, and the run is a scan of the result.
     """
     fixable = {
         finding.file for analysis in run.analyses for finding in analysis.report.findings if finding.fixes
     }
-    project = FixableArea(paths, finder.excludes)
+    project = FixableArea(paths, workspace.excludes)
     reasons = {file: project.why_left_alone(file) for file in sorted(fixable)}
     notes = [_left_alone(file, reason) for file, reason in reasons.items() if reason]
     shown = {real_path(file): file for file, reason in reasons.items() if not reason}
-    users = other_users(list(shown.values()), [job.path for job in run.jobs], paths, finder)
-    others: Run[None] = execute(plan(users, finder), processes)
+    users = other_users(list(shown.values()), [job.path for job in run.jobs], paths, workspace)
+    others: Run[None] = execute(workspace.store, plan(users, workspace), processes)
     everyone = Run([*run.jobs, *others.jobs], [*run.analyses, *others.analyses])
     files: list[FixedFile] = []
     # Every search ends before any file is compared with the disk, so that the comparison is fresh.
-    for group, outcome in list(_outcomes(everyone, shown, processes)):
+    for group, outcome in list(_outcomes(workspace.store, everyone, shown, processes)):
         if isinstance(outcome, Crashed):
             reason = f"wsap failed on it. {outcome.reason.rstrip('.')}"
             notes += (_left_alone(shown[file], reason) for file in sorted(group.files))
@@ -54,8 +55,8 @@ def fix_run(
                     FixedFile(shown[file], outcome.fixes_made[file], outcome.old_contents[file], new)
                 )
     if write:
-        run = _written(run, files, processes)
-    return run._replace(fixed_files=tuple(sorted(files))), notes
+        run = _written(workspace, run, files, processes)
+    return run._replace(fixed_files=tuple(sorted(files)), refused_fixes=tuple(notes))
 
 
 def _left_alone(file: str, reason: str) -> str:
@@ -63,12 +64,13 @@ def _left_alone(file: str, reason: str) -> str:
 
 
 def _outcomes(
-    run: Run[None], files: Mapping[str, str], processes: int | None
+    store: Store, run: Run[None], files: Mapping[str, str], processes: int | None
 ) -> Iterator[tuple[FixGroup, FixOutcome | Crashed]]:
     groups = _groups(run, set(files))
     if processes is None and not worth_workers([job for group in groups for job in group.jobs]):
         processes = 1
-    return zip(groups, run_tasks(search, groups, jobs=processes, label="Fixing", brief=True), strict=True)
+    outcomes = run_tasks(partial(search, store), groups, jobs=processes, label="Fixing", brief=True)
+    return zip(groups, outcomes, strict=True)
 
 
 def _files_used(run: Run[None]) -> list[set[str]]:
@@ -120,12 +122,16 @@ def _changed_on_disk(contents: Mapping[str, bytes]) -> str | None:
     return None
 
 
-def _written(run: Run[None], files: list[FixedFile], processes: int | None) -> Run[None]:
+def _written(
+    workspace: Workspace, run: Run[None], files: list[FixedFile], processes: int | None
+) -> Run[None]:
     if files:
         write_files({Path(file.path): file.new for file in files})
+        for file in files:
+            workspace.forget(file.path)
         changed = {real_path(file.path) for file in files}
         positions = [position for position, used in enumerate(_files_used(run)) if used & changed]
-        run = rescanned(run, positions, processes)
+        run = rescanned(workspace.store, run, positions, processes)
     return run._replace(analyses=list(map(_without_fixes, run.analyses)))
 
 

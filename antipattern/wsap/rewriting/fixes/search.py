@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from wsap.rewriting.fixes.checking import Findings, Fix, UnsafeFixError, checked, findings_in, read, real_path
 from wsap.scanning.jobs import Job
+from wsap_metrics.reading import Store
 from wsap_rules.edits import Edit, apply_edits
 
 # Each trial scans the contracts again, so the search for the unsafe fixes among many is cut short.
@@ -32,20 +33,20 @@ class FixOutcome(NamedTuple):
     refused: dict[Fix, str]
 
 
-def search(group: FixGroup) -> FixOutcome:
+def search(store: Store, group: FixGroup) -> FixOutcome:
     """Go on until a round makes no fix, so that a second run would make none either."""
     # Each file is pinned as it is first read, so that all edits count from the same bytes.
     original: dict[str, bytes] = {}
     findings = []
     for job in group.jobs:
-        contract = read(job, original)
-        findings.append(findings_in(job, contract))
+        contract = read(store, job, original)
+        findings.append(findings_in(store, job, contract))
         files = {real_path(source.path): source.data for source in contract.sources}
         original |= {file: files[file] for file in group.files.intersection(files)}
     contents = original
     fixes_made: Counter[str] = Counter()
     for _ in range(_MOST_ROUNDS):
-        this_round = _Round(group.jobs, contents, findings)
+        this_round = _Round(store, group.jobs, contents, findings)
         this_round.run()
         if not this_round.accepted:
             break
@@ -61,7 +62,10 @@ def search(group: FixGroup) -> FixOutcome:
 class _Round:
     """All fixes are tried at once, which takes one scan. If that fails, smaller batches are tried."""
 
-    def __init__(self, jobs: list[Job[Any]], contents: dict[str, bytes], findings: list[Findings]) -> None:
+    def __init__(
+        self, store: Store, jobs: list[Job[Any]], contents: dict[str, bytes], findings: list[Findings]
+    ) -> None:
+        self._store = store
         self._jobs = jobs
         self._contents = contents
         self._findings = findings
@@ -104,7 +108,7 @@ class _Round:
         }
         made = frozenset(fixes)
         results = {
-            index: checked(self._jobs[index], before, made, self._contents, contents)
+            index: checked(self._store, self._jobs[index], before, made, self._contents, contents)
             for index, before in enumerate(self._findings)
             if not files.isdisjoint(before.files)
         }

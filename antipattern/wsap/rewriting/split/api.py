@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsap.compatibility.defects import missing_imports
-from wsap.config.settings import Options, SettingsFinder
+from wsap.config.settings import Options
 from wsap.rewriting.split.folder import Folder, Leftovers
 from wsap.rewriting.split.parts import SplitPart, build_parts
 from wsap.rewriting.split.plan import Labels, Plan, plan_text, proposed_plan, read_plan
 from wsap.support.collector import collector_paused
 from wsap.support.files import OutputKind, check_output, write_files
 from wsap.support.paths import PathLike, given_access
+from wsap.workspace import Workspace
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.interface.view import Interface
-from wsap_metrics.reading import is_url, read_contract
+from wsap_metrics.reading import is_url
 from wsap_metrics.reading.locations import without_credentials
 from wsap_rules.phrases import listed
 
@@ -52,10 +53,10 @@ def split(
             "Only files can be split. Save the contract and its imports.", without_credentials(path)
         )
     given = given_access(catalogs, import_paths)
-    finder = SettingsFinder(Options(config=Path(config) if config else None, access=given))
-    source = read_contract(path, finder.access(path))
+    workspace = Workspace(Options(config=Path(config) if config else None, access=given))
+    source = workspace.reader(path).read(path)
     _check_operations_are_known(source)
-    interface = Interface(source, finder.settings(path).vocabulary)
+    interface = Interface(source, workspace.settings(path).vocabulary)
     labels = Labels(interface)
     chosen = read_plan(Path(plan), labels) if plan else proposed_plan(interface, labels)
     notes = []
@@ -69,7 +70,7 @@ def split(
         write_files(plan_file)
         return Split(chosen, notes=notes)
     folder = Folder(Path(output), source)
-    parts, schemas, files = build_parts(source, chosen, labels, folder, finder.access(path))
+    parts, schemas, files = build_parts(source, chosen, labels, folder, workspace.reader(path))
     notes += _leftover_notes(folder.write(files, plan_file))
     return Split(chosen, parts, schemas, [*notes, *_missing_schemas(source)])
 

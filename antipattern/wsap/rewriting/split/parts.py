@@ -12,8 +12,7 @@ from wsap.rewriting.split.selection import ElementSelection
 from wsap_metrics.contract.schema import ComplexType, QName
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Access, read_contract
-from wsap_metrics.reading.files import EditedFiles
+from wsap_metrics.reading import Reader
 from wsap_metrics.schema.declarations import reachable
 from wsap_rules.phrases import listed
 
@@ -37,7 +36,7 @@ class WrittenSplit(NamedTuple):
     files: dict[Path, bytes]
 
 
-def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, access: Access) -> WrittenSplit:
+def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, reader: Reader) -> WrittenSplit:
     """Nothing is written. Raises InputError if a client of the source could tell a difference."""
     selection = ElementSelection(source)
     documents = SplitDocuments(source, folder.path, selection.optional)
@@ -48,9 +47,8 @@ def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, ac
         texts.update(wsdls)
     texts.update(binding_files(source, roots))
     files = {path: folder.stamped(path, text) for path, text in texts.items()}
-    with_parts = EditedFiles({str(path): data for path, data in files.items()}, access.files)
-    access = access._replace(files=with_parts).for_one_run()
-    contracts = {name: read_contract(path, access) for name, path in roots.items()}
+    with_parts = reader.store.with_edits({str(path): data for path, data in files.items()})
+    contracts = {name: Reader(with_parts, reader.access).read(str(path)) for name, path in roots.items()}
     for contract in contracts.values():
         _check_schemas_are_reached(source, contract)
     _check_no_client_breaks(source, list(contracts.values()))

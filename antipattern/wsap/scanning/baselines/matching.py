@@ -6,9 +6,10 @@ from pathlib import Path
 from wsap.scanning.baselines.addresses import Address, address_of, is_gone
 from wsap.scanning.baselines.storage import Entry, read_entries
 from wsap.scanning.jobs import Accepted, Job, Measures
+from wsap_metrics.reading.files import Files
 
 
-def with_baselines(jobs: Sequence[Job[Measures]]) -> list[Job[Measures]]:
+def with_baselines(jobs: Sequence[Job[Measures]], files: Files) -> list[Job[Measures]]:
     """Each job, with what its baseline accepts."""
     accepted: dict[str, Accepted] = {}
     for baseline in dict.fromkeys(filter(None, (job.settings.baseline for job in jobs))):
@@ -17,7 +18,7 @@ def with_baselines(jobs: Sequence[Job[Measures]]) -> list[Job[Measures]]:
             for job in jobs
             if job.settings.baseline == baseline
         }
-        accepted |= _accepted_by_path(read_entries(baseline, jobs[0].access.files), addresses)
+        accepted |= _accepted_by_path(read_entries(baseline, files), addresses)
     return [job._replace(accepted=accepted.get(job.path)) for job in jobs]
 
 

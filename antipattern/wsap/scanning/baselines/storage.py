@@ -21,7 +21,7 @@ class Entry(NamedTuple):
 
 def read_entries(path: Path, files: Files = DISK) -> list[Entry]:
     """A hook's `files` give the baseline of the commit that it checks, which need not be on the disk."""
-    is_in_commit = files != DISK and files.is_file(str(path))
+    is_in_commit = files is not DISK and files.is_file(str(path))
     return FORMAT.read(path, _entries, files.read(str(path)) if is_in_commit else None)
 
 

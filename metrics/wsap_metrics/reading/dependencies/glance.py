@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.access import Access, once_per_run
 from wsap_metrics.reading.locating.neighbours import Sought
+from wsap_metrics.reading.store import Store, per_file
 
 _ATTRIBUTE = rb"""\s+([^\s=<>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 _IMPORT_TAG = re.compile(rb"<(?:([^\s:<>]+):)?(import|include|redefine|override)((?:%s)+)" % _ATTRIBUTE)
@@ -26,11 +26,11 @@ _INERT = re.compile(
 )
 
 
-@once_per_run
-def glance_at_imports(path: str, access: Access) -> list[Sought] | None:
+@per_file
+def glance_at_imports(store: Store, path: str) -> list[Sought] | None:
     """None if only a parser can tell. The namespace of an include is not known, and is left empty."""
     try:
-        data = access.files.read(path)
+        data = store.files.read(path)
     except InputError:
         return []
     if b"\0" in data[:4]:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.access import Access, once_per_run
-from wsap_metrics.reading.locations import joined, local_file, xml_base
+from wsap_metrics.reading.locating.local_files import local_file
+from wsap_metrics.reading.locations import joined, xml_base
 from wsap_metrics.reading.parsing.documents import parse_xml
+from wsap_metrics.reading.store import Store, per_file
 
 _NAMESPACE = "urn:oasis:names:tc:entity:xmlns:xml:catalog"
 _HEAD_BYTES = 1 << 16
@@ -59,15 +61,15 @@ class Catalog(NamedTuple):
 class Catalogs:
     """Some catalogs, and those that they lead to."""
 
-    def __init__(self, named: Sequence[str], found: Sequence[str], access: Access) -> None:
-        self._first = [*named, *(path for path in found if _claims_to_be_catalog(path, access))]
+    def __init__(self, store: Store, named: Sequence[str], found: Sequence[str]) -> None:
+        self._first = [*named, *(path for path in found if _claims_to_be_catalog(store, path))]
         self._catalogs: dict[str, Catalog] = {}
         # Why each of those that could not be used could not.
         self.errors: list[InputError] = []
         self.paths = list(dict.fromkeys(self._first))
         for path in self.paths:
             try:
-                catalog = self._catalogs[path] = read_catalog(path, access)
+                catalog = self._catalogs[path] = read_catalog(store, path)
             except InputError as error:
                 self.errors.append(error)
                 continue
@@ -88,20 +90,25 @@ class Catalogs:
             pending += [target for start, target in catalog.delegates[::-1] if identifier.startswith(start)]
 
 
-@once_per_run
-def _claims_to_be_catalog(path: str, access: Access) -> bool:
+@remembered
+def catalogs_of(store: Store, named: tuple[str, ...], found: tuple[str, ...]) -> Catalogs:
+    return Catalogs(store, named, found)
+
+
+@per_file
+def _claims_to_be_catalog(store: Store, path: str) -> bool:
     """A file such as product-catalog.xml is most likely something else."""
     if Path(path).name == "jax-ws-catalog.xml":
         return True
     try:
-        return _NAMESPACE.encode() in access.files.read(path)[:_HEAD_BYTES].replace(b"\0", b"")
+        return _NAMESPACE.encode() in store.files.read(path)[:_HEAD_BYTES].replace(b"\0", b"")
     except InputError:
         return False
 
 
-@once_per_run
-def read_catalog(path: str, access: Access) -> Catalog:
-    data = access.files.read(path)
+@remembered
+def read_catalog(store: Store, path: str) -> Catalog:
+    data = store.files.read(path)
     try:
         root = parse_xml(data, path)[0]
     except InputError as error:
@@ -117,7 +124,7 @@ def read_catalog(path: str, access: Access) -> Catalog:
         if match == "delegate":
             # A catalog at an address is never downloaded.
             if target.startswith("file:"):
-                file = local_file("", target, access)
+                file = local_file(store, "", target)
                 catalog.delegates.append(
                     Entry(pattern, file.path if file else unquote(target[len("file://") :]))
                 )

@@ -16,8 +16,8 @@ from requests.auth import HTTPBasicAuth
 
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import limits
-from wsap_metrics.reading.access import Access
 from wsap_metrics.reading.locating import download_failures
+from wsap_metrics.reading.locating.access import Access
 from wsap_metrics.reading.locations import is_url, without_credentials
 from wsap_metrics.reading.parsing.documents import Document, parse_document
 

@@ -4,44 +4,23 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.access import Access, once_per_run
 from wsap_metrics.reading.locating import project
+from wsap_metrics.reading.locating.access import Access
+from wsap_metrics.reading.locating.catalogs import Catalogs, catalogs_of
+from wsap_metrics.reading.locating.local_files import Found, local_file
 from wsap_metrics.reading.locating.neighbours import Neighbourhood, Sought, beside, root_of, under
 from wsap_metrics.reading.locations import (
-    Found,
     file_name,
     is_url,
     joined,
-    local_file,
     location_of,
-    real_path,
     relative_path,
     resource_name,
 )
-
-if TYPE_CHECKING:
-    from wsap_metrics.reading.locating.catalogs import Catalogs
-
-
-def check_access(access: Access) -> None:
-    """Raise `InputError` for a catalog or an import path that the user named and that cannot be used."""
-    for folder in access.import_paths:
-        if not (os.path.isdir(folder) or access.files.names(folder)):
-            raise InputError("This import path is not a folder. Check the path.", folder)
-    catalogs = _catalogs((), access.for_one_run()) if access.catalogs else None
-    if catalogs and catalogs.errors:
-        raise catalogs.errors[0]
-
-
-@once_per_run
-def _catalogs(found: tuple[str, ...], access: Access) -> "Catalogs":
-    from wsap_metrics.reading.locating.catalogs import Catalogs  # Most projects have none.
-
-    return Catalogs(access.catalogs, found, access)
+from wsap_metrics.reading.store import Store
 
 
 def _under_import_path(path: str, import_path: str, sought: Sought) -> Found:
@@ -66,7 +45,8 @@ def _folders(location: str) -> list[str]:
 class Locator:
     """Finds the documents of one contract, and notes what its answers depended on."""
 
-    def __init__(self, root: str, access: Access) -> None:
+    def __init__(self, store: Store, access: Access, root: str) -> None:
+        self._store = store
         self._root = root
         self._access = access
         # The address that each file which a catalog supplied stands for.
@@ -100,7 +80,7 @@ class Locator:
             return None
         for path in self._catalog_files(sought.namespace):
             # A WSDL and a schema often share a namespace.
-            root = root_of(path, self._access)
+            root = root_of(self._store, path)
             if path != sought.importer and root and root.language == sought.language:
                 return path
         return None
@@ -117,7 +97,7 @@ class Locator:
         if resource_name(address) is not None:
             return "It is not among the resources of this module, or under an import path."
         named = os.path.join(os.path.dirname(sought.importer), unquote(address))
-        return self._access.files.why_missing(os.path.normpath(named))
+        return self._store.files.why_missing(os.path.normpath(named))
 
     def is_mapped_to_absent_file(self, sought: Sought) -> bool:
         """Whether a catalog gives a local file for a location that it could not supply."""
@@ -146,7 +126,7 @@ class Locator:
     @cached_property
     def import_paths(self) -> list[Neighbourhood]:
         folders = (self._shown(os.path.abspath(path)) for path in self._access.import_paths)
-        return [under(folder, self._access) for folder in folders]
+        return [under(self._store, folder) for folder in folders]
 
     def neighbourhoods(self, sought: Sought) -> list[Neighbourhood]:
         """Where to search for a document that `locate` did not find."""
@@ -154,7 +134,7 @@ class Locator:
             return []
         files = (sought.importer,) if is_url(self._root) else (sought.importer, self._root)
         folders = dict.fromkeys(map(os.path.dirname, files))
-        return [*self.import_paths, *(beside(folder, self._access) for folder in folders)]
+        return [*self.import_paths, *(beside(self._store, folder) for folder in folders)]
 
     def catalogs_asked(self) -> tuple[list[str], list[str]]:
         """The catalogs that were asked so far, and the folders where catalogs were looked for."""
@@ -165,7 +145,7 @@ class Locator:
     def _at_location(self, sought: Sought) -> Found | None:
         location = joined(sought.base, sought.location)
         folder = os.path.dirname(sought.importer)
-        if found := local_file(folder, location, self._access):
+        if found := local_file(self._store, folder, location):
             if found.allowance and sought.base:
                 base = os.path.join(folder, os.path.dirname(unquote(sought.base)))
                 return found._replace(correction=location_of(found.path, base))
@@ -173,7 +153,7 @@ class Locator:
         if is_url(location):
             return None
         # Past a link, a relative location may be meant from the folder of the link's target.
-        found = local_file(os.path.dirname(real_path(sought.importer, self._access)), location, self._access)
+        found = local_file(self._store, os.path.dirname(self._store.real_path(sought.importer)), location)
         return found._replace(allowance=found.allowance or "link") if found else None
 
     def _on_class_path(self, location: str) -> str | None:
@@ -181,24 +161,25 @@ class Locator:
         if not resource:
             return None
         folder = os.getcwd() if is_url(self._root) else os.path.dirname(os.path.abspath(self._root))
-        path = project.on_class_path(resource, folder, self._access)
+        path = project.on_class_path(self._store, resource, folder, self._access.import_paths)
         return self._shown(path) if path else None
 
     @cached_property
     def _catalog_folders(self) -> list[str]:
         folder = os.path.dirname(os.path.abspath(self._root))
-        own = () if is_url(self._root) else project.project_folders(folder, self._access)
-        return [*own, *project.import_folders(self._access)]
+        own = () if is_url(self._root) else project.project_folders(self._store, folder)
+        return [*own, *project.import_folders(self._store, self._access.import_paths)]
 
     @cached_property
-    def _catalogs(self) -> "Catalogs | None":
+    def _catalogs(self) -> Catalogs | None:
         self._has_asked_catalogs = True
         found = [
             path
             for folder in self._catalog_folders
-            for path in project.possible_catalogs(folder, self._access)
+            for path in project.possible_catalogs(self._store, folder)
         ]
-        return _catalogs(tuple(found), self._access) if found or self._access.catalogs else None
+        named = self._access.catalogs
+        return catalogs_of(self._store, named, tuple(found)) if found or named else None
 
     def _from_catalogs(self, sought: Sought) -> str | None:
         for identifier in self._identifiers(sought) if self._catalogs else ():
@@ -223,7 +204,7 @@ class Locator:
                 self.missed_names.add(file_name(target).casefold())
 
     def _file_at(self, uri: str) -> str | None:
-        found = local_file("", uri, self._access)
+        found = local_file(self._store, "", uri)
         return self._shown(found.path) if found and not found.allowance else self._on_class_path(uri)
 
     def _shown(self, path: str) -> str:

@@ -12,11 +12,12 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.wsdl import Import
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.access import Access, once_per_run
-from wsap_metrics.reading.locations import file_name, folder_listing, real_path
+from wsap_metrics.reading.locations import file_name
 from wsap_metrics.reading.parsing.documents import LANGUAGES, Language, parse_document
+from wsap_metrics.reading.store import Store, per_file
 
 # Exports are also saved under their query, as in `Orders.svc@xsd=xsd0`.
 _NAME_MARKS = {"xsd": ("xsd", ".xml"), "wsdl": ("wsdl", ".xml")}
@@ -62,10 +63,10 @@ class Root(NamedTuple):
 class Neighbourhood:
     """The files of one folder or, for an import path, of a whole tree. Each index is made when first needed."""
 
-    def __init__(self, folder: str, access: Access, *, with_subfolders: bool) -> None:
+    def __init__(self, store: Store, folder: str, *, with_subfolders: bool) -> None:
         self.folder = folder
         self.with_subfolders = with_subfolders
-        self._access = access
+        self._store = store
         self._namespace_indexes: dict[Language, dict[str, list[str]]] = {}
         self._name_indexes: dict[Root, dict[str, list[str]]] = {}
 
@@ -87,8 +88,8 @@ class Neighbourhood:
         fitting = [
             path
             for path in self.files_named(sought.location)
-            if real_path(path, self._access) != real_path(sought.importer, self._access)
-            and (root := root_of(path, self._access))
+            if self._store.real_path(path) != self._store.real_path(sought.importer)
+            and (root := root_of(self._store, path))
             and root.namespace in sought.namespaces
         ]
         most = max(map(shared_parts, fitting), default=0)
@@ -123,7 +124,7 @@ class Neighbourhood:
         return self._without_copies(named_alike or candidates)
 
     def _without_copies(self, paths: list[str]) -> list[str]:
-        read = self._access.files.read
+        read = self._store.files.read
         are_copies = len(paths) > 1 and all(read(path) == read(paths[0]) for path in paths[1:])
         return paths[:1] if are_copies else paths
 
@@ -133,10 +134,10 @@ class Neighbourhood:
         paths: dict[str, list[str]] = {}
         folders, seen = [self.folder], {os.path.realpath(self.folder)}
         for folder in folders:
-            for folded, names in folder_listing(folder, self._access).items():
+            for folded, names in self._store.listing(folder).items():
                 for name in names:
                     path = os.path.normpath(os.path.join(folder, name)).replace(os.sep, "/")
-                    if not self.with_subfolders or self._access.files.is_file(path):
+                    if not self.with_subfolders or self._store.files.is_file(path):
                         paths.setdefault(folded, []).append(path)
                     elif not name.startswith(".") and (real := os.path.realpath(path)) not in seen:
                         seen.add(real)
@@ -148,7 +149,7 @@ class Neighbourhood:
         for name, paths in self._paths.items():
             if "." not in name or any(mark in name for mark in _NAME_MARKS[language]):
                 for path in paths:
-                    if (root := root_of(path, self._access)) and root.language == language:
+                    if (root := root_of(self._store, path)) and root.language == language:
                         index.setdefault(root.namespace, []).append(path)
         return index
 
@@ -163,29 +164,29 @@ class Neighbourhood:
 
     def _names_in(self, path: str) -> set[str]:
         try:
-            root = parse_document(self._access.files.read(path), path).root
+            root = parse_document(self._store.files.read(path), path).root
         except InputError:
             return {_BROKEN}
         return {node.get("name", "") for node in root.iterchildren(etree.Element)}
 
 
-@once_per_run
-def beside(folder: str, access: Access) -> Neighbourhood:
-    return Neighbourhood(folder or ".", access, with_subfolders=False)
+@remembered
+def beside(store: Store, folder: str) -> Neighbourhood:
+    return Neighbourhood(store, folder or ".", with_subfolders=False)
 
 
-@once_per_run
-def under(folder: str, access: Access) -> Neighbourhood:
-    return Neighbourhood(folder, access, with_subfolders=True)
+@remembered
+def under(store: Store, folder: str) -> Neighbourhood:
+    return Neighbourhood(store, folder, with_subfolders=True)
 
 
-@once_per_run
-def root_of(path: str, access: Access) -> Root | None:
+@per_file
+def root_of(store: Store, path: str) -> Root | None:
     """The language and target namespace of a file, from its first element alone."""
-    if not access.files.is_file(path):
+    if not store.files.is_file(path):
         return None
     try:
-        stream = BytesIO(access.files.read(path))
+        stream = BytesIO(store.files.read(path))
         _, root = next(etree.iterparse(stream, ("start",), resolve_entities=False, recover=True))
     except (InputError, StopIteration, etree.XMLSyntaxError):
         return None

@@ -1,20 +1,24 @@
-"""What one document declares. The contracts that import the same file share one reading of it."""
+"""What one document declares. The contracts that import a file, or copies of it, share one reading of it."""
 
-import threading
+from itertools import chain
 from typing import NamedTuple
 
+from wsap_metrics.contract.memory import Memory, remembered
 from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.contract.wsdl import Binding, Definitions, Import, Message, PortType, Service
-from wsap_metrics.reading import limits
-from wsap_metrics.reading.parsing.documents import WSDL11_ROOT, Document, parse_document
+from wsap_metrics.reading.parsing.documents import WSDL11_ROOT, Document
+from wsap_metrics.reading.parsing.outlines import SchemaOutline, outline_schema
 from wsap_metrics.reading.parsing.wsdl import WsdlReader
 from wsap_metrics.reading.parsing.wsdl11 import Wsdl11Reader
+from wsap_metrics.reading.parsing.wsdl20 import Wsdl20Reader
 from wsap_metrics.reading.parsing.xsd import imports_in, read_schema
 
 
 class Contents(NamedTuple):
     imports: tuple[Import, ...]
     schemas: tuple[SchemaDocument, ...]
+    # In place of the schemas, if only their names were asked for.
+    outlines: tuple[SchemaOutline, ...]
     # A schema file has none of the rest.
     definitions: Definitions | None = None
     services: tuple[Service, ...] = ()
@@ -24,11 +28,7 @@ class Contents(NamedTuple):
 
 
 def _wsdl_reader(document: Document) -> WsdlReader:
-    if document.root.tag == WSDL11_ROOT:
-        return Wsdl11Reader(document)
-    from wsap_metrics.reading.parsing.wsdl20 import Wsdl20Reader  # Few contracts need it.
-
-    return Wsdl20Reader(document)
+    return Wsdl11Reader(document) if document.root.tag == WSDL11_ROOT else Wsdl20Reader(document)
 
 
 def imports_of(document: Document) -> list[Import]:
@@ -47,61 +47,34 @@ class ParsedFile:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._contents: dict[str, Contents] = {}
+        self.memory: Memory = {}
+        # The store's notes: the copy that it now stands for, and how many contracts rely on that.
+        self.real_path = ""
+        self.users = 0
 
-    def contents(self, includer_namespace: str) -> Contents:
+    @remembered
+    def contents(self, namespace: str, outline: bool) -> Contents:
         """A schema with no namespace of its own is read once for each namespace that includes it."""
-        namespace = self.document.namespace or includer_namespace
-        if namespace not in self._contents:
-            self._contents[namespace] = _read(self.document, includer_namespace)
-        return self._contents[namespace]
+        return _read(self.document, namespace, outline)
 
 
-def _read(document: Document, includer_namespace: str) -> Contents:
-    if document.language == "xsd":
-        schema = read_schema(document.source, document.root, includer_namespace)
-        return Contents(schema.imports, (schema,))
-    reader = _wsdl_reader(document)
-    schemas = tuple(read_schema(document.source, node) for node in reader.schemas())
+def _read(document: Document, namespace: str, outline: bool) -> Contents:
+    source = document.source
+    reader = _wsdl_reader(document) if document.language == "wsdl" else None
+    # A schema inside a WSDL does not take the WSDL's namespace.
+    nodes, includer_namespace = (reader.schemas(), "") if reader else ([document.root], namespace)
+    schemas = () if outline else tuple(read_schema(source, node, includer_namespace) for node in nodes)
+    outlines = tuple(outline_schema(source, node, includer_namespace) for node in nodes) if outline else ()
+    imports = tuple(chain(*(schema.imports for schema in schemas), *(schema.imports for schema in outlines)))
+    if reader is None:
+        return Contents(imports, schemas, outlines)
     return Contents(
-        imports=(*reader.imports(), *(xml_import for schema in schemas for xml_import in schema.imports)),
+        imports=(*reader.imports(), *imports),
         schemas=schemas,
+        outlines=outlines,
         definitions=reader.definitions(),
         services=tuple(reader.services()),
         bindings=tuple(reader.bindings()),
         port_types=tuple(reader.port_types()),
         messages=tuple(reader.messages()),
     )
-
-
-class SharedFiles:
-    """The imported files that this process read last, up to a limit on their total size.
-
-    A file is reused only while its bytes are the same, so no result depends on what was read before.
-    """
-
-    def __init__(self) -> None:
-        # The one that was used last comes last.
-        self._files: dict[str, ParsedFile] = {}
-        self._size = 0
-        self._lock = threading.Lock()
-
-    def parse(self, data: bytes, path: str) -> ParsedFile:
-        with self._lock:
-            file = self._remove(path) if path in self._files else None
-            if file is None or file.document.source.data != data:
-                file = ParsedFile(parse_document(data, path))
-            if len(data) <= limits.SHARED_BYTES:
-                self._files[path] = file
-                self._size += len(data)
-            while self._size > limits.SHARED_BYTES:
-                self._remove(next(iter(self._files)))
-            return file
-
-    def _remove(self, path: str) -> ParsedFile:
-        file = self._files.pop(path)
-        self._size -= len(file.document.source.data)
-        return file
-
-
-SHARED_FILES = SharedFiles()

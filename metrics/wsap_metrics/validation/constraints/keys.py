@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.schema import QName, SchemaDocument, per_document
+from wsap_metrics.contract.memory import remembered
+from wsap_metrics.contract.schema import QName, SchemaDocument
 from wsap_metrics.contract.source import Place, local_name
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.reading.parsing.scope import resolve_name
@@ -14,7 +15,7 @@ from wsap_metrics.validation.syntax.xsd import is_free_content
 _TAGS = [f"{{{ns.XSD}}}{tag}" for tag in ("key", "keyref", "unique", "notation")]
 
 
-@per_document
+@remembered
 def _declared_in(document: SchemaDocument) -> list[tuple[QName, Place]]:
     return [
         (QName(document.namespace, name.strip()), document.place.source.place(node))
