@@ -12,12 +12,12 @@ from typing import NamedTuple
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
 from wsap.config.diff import DiffSettings
 from wsap_metrics.contract.imports import Import
-from wsap_metrics.contract.missing_imports import MissingImports
-from wsap_metrics.contract.references import undefined_schema_references, wsdl_references
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locations import is_remote, is_url, joined, without_credentials
+from wsap_metrics.reading.missing_imports import MissingImports
+from wsap_metrics.schema.references import undefined_schema_references, wsdl_references
 from wsap_metrics.validation.schemas import schema_problems
 
 

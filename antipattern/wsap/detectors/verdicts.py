@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from wsap.detectors import Model
-from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.interface.metrics import INTERFACE_METRICS
 from wsap_metrics.interface.view import Interface
+from wsap_metrics.reading.missing_imports import lacks_wsdl
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.antipatterns.antipattern import PROBABILITY
 from wsap_rules.verdict import NO_VERDICT, Verdict

@@ -1,7 +1,7 @@
 """What the stubs of a contract lack."""
 
-from wsap_metrics.contract.references import schema_references, wsdl_references
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.schema.references import schema_references, wsdl_references
 
 _EXAMPLES = 3
 

@@ -3,11 +3,6 @@
 from collections.abc import Collection
 from typing import Literal
 
-from wsap_metrics.contract.references import (
-    is_standard,
-    undefined_schema_references,
-    undefined_wsdl_references,
-)
 from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import (
@@ -24,6 +19,11 @@ from wsap_metrics.reading.derived import inherit_substituted_types, redefine
 from wsap_metrics.reading.parsing.contents import Contents
 from wsap_metrics.reading.parsing.documents import WSDL11_ROOT, Document
 from wsap_metrics.reading.parsing.outlines import SchemaOutline
+from wsap_metrics.schema.references import (
+    is_standard,
+    undefined_schema_references,
+    undefined_wsdl_references,
+)
 
 # Local names, by their language and namespace.
 Names = dict[tuple[str, str], set[str]]

@@ -5,12 +5,13 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.missing_imports import WSDL_KINDS
-from wsap_metrics.contract.references import BUILT_IN_TYPES, Use
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import local_name
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.names.spelling import closest
+from wsap_metrics.reading.missing_imports import WSDL_KINDS
+from wsap_metrics.schema.references import Use
+from wsap_metrics.schema.values.built_ins import BUILT_IN_TYPES
 from wsap_rules.correctness._names import STANDARD_NAMES
 from wsap_rules.correctness._prefix_fix import PrefixFixer
 from wsap_rules.correctness._profile import in_wsdl20

@@ -1,16 +1,16 @@
 """Which of the names that a contract uses are defined."""
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.references import (
-    BUILT_IN_TYPES,
+from wsap_metrics.contract.schema import QName
+from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.names.words import word_set
+from wsap_metrics.schema.references import (
     Use,
     is_standard,
     undefined_schema_references,
     undefined_wsdl_references,
 )
-from wsap_metrics.contract.schema import QName
-from wsap_metrics.contract.wsdl import Contract
-from wsap_metrics.names.words import word_set
+from wsap_metrics.schema.values.built_ins import BUILT_IN_TYPES
 
 # The names in the standard namespaces that are small and closed. Any name passes in the others.
 STANDARD_NAMES = {

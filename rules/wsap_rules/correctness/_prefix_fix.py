@@ -8,11 +8,11 @@ from itertools import count
 from lxml import etree
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.references import Use
 from wsap_metrics.contract.schema import QName, SchemaDocument
 from wsap_metrics.contract.source import Node, Source, local_name
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.reading.parsing.scope import resolve_name
+from wsap_metrics.schema.references import Use
 from wsap_rules.correctness._schema_fixes import import_into_schema
 from wsap_rules.editing import Editor, NotEditableError, fix
 from wsap_rules.edits import Edit

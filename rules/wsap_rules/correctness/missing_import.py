@@ -42,9 +42,9 @@ import os
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from wsap_metrics.contract.references import undefined_schema_references
 from wsap_metrics.contract.wsdl import Import
 from wsap_metrics.reading.locations import is_remote, is_url, resource_name, without_credentials
+from wsap_metrics.schema.references import undefined_schema_references
 from wsap_rules.phrases import counted
 from wsap_rules.rule import Rule, RuleContext, Violation
 

@@ -42,11 +42,11 @@ from collections.abc import Iterator
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.exchanges import bound_operations, message_of
-from wsap_metrics.contract.missing_imports import MissingImports, lacks_wsdl
-from wsap_metrics.contract.references import Use
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract, Message
+from wsap_metrics.reading.missing_imports import MissingImports, lacks_wsdl
 from wsap_metrics.reading.parsing.scope import resolve_name
+from wsap_metrics.schema.references import Use
 from wsap_rules.correctness._diagnosis import Diagnosis
 from wsap_rules.correctness._names import is_known_to_toolkits, undefined_uses
 from wsap_rules.correctness._syntax import is_misread

@@ -47,11 +47,11 @@ from collections.abc import Iterator
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.memory import remembered
-from wsap_metrics.contract.missing_imports import lacks_wsdl
-from wsap_metrics.contract.references import wsdl_references
 from wsap_metrics.contract.schema import QName, Reference, SchemaDocument
 from wsap_metrics.contract.source import Place, Source
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.reading.missing_imports import lacks_wsdl
+from wsap_metrics.schema.references import wsdl_references
 from wsap_rules.correctness._names import is_known_to_toolkits
 from wsap_rules.correctness._profile import breach, profile_rule
 from wsap_rules.correctness._schema_fixes import import_into_schema, import_into_types, location_for

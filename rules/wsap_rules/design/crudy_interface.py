@@ -36,10 +36,10 @@ only advice.
 from collections import Counter
 from collections.abc import Iterator
 
-from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.names.crud import CRUD_ACTIONS
 from wsap_metrics.names.words import Words, stem
+from wsap_metrics.reading.missing_imports import lacks_wsdl
 from wsap_rules import options
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Rule, RuleContext, Violation

@@ -49,10 +49,10 @@ from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
-from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.interface.signatures import Signature
 from wsap_metrics.interface.view import Interface
+from wsap_metrics.reading.missing_imports import lacks_wsdl
 from wsap_rules import options
 from wsap_rules.phrases import counted
 from wsap_rules.rule import Location, Rule, RuleContext, RunCheck, Summarised, Violation

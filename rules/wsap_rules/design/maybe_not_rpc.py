@@ -38,9 +38,9 @@ names each one that creates or updates, and takes at least `parameters` plain va
 
 from collections.abc import Iterator
 
-from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.interface.payloads import is_scalar
 from wsap_metrics.names.crud import CRUD_ACTIONS
+from wsap_metrics.reading.missing_imports import lacks_wsdl
 from wsap_rules import options
 from wsap_rules.phrases import listed
 from wsap_rules.rule import Rule, RuleContext, Violation

@@ -41,9 +41,9 @@ at least `types` of them. Most generators write the schema inline, so this is on
 
 from collections.abc import Iterator
 
-from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.contract.schema import ComplexType
 from wsap_metrics.contract.source import Source
+from wsap_metrics.reading.missing_imports import lacks_wsdl
 from wsap_metrics.schema.declarations import wrapper_types
 from wsap_rules import options
 from wsap_rules.phrases import counted, listed

@@ -50,9 +50,9 @@ apart so that they can change apart, so this is only advice.
 
 from collections.abc import Iterator
 
-from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.contract.schema import Element, QName
 from wsap_metrics.contract.structures import same_structures
+from wsap_metrics.reading.missing_imports import lacks_wsdl
 from wsap_metrics.schema.content import leaves
 from wsap_metrics.schema.declarations import wrapper_types
 from wsap_rules import options

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.contracts import SOUND, WSDL, XSD, declarations, definitions, schema, service, types, write
-from wsap_metrics.contract.references import schema_references, wsdl_references
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.interface.signatures import distinct_operations
 from wsap_metrics.reading import read_contract
+from wsap_metrics.schema.references import schema_references, wsdl_references
 
 PORT_TYPE = '<wsdl:portType\n  name="P">\n<wsdl:operation\n\n name="Prüfe"/></wsdl:portType>'
 ORDER = '<xs:element name="Order" type="xs:string"/>'

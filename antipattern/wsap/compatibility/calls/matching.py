@@ -7,8 +7,8 @@ from wsap.compatibility.calls.endpoints import abstract_endpoint
 from wsap.compatibility.calls.pairing import paired_endpoints
 from wsap.compatibility.calls.surfaces import ContractSurface, Endpoint, EndpointCall, WireCall, WireKey
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
-from wsap_metrics.contract.missing_imports import lacks_wsdl
 from wsap_metrics.contract.source import Place
+from wsap_metrics.reading.missing_imports import lacks_wsdl
 
 
 class CallMatch(NamedTuple):

@@ -1,8 +1,8 @@
 """What the documents that a contract is missing could hold."""
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.references import Use
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.schema.references import Use
 
 WSDL_KINDS = ("message", "port type", "binding")
 

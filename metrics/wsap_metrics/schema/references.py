@@ -8,15 +8,7 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract
-from wsap_metrics.names.words import word_set
-
-BUILT_IN_TYPES = word_set("""
-    anyAtomicType anySimpleType anyType anyURI base64Binary boolean byte date dateTime dateTimeStamp
-    dayTimeDuration decimal double duration ENTITIES ENTITY float gDay gMonth gMonthDay gYear gYearMonth
-    hexBinary ID IDREF IDREFS int integer language long Name NCName negativeInteger NMTOKEN NMTOKENS
-    nonNegativeInteger nonPositiveInteger normalizedString NOTATION positiveInteger QName short string time
-    token unsignedByte unsignedInt unsignedLong unsignedShort yearMonthDuration
-""")
+from wsap_metrics.schema.values.built_ins import BUILT_IN_TYPES
 
 
 class Use(NamedTuple):
