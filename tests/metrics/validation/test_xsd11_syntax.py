@@ -14,6 +14,16 @@ KEY = '<key name="k"><selector xpath="a" xpathDefaultNamespace="##local"/><field
 ASSERT = '<assert test="true()"/>'
 
 
+def schema_with(content):
+    return f'<schema xmlns="{XSD}" xmlns:t="urn:t" targetNamespace="urn:t">{content}</schema>'
+
+
+def problems_in(schema):
+    wsdl = f'<definitions xmlns="{WSDL11}"><types>{schema}</types></definitions>'
+    [document] = read_contract(Path("a.wsdl"), data=wsdl.encode()).schema.documents
+    return syntax_problems(document.place)
+
+
 def in_type(content, attributes=""):
     return f'<complexType name="T" {attributes}>{content}</complexType>'
 
@@ -56,10 +66,8 @@ INVALID = [
 
 @pytest.mark.parametrize("content", VALID + INVALID)
 def test_only_what_xsd11_refuses_is_left_unmarked(content):
-    text = f'<schema xmlns="{XSD}" xmlns:t="urn:t" targetNamespace="urn:t">{content}</schema>'
-    wsdl = f'<definitions xmlns="{WSDL11}"><types>{text}</types></definitions>'
-    [document] = read_contract(Path("a.wsdl"), data=wsdl.encode()).schema.documents
-    problems = syntax_problems(document.place)
+    text = schema_with(content)
+    problems = problems_in(text)
     mistakes = [problem for problem in problems if problem.kind != "xsd11" and not problem.allowed_in_xsd11]
     assert problems
     if content in VALID:
@@ -69,6 +77,11 @@ def test_only_what_xsd11_refuses_is_left_unmarked(content):
         with pytest.raises(xmlschema.XMLSchemaException):
             xmlschema.XMLSchema11(text)
         assert mistakes
+
+
+def test_a_key_that_refers_to_another_is_one_problem():
+    [problem] = problems_in(schema_with('<element name="f"><key ref="t:k"/></element>'))
+    assert problem.message == "The attribute ref is XSD 1.1, and not in XSD 1.0"
 
 
 def test_the_table_has_each_element_and_attribute_of_the_schema_for_schemas():

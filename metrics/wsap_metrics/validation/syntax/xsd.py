@@ -43,6 +43,10 @@ def syntax_problems(schema: Place) -> list[Problem]:
         return problems
     problems_in_xsd11 = list(_problems(schema, XSD11_GRAMMAR))
     in_xsd10, in_xsd11 = set(map(_identity, problems)), set(map(_identity, problems_in_xsd11))
+    # A key with a `ref` is reported once, and not for each part that it does without.
+    problems = [
+        problem for problem in problems if problem.kind != "missing" or _identity(problem) in in_xsd11
+    ]
     for index, problem in enumerate(problems):
         if problem.kind != "xsd11" and _identity(problem) not in in_xsd11:
             problems[index] = problem._replace(allowed_in_xsd11=True)
