@@ -14,7 +14,6 @@ from wsap_metrics.schema.values.built_ins import (
     BUILT_IN_BASES,
     DATES_AND_TIMES,
     INTEGER_RANGES,
-    UNTYPED,
     primitive_of,
 )
 
@@ -54,6 +53,7 @@ def _inherited(name: str) -> Value:
 
 _BUILT_IN = _MAPPED | {name: _inherited(name) for name in BUILT_IN_BASES}
 _BUILT_IN |= {
+    "anyAtomicType": _BUILT_IN["anySimpleType"],
     "NMTOKENS": Value(jdk.STRING, "NMTOKENS", is_list=True),
     "ENTITIES": Value(jdk.STRING, "ENTITIES", is_list=True),
     "IDREFS": Value(jdk.OBJECT, "IDREF", is_list=True),
@@ -141,7 +141,7 @@ class SimpleTypes:
             return base
         if base.builtin == "long" or _BUILT_IN.get(base.builtin, TEXT).type == jdk.BIG_INTEGER:
             return _narrowed(base, simple_type)
-        if base.builtin in UNTYPED:
+        if base.builtin == "anySimpleType":
             return Value(jdk.STRING)
         is_string = base.type != jdk.OBJECT and primitive_of(base.builtin) == "string"
         if simple_type.name and is_string and (constants := _constants(simple_type)):
