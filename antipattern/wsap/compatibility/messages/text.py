@@ -8,7 +8,7 @@ from wsap.compatibility.messages.shapes import Owner, label_of
 from wsap_metrics.contract.schema import SimpleType
 from wsap_metrics.schema.values.aspects import ASPECTS, Aspect, description, in_words, origin
 from wsap_metrics.schema.values.datatypes import Datatype
-from wsap_metrics.schema.values.inclusion import Refusal, lost_values, refusals
+from wsap_metrics.schema.values.inclusion import ValueRefusal, lost_values, refusals
 from wsap_rules.phrases import listed
 
 _KINDS: dict[Aspect, str] = {
@@ -70,7 +70,7 @@ def _named_definitions(datatype: Datatype) -> dict[str, SimpleType]:
     return {definition.name.local: definition for definition in furthest_first if definition.name}
 
 
-def _mismatch(refusal: Refusal | None, aspect: Aspect, receiver: Datatype) -> Mismatch | None:
+def _mismatch(refusal: ValueRefusal | None, aspect: Aspect, receiver: Datatype) -> Mismatch | None:
     if refusal is None:
         return None
     if not refusal.certain:

@@ -37,18 +37,20 @@ _WIDER_TYPES = {
 }
 
 
-class Refusal(NamedTuple):
+class ValueRefusal(NamedTuple):
     certain: bool
     text: str | None
 
 
-def refusals(sender: Datatype, receiver: Datatype) -> dict[Aspect, Refusal]:
+def refusals(sender: Datatype, receiver: Datatype) -> dict[Aspect, ValueRefusal]:
     """Empty only if the receiver allows all that the sender does."""
-    found: dict[Aspect, Refusal] = {}
+    found: dict[Aspect, ValueRefusal] = {}
     for aspect in ASPECTS:
         if not _follows(sender, receiver, aspect):
             text = None if aspect == "whiteSpace" else refused_text(sender, with_only(receiver, aspect))
-            found[aspect] = Refusal(text is not None or _is_plainly_longer(sender, receiver, aspect), text)
+            found[aspect] = ValueRefusal(
+                text is not None or _is_plainly_longer(sender, receiver, aspect), text
+            )
             if aspect == "type":
                 break
     return found
