@@ -13,8 +13,8 @@ from wsap.compatibility.changes import Change, Direction
 from wsap.compatibility.defects import error_observations, import_observations
 from wsap.compatibility.differences import Observation
 from wsap.compatibility.folding import fold
-from wsap.compatibility.messages.grammar import Grammar, SharedShapes
 from wsap.compatibility.messages.names import move_label, namespace_change, namespace_moves
+from wsap.compatibility.messages.resolver import ShapeResolver, SharedShapes
 from wsap.compatibility.schemas.matching import RootMatching
 from wsap.compatibility.schemas.pairing import paired_schemas
 from wsap.config.diff import DiffSettings
@@ -171,8 +171,8 @@ def _compare_messages(
     """`directions` are those in which the `roots` are sent."""
     old, new = before.contract, siblings[0].contract
     moves = namespace_moves(old, new)
-    new_grammar = Grammar([surface.contract for surface in siblings], shared)
-    payloads = PayloadComparison(Grammar([old], shared), new_grammar, moves)
+    new_resolver = ShapeResolver([surface.contract for surface in siblings], shared)
+    payloads = PayloadComparison(ShapeResolver([old], shared), new_resolver, moves)
     for match in matches:
         payloads.add(match)
     payloads.add_declarations(roots, directions, are_sent=old.is_schema)

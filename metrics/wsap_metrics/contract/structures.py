@@ -28,15 +28,15 @@ from wsap_metrics.contract.schema import (
 _DEEPEST = 12
 
 
-class _Shape:
+class _TypeOutline:
     """A complex type as an outline, with a gap wherever it refers to another type, and those other types."""
 
     __slots__ = ("definition", "fingerprint", "outline", "targets")
 
-    def __init__(self, definition: ComplexType, anonymous: "list[_Shape]") -> None:
+    def __init__(self, definition: ComplexType, anonymous: "list[_TypeOutline]") -> None:
         """The shapes of the anonymous types inside it are added to `anonymous`."""
         self.definition = definition
-        self.targets: list[QName | _Shape] = []
+        self.targets: list[QName | _TypeOutline] = []
         members, wildcard, _ = definition.attributes
         open_content = definition.open_content
         self.outline: Hashable = (
@@ -52,7 +52,7 @@ class _Shape:
         # Python would hash the whole outline again for each contract.
         self.fingerprint = hash(self.outline)
 
-    def _particle(self, item: Particle, anonymous: "list[_Shape]") -> Hashable:
+    def _particle(self, item: Particle, anonymous: "list[_TypeOutline]") -> Hashable:
         if isinstance(item, Element):
             declared = self._type(item.type, anonymous) if item.type else item.name
             occurrence = item.min_occurs, item.max_occurs, item.nillable
@@ -64,9 +64,9 @@ class _Shape:
             return item.name, item.min_occurs, item.max_occurs
         return _wildcard(item)
 
-    def _type(self, declared: QName | ComplexType | SimpleType, anonymous: "list[_Shape]") -> Hashable:
+    def _type(self, declared: QName | ComplexType | SimpleType, anonymous: "list[_TypeOutline]") -> Hashable:
         if isinstance(declared, ComplexType):
-            inner = _Shape(declared, anonymous)
+            inner = _TypeOutline(declared, anonymous)
             anonymous.append(inner)
             self.targets.append(inner)
         elif isinstance(declared, QName) and declared.namespace != XSD:
@@ -77,7 +77,7 @@ class _Shape:
 
 
 # Those of the named types, with None for a simple one, and those of the anonymous types inside them.
-_Shapes = tuple[dict[QName, _Shape | None], list[_Shape]]
+_TypeOutlines = tuple[dict[QName, _TypeOutline | None], list[_TypeOutline]]
 
 
 def same_structures(schema: Schema) -> list[list[ComplexType]]:
@@ -94,7 +94,7 @@ def same_structures(schema: Schema) -> list[list[ComplexType]]:
         for shape in members
     }
     for depth in range(_DEEPEST + 1):
-        leaders: dict[object, _Shape] = {}
+        leaders: dict[object, _TypeOutline] = {}
         if depth < _DEEPEST:
             leaders = {shape: members[0] for members in classes for shape in members}
         finer = _shared(
@@ -109,15 +109,15 @@ def same_structures(schema: Schema) -> list[list[ComplexType]]:
     return [group for group in groups if len(group) > 1]
 
 
-def _shared(pairs: Iterable[tuple[Hashable, _Shape]]) -> list[list[_Shape]]:
+def _shared(pairs: Iterable[tuple[Hashable, _TypeOutline]]) -> list[list[_TypeOutline]]:
     """The groups of two or more shapes that have the same key."""
-    groups: dict[Hashable, list[_Shape]] = {}
+    groups: dict[Hashable, list[_TypeOutline]] = {}
     for key, shape in pairs:
         groups.setdefault(key, []).append(shape)
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _shapes(schema: Schema) -> _Shapes:
+def _shapes(schema: Schema) -> _TypeOutlines:
     if any(document.may_redefine for document in schema.documents):
         # A redefined type is in no document as it is in the contract.
         return _shapes_of(schema.types)
@@ -127,14 +127,14 @@ def _shapes(schema: Schema) -> _Shapes:
 
 
 @remembered
-def _shapes_in(document: SchemaDocument) -> _Shapes:
+def _shapes_in(document: SchemaDocument) -> _TypeOutlines:
     return _shapes_of(document.definitions["type"])
 
 
-def _shapes_of(types: Mapping[QName, ComplexType | SimpleType]) -> _Shapes:
-    anonymous: list[_Shape] = []
+def _shapes_of(types: Mapping[QName, ComplexType | SimpleType]) -> _TypeOutlines:
+    anonymous: list[_TypeOutline] = []
     named = {
-        name: _Shape(definition, anonymous) if isinstance(definition, ComplexType) else None
+        name: _TypeOutline(definition, anonymous) if isinstance(definition, ComplexType) else None
         for name, definition in types.items()
     }
     return named, anonymous

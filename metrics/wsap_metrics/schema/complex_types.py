@@ -10,7 +10,7 @@ from wsap_metrics.contract.schema import ANY_TYPE, Attributes, ComplexType, Grou
 from wsap_metrics.contract.source import Place
 from wsap_metrics.schema.attributes import NO_ATTRIBUTES, AttributeSet, own_attributes
 from wsap_metrics.schema.content import is_all_group, own_particle
-from wsap_metrics.schema.derivations import Hierarchy, Type, first_in_cycle
+from wsap_metrics.schema.derivations import Type, TypeHierarchy, first_in_cycle
 from wsap_metrics.schema.wildcards import ALL_NAMES, EffectiveWildcard
 
 
@@ -47,7 +47,7 @@ _ANY_TYPE = EffectiveType(
 class ComplexTypes:
     """What comes through more than `max_depth` bases or attribute groups is unknown."""
 
-    def __init__(self, schema: Schema, hierarchy: Hierarchy, max_depth: float = math.inf) -> None:
+    def __init__(self, schema: Schema, hierarchy: TypeHierarchy, max_depth: float = math.inf) -> None:
         self._schema, self._hierarchy, self._max_depth = schema, hierarchy, max_depth
         # By identity, since hashing a definition would read all of it. Holding it keeps the identity unique.
         self._effective: dict[int, tuple[ComplexType, EffectiveType]] = {}

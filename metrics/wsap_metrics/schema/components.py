@@ -1,7 +1,7 @@
-"""A contract's schema components with all that they inherit or refer to filled in.
+"""All of a contract's schema components as validation sees them: resolved, to a limited depth.
 
-What is undefined, circular or from a namespace that toolkits know by heart is unknown. The checks say nothing
-that an unknown part could overturn.
+What is undefined, circular, too deep or from a namespace that toolkits know by heart is unknown. The checks say
+nothing that an unknown part could overturn.
 """
 
 import weakref
@@ -19,7 +19,7 @@ from wsap_metrics.contract.schema import (
 )
 from wsap_metrics.schema.complex_types import ComplexTypes, EffectiveType
 from wsap_metrics.schema.content import Content, ContentExpander
-from wsap_metrics.schema.derivations import Hierarchy, Type
+from wsap_metrics.schema.derivations import Type, TypeHierarchy
 from wsap_metrics.schema.memo import MAX_DEPTH, Memo
 from wsap_metrics.schema.values import datatypes
 from wsap_metrics.schema.values.datatypes import Datatype
@@ -29,7 +29,7 @@ from wsap_metrics.schema.values.verdicts import differ
 class Components:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
-        self.hierarchy = Hierarchy(schema)
+        self.hierarchy = TypeHierarchy(schema)
         self.complex_types = ComplexTypes(schema, self.hierarchy, MAX_DEPTH)
         self.contents = ContentExpander(schema)
         # A bound method would make a cycle, and keep the whole contract in memory until Python's collector ran.

@@ -14,7 +14,7 @@ from wsap_metrics.contract.schema import (
     SimpleType,
 )
 from wsap_metrics.contract.wsdl import Contract, Part
-from wsap_metrics.schema.derivations import Hierarchy
+from wsap_metrics.schema.derivations import TypeHierarchy
 
 # An item and its path by local names, such as `Order/line`.
 Declaration = tuple[str, Particle | ComplexType]
@@ -52,7 +52,7 @@ def reachable(schema: Schema, parts: Iterable[Part]) -> Iterator[Declaration]:
     """The declarations that some parts lead to, each once, with the types and elements that may stand in."""
     types, elements, groups = dict(schema.types), dict(schema.elements), dict(schema.groups)
     pending: list[Declaration] = []
-    hierarchy = Hierarchy(schema)
+    hierarchy = TypeHierarchy(schema)
     # Each entry is taken out once it has been followed.
     subtypes: _Heirs = dict(hierarchy.direct_subtypes)
     substitutes: _Heirs = dict(hierarchy.direct_members)

@@ -23,7 +23,7 @@ Type = ComplexType | SimpleType | QName
 _MOST_UNION_MEMBERS = 1000
 
 
-class Hierarchy:
+class TypeHierarchy:
     """The derivations and substitution groups of one contract."""
 
     def __init__(self, schema: Schema) -> None:

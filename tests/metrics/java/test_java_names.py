@@ -1,6 +1,12 @@
 import pytest
 
-from wsap_metrics.java.generator.names import Scope, class_name, constant_name, member_names, package_name
+from wsap_metrics.java.generator.names import (
+    UniqueNames,
+    class_name,
+    constant_name,
+    member_names,
+    package_name,
+)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +51,6 @@ def test_constants(value, constant):
 
 
 def test_names_that_differ_only_in_case_get_different_files():
-    scope = Scope()
+    scope = UniqueNames()
     claimed = [scope.claim(name, "_Type") for name in ("Order", "ORDER", "Order", "Line")]
     assert claimed == ["Order", "ORDER_Type", "Order_Type2", "Line"]

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from wsap.compatibility.differences import REFUSED, Difference, Harm, Mismatch
-from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.names import Moves, paired_names
+from wsap.compatibility.messages.resolver import ShapeResolver
 from wsap.compatibility.messages.shapes import Field
 from wsap_metrics.contract.schema import Element, QName
 from wsap_metrics.contract.source import Place
@@ -23,10 +23,10 @@ class SentPart(NamedTuple):
 SentParts = dict[QName, SentPart]
 
 
-def parts_of(grammar: Grammar, elements: Sequence[Element], operation: str) -> SentParts:
+def parts_of(resolver: ShapeResolver, elements: Sequence[Element], operation: str) -> SentParts:
     parts = {}
     for element in elements:
-        fields = grammar.alternatives(element, operation)
+        fields = resolver.alternatives(element, operation)
         required = element.min_occurs > 0 and len(fields) == 1
         for field in fields:
             parts[field.name] = SentPart(element._replace(name=field.name), field, required)

@@ -19,10 +19,10 @@ from wsap.compatibility.changes import Direction
 from wsap.compatibility.differences import UNDECIDED, Difference, Observation
 from wsap.compatibility.folding import REPORTED_ONCE
 from wsap.compatibility.messages.fields import element_field
-from wsap.compatibility.messages.grammar import Grammar
-from wsap.compatibility.messages.graph import Node, Step, TypeGraph
+from wsap.compatibility.messages.graph import GraphNode, Step, TypeGraph
 from wsap.compatibility.messages.names import Moves, move_label
-from wsap.compatibility.messages.reach import Reach
+from wsap.compatibility.messages.reach import Reachability
+from wsap.compatibility.messages.resolver import ShapeResolver
 from wsap.compatibility.messages.shapes import Field
 from wsap.compatibility.witnesses import Side, witness
 from wsap_metrics.contract.schema import Element
@@ -59,12 +59,14 @@ class _Section(NamedTuple):
 
 
 class PayloadComparison:
-    def __init__(self, old: Grammar, new: Grammar, moves: Moves) -> None:
+    def __init__(self, old: ShapeResolver, new: ShapeResolver, moves: Moves) -> None:
         self._old, self._new, self._moves = old, new, moves
         self._graphs = {encoded: TypeGraph(old, new, moves, encoded) for encoded in (False, True)}
-        self._roots: dict[Direction, dict[Node, _PayloadRoot]] = {direction: {} for direction in _DIRECTIONS}
+        self._roots: dict[Direction, dict[GraphNode, _PayloadRoot]] = {
+            direction: {} for direction in _DIRECTIONS
+        }
         # The global elements that no message reaches, and the directions in which they may be sent all the same.
-        self._unsent: dict[Node, _PayloadRoot] = {}
+        self._unsent: dict[GraphNode, _PayloadRoot] = {}
         self._unsent_directions: Sequence[Direction] = ()
         self._observations: list[Observation] = []
 
@@ -104,15 +106,15 @@ class PayloadComparison:
         for graph in self._graphs.values():
             graph.expand()
         for direction, roots in self._roots.items():
-            reach = Reach(list(roots))
+            reach = Reachability(list(roots))
             for node in reach.nodes:
                 if node.differences:
                     yield from self._observed(node, direction, reach, roots)
             if direction in self._unsent_directions:
                 yield from self._observed_in_unsent(direction, set(reach.nodes))
 
-    def _observed_in_unsent(self, direction: Direction, observed: set[Node]) -> Iterator[Observation]:
-        reach = Reach(list(self._unsent))
+    def _observed_in_unsent(self, direction: Direction, observed: set[GraphNode]) -> Iterator[Observation]:
+        reach = Reachability(list(self._unsent))
         for node in reach.nodes:
             if node.differences and node not in observed:
                 start, steps = reach.path(node)
@@ -160,7 +162,7 @@ class PayloadComparison:
         return differences
 
     def _observed(
-        self, node: Node, direction: Direction, reach: Reach, roots: dict[Node, _PayloadRoot]
+        self, node: GraphNode, direction: Direction, reach: Reachability, roots: dict[GraphNode, _PayloadRoot]
     ) -> Iterator[Observation]:
         start, steps = reach.path(node)
         callers = [caller for root in reach.roots_of(node) if (caller := roots[root].caller)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from wsap.compatibility.content.matcher import Matcher
-from wsap.compatibility.content.models import EMPTY, NEVER, NOTHING, ONCE, Model, Symbol
+from wsap.compatibility.content.models import EMPTY, NEVER, NOTHING, ONCE, ContentModel, Symbol
 from wsap.compatibility.content.samples import Children, sample
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.schema.wildcards import (
@@ -17,7 +17,7 @@ from wsap_metrics.schema.wildcards import (
 _MOST_SWAPS_TRIED = 20
 
 
-def counterexample(sender: Model, receiver: Model) -> Children | None:
+def counterexample(sender: ContentModel, receiver: ContentModel) -> Children | None:
     """Content that the sender allows and the receiver refuses, or None if there is none.
 
     Raises `UndecidedError` if the models are too intricate.
@@ -36,7 +36,7 @@ def counterexample(sender: Model, receiver: Model) -> Children | None:
     return _search(sender, receiver, shortcuts, matcher)
 
 
-def _likely_counterexamples(sender: Model, receiver: Model) -> Iterator[Children | None]:
+def _likely_counterexamples(sender: ContentModel, receiver: ContentModel) -> Iterator[Children | None]:
     """The shortest content, and two neighbours in the other order. This spares long models the search."""
     yield sample(sender)
     position = {symbol: index for index, symbol in enumerate(receiver.counts)}
@@ -48,10 +48,12 @@ def _likely_counterexamples(sender: Model, receiver: Model) -> Iterator[Children
         yield (sample(sender, names[:2]) or ())[::-1]
 
 
-def _search(sender: Model, receiver: Model, shortcuts: "_Shortcuts", matcher: Matcher) -> Children | None:
+def _search(
+    sender: ContentModel, receiver: ContentModel, shortcuts: "_Shortcuts", matcher: Matcher
+) -> Children | None:
     """A breadth-first walk of both models in step, which finds a shortest counterexample."""
     names = _alphabet(sender, receiver)
-    pending: deque[tuple[Model, Model, Children]] = deque([(sender, receiver, ())])
+    pending: deque[tuple[ContentModel, ContentModel, Children]] = deque([(sender, receiver, ())])
     seen = {(sender, receiver)}
     while pending:
         sent, received, children = pending.popleft()
@@ -67,7 +69,7 @@ def _search(sender: Model, receiver: Model, shortcuts: "_Shortcuts", matcher: Ma
     return None
 
 
-def _alphabet(sender: Model, receiver: Model) -> list[QName]:
+def _alphabet(sender: ContentModel, receiver: ContentModel) -> list[QName]:
     """The names in either model, and an undeclared one for each namespace that wildcards tell apart."""
     wildcards = (*sender.wildcards, *receiver.wildcards)
     listed = {namespace for wildcard in wildcards for namespace in wildcard.listed}
@@ -81,9 +83,9 @@ class _Shortcuts:
     """Proofs of inclusion from the models' structure alone. They are quick, and may miss a true one."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[Model, Model], bool] = {}
+        self._known: dict[tuple[ContentModel, ContentModel], bool] = {}
 
-    def covers(self, wide: Model, narrow: Model) -> bool:
+    def covers(self, wide: ContentModel, narrow: ContentModel) -> bool:
         if wide is narrow or narrow is NOTHING:
             return True
         if narrow is EMPTY:
@@ -94,7 +96,7 @@ class _Shortcuts:
             self._known[wide, narrow] = self._covers_by_parts(wide, narrow)
         return self._known[wide, narrow]
 
-    def _covers_by_parts(self, wide: Model, narrow: Model) -> bool:
+    def _covers_by_parts(self, wide: ContentModel, narrow: ContentModel) -> bool:
         if wide.kind == "leaf" or (wide.kind == "choice" and all(map(_is_one_element, wide.items))):
             return True
         if narrow.occurs == (0, 1):
@@ -115,7 +117,7 @@ class _Shortcuts:
             return self._covers_in_any_order(wide, narrow) or self._covers_in_order(wide, narrow)
         return self._covers_in_order(wide, narrow)
 
-    def _covers_in_any_order(self, wide: Model, narrow: Model) -> bool:
+    def _covers_in_any_order(self, wide: ContentModel, narrow: ContentModel) -> bool:
         slots = list(wide.items)
         for item in narrow.items if narrow.kind == "all" and narrow.occurs == ONCE else [narrow]:
             slot = next((slot for slot in slots if self.covers(slot, item)), None)
@@ -124,7 +126,7 @@ class _Shortcuts:
             slots.remove(slot)
         return all(slot.may_be_empty for slot in slots)
 
-    def _covers_in_order(self, wide: Model, narrow: Model) -> bool:
+    def _covers_in_order(self, wide: ContentModel, narrow: ContentModel) -> bool:
         is_sequence = narrow.kind == "sequence" and narrow.occurs == ONCE
         unmatched = deque(narrow.items if is_sequence else [narrow])
         for slot in wide.items:
@@ -135,11 +137,11 @@ class _Shortcuts:
         return not unmatched
 
 
-def _is_one_element(model: Model) -> bool:
+def _is_one_element(model: ContentModel) -> bool:
     return model.kind == "leaf" and model.occurs == ONCE
 
 
-def _admits(model: Model, symbol: Symbol) -> bool:
+def _admits(model: ContentModel, symbol: Symbol) -> bool:
     if isinstance(symbol, NameSet):
         return any(symbol.is_subset(wildcard) for wildcard in model.wildcards)
     return model.mentions(symbol)

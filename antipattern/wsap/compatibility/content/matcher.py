@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from wsap.compatibility.content.models import EMPTY, NOTHING, ONCE, Model, Occurs, group, repeated
+from wsap.compatibility.content.models import EMPTY, NOTHING, ONCE, ContentModel, Occurs, group, repeated
 from wsap_metrics.contract.schema import QName
 
 # Nested counts and `all` groups make the work exponential at worst. This bounds it to about a second.
@@ -20,12 +20,12 @@ class Matcher:
     def __init__(self) -> None:
         self._steps = 0
 
-    def allows(self, model: Model, names: Iterable[QName]) -> bool:
+    def allows(self, model: ContentModel, names: Iterable[QName]) -> bool:
         for name in names:
             model = self.after(model, name)
         return model.may_be_empty
 
-    def after(self, model: Model, name: QName, *, by_wildcard: bool = True) -> Model:
+    def after(self, model: ContentModel, name: QName, *, by_wildcard: bool = True) -> ContentModel:
         """What may follow when the content starts with `name`. Without `by_wildcard`, only a declaration takes it."""
         self._steps += _STEPS_A_DERIVATIVE + len(model.items)
         if self._steps > _MOST_STEPS:

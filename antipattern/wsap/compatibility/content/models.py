@@ -43,16 +43,16 @@ ANY_NUMBER = Occurs(0, math.inf)
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class ContentModel:
     """Make one with `leaf`, `group` or `repeated`."""
 
     kind: Kind
     symbol: Symbol | None
-    items: tuple["Model", ...]
+    items: tuple["ContentModel", ...]
     occurs: Occurs
 
     @cached_property
-    def once(self) -> "Model":
+    def once(self) -> "ContentModel":
         return _interned(self.kind, self.symbol, self.items, ONCE)
 
     @cached_property
@@ -95,12 +95,14 @@ class Model:
         return name in self.counts or any(wildcard.admits(name) for wildcard in self.wildcards)
 
 
-_MODELS: WeakValueDictionary[object, Model] = WeakValueDictionary()
+_MODELS: WeakValueDictionary[object, ContentModel] = WeakValueDictionary()
 
 
-def _interned(kind: Kind, symbol: Symbol | None, items: tuple[Model, ...], occurs: Occurs) -> Model:
+def _interned(
+    kind: Kind, symbol: Symbol | None, items: tuple[ContentModel, ...], occurs: Occurs
+) -> ContentModel:
     key = (kind, symbol, items, occurs)
-    return _MODELS.get(key) or _MODELS.setdefault(key, Model(*key))
+    return _MODELS.get(key) or _MODELS.setdefault(key, ContentModel(*key))
 
 
 # The first allows only empty content, and the second no content at all.
@@ -108,12 +110,12 @@ EMPTY = _interned("sequence", None, (), ONCE)
 NOTHING = _interned("choice", None, (), ONCE)
 
 
-def leaf(symbol: Symbol, occurs: Occurs = ONCE) -> Model:
+def leaf(symbol: Symbol, occurs: Occurs = ONCE) -> ContentModel:
     return _interned("leaf", symbol, (), occurs) if occurs.most else EMPTY
 
 
-def group(kind: Kind, members: Iterable[Model]) -> Model:
-    items: list[Model] = []
+def group(kind: Kind, members: Iterable[ContentModel]) -> ContentModel:
+    items: list[ContentModel] = []
     for member in members:
         merges = member.kind == kind and member.occurs == ONCE and len(member.items) <= _LONGEST_MERGED
         items += member.items if merges else [member]
@@ -129,7 +131,7 @@ def group(kind: Kind, members: Iterable[Model]) -> Model:
     return items[0] if len(items) == 1 else _interned(kind, None, tuple(items), ONCE)
 
 
-def repeated(model: Model, occurs: Occurs) -> Model:
+def repeated(model: ContentModel, occurs: Occurs) -> ContentModel:
     if model is EMPTY or occurs == ONCE:
         return model
     if not occurs.most or (model is NOTHING and not occurs.least):
@@ -142,11 +144,11 @@ def repeated(model: Model, occurs: Occurs) -> Model:
     return _interned("sequence", None, (model,), occurs)
 
 
-def rewritten(model: Model, symbols: Mapping[Symbol, Symbol | None]) -> Model:
+def rewritten(model: ContentModel, symbols: Mapping[Symbol, Symbol | None]) -> ContentModel:
     """A model with some symbols replaced and, where the replacement is None, left out."""
-    done: dict[Model, Model] = {}
+    done: dict[ContentModel, ContentModel] = {}
 
-    def rewrite(part: Model) -> Model:
+    def rewrite(part: ContentModel) -> ContentModel:
         if part in done or part.counts.keys().isdisjoint(symbols.keys()):
             return done.get(part, part)
         if part.symbol is not None:

@@ -5,14 +5,14 @@ from typing import Literal, NamedTuple
 
 from wsap.compatibility.content.inclusion import counterexample
 from wsap.compatibility.content.matcher import UndecidedError
-from wsap.compatibility.content.models import NEVER, Model, Symbol, rewritten
+from wsap.compatibility.content.models import NEVER, ContentModel, Symbol, rewritten
 from wsap.compatibility.content.samples import MOST_CHILDREN, Children, sample
 from wsap_metrics.contract.schema import QName
 
 Reason = Literal["too few", "too many", "wildcard", "order", "incomplete", "combination", "undecided"]
 
 
-class Refusal(NamedTuple):
+class ContentRefusal(NamedTuple):
     reason: Reason
     # The element of which there are too few or too many.
     name: QName | None
@@ -23,7 +23,7 @@ class Refusal(NamedTuple):
     swapped: Children = ()
 
 
-def refusals(sender: Model, receiver: Model) -> list[Refusal]:
+def refusals(sender: ContentModel, receiver: ContentModel) -> list[ContentRefusal]:
     """Empty only if the receiver allows all that the sender does."""
     if sender is receiver:
         return []
@@ -37,26 +37,28 @@ def refusals(sender: Model, receiver: Model) -> list[Refusal]:
     return certain + others
 
 
-def _miscounted(sender: Model, receiver: Model) -> list[Refusal]:
+def _miscounted(sender: ContentModel, receiver: ContentModel) -> list[ContentRefusal]:
     found = []
     for name in sender.counts | receiver.counts:
         if isinstance(name, QName):
             sent, allowed = sender.counts.get(name, NEVER), receiver.counts.get(name, NEVER)
             if sent.least < allowed.least:
-                found.append(Refusal("too few", name))
+                found.append(ContentRefusal("too few", name))
             if sent.most > allowed.most:
-                found.append(Refusal("too many", name, (name,) * int(min(allowed.most + 1, MOST_CHILDREN))))
+                found.append(
+                    ContentRefusal("too many", name, (name,) * int(min(allowed.most + 1, MOST_CHILDREN)))
+                )
     return found
 
 
-def _may_be_absorbed(refusal: Refusal, receiver: Model) -> bool:
+def _may_be_absorbed(refusal: ContentRefusal, receiver: ContentModel) -> bool:
     name = refusal.name
     return refusal.reason == "too many" and any(
         name and wildcard.admits(name) for wildcard in receiver.wildcards
     )
 
 
-def _remaining(sender: Model, receiver: Model, explained: list[QName]) -> list[Refusal]:
+def _remaining(sender: ContentModel, receiver: ContentModel, explained: list[QName]) -> list[ContentRefusal]:
     """What is still refused once the elements that have been reported are left out of both models."""
     left_out: dict[Symbol, Symbol | None] = dict.fromkeys(explained)
     refusal = _first_refusal(sender, receiver, left_out)
@@ -68,19 +70,21 @@ def _remaining(sender: Model, receiver: Model, explained: list[QName]) -> list[R
     return [refusal, another] if another else [refusal]
 
 
-def _first_refusal(sender: Model, receiver: Model, left_out: dict[Symbol, Symbol | None]) -> Refusal | None:
+def _first_refusal(
+    sender: ContentModel, receiver: ContentModel, left_out: dict[Symbol, Symbol | None]
+) -> ContentRefusal | None:
     sent, allowed = rewritten(sender, left_out), rewritten(receiver, left_out)
     try:
         children = counterexample(sent, allowed)
     except UndecidedError:
-        return Refusal("undecided", None)
+        return ContentRefusal("undecided", None)
     if children is None:
         return None
     if any(name not in sent.counts for name in children):
-        return Refusal("wildcard", None, children)
+        return ContentRefusal("wildcard", None, children)
     nearest = sample(allowed, children) or ()
     if children != nearest and Counter(children) == Counter(nearest):
         ours, theirs = next(pair for pair in zip(children, nearest, strict=True) if pair[0] != pair[1])
-        return Refusal("order", None, children, (ours, theirs))
+        return ContentRefusal("order", None, children, (ours, theirs))
     is_incomplete = Counter(children) < Counter(nearest)
-    return Refusal("incomplete" if is_incomplete else "combination", None, children)
+    return ContentRefusal("incomplete" if is_incomplete else "combination", None, children)

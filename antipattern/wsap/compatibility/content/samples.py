@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from wsap.compatibility.content.models import NOTHING, Model
+from wsap.compatibility.content.models import NOTHING, ContentModel
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.schema.wildcards import (
     NameSet,
@@ -13,7 +13,9 @@ Children = tuple[QName, ...]
 MOST_CHILDREN = 10_001
 
 
-def sample(model: Model, wanted: Iterable[QName] = (), avoided: Collection[QName] = ()) -> Children | None:
+def sample(
+    model: ContentModel, wanted: Iterable[QName] = (), avoided: Collection[QName] = ()
+) -> Children | None:
     """Short content with as many of `wanted`, and as few of `avoided`, as the model has room for.
 
     None if the model allows nothing, or nothing of a reasonable length.
@@ -31,7 +33,7 @@ class _Sampler:
         self._wanted = wanted
         self._avoided = avoided
 
-    def add(self, model: Model) -> None:
+    def add(self, model: ContentModel) -> None:
         times = 0
         required = 0 if model.may_be_empty else model.occurs.least
         while times < model.occurs.most and len(self.children) <= MOST_CHILDREN:
@@ -40,10 +42,10 @@ class _Sampler:
             self._add_once(model)
             times += 1
 
-    def _wanted_in(self, model: Model) -> list[QName]:
+    def _wanted_in(self, model: ContentModel) -> list[QName]:
         return [name for name in self._wanted if model.mentions(name)]
 
-    def _add_once(self, model: Model) -> None:
+    def _add_once(self, model: ContentModel) -> None:
         if model.kind == "choice":
             self.add(min(model.items, key=self._cost))
         elif model.symbol is None:
@@ -59,6 +61,6 @@ class _Sampler:
             self.children.append(name)
             self._wanted -= Counter([name])
 
-    def _cost(self, branch: Model) -> tuple[int, ...]:
+    def _cost(self, branch: ContentModel) -> tuple[int, ...]:
         unavoidable = sum(branch.counts[name].least for name in self._avoided if name in branch.counts)
         return -len(self._wanted_in(branch)), unavoidable, len(branch.wildcards), branch.length.least

@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from wsap.compatibility.content.matcher import Matcher, UndecidedError
-from wsap.compatibility.content.models import Model, Occurs, Symbol, rewritten
-from wsap.compatibility.content.refusals import Reason, Refusal, refusals
+from wsap.compatibility.content.models import ContentModel, Occurs, Symbol, rewritten
+from wsap.compatibility.content.refusals import ContentRefusal, Reason, refusals
 from wsap.compatibility.content.samples import sample
 from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
 from wsap.compatibility.messages.names import Moves, paired_names
@@ -98,7 +98,7 @@ class ChildrenComparison:
         return {item.symbol for item in content.items} if content.kind == "sequence" else set()
 
     @cached_property
-    def _models_without_additions(self) -> tuple[Model, Model]:
+    def _models_without_additions(self) -> tuple[ContentModel, ContentModel]:
         """The old model, less the children whose lack is a change of its own, and the new, less its new ones."""
         lacking = [name for name, reason in self._widened if name and reason == "too few"]
         added = [name for name in _names(self._new.content) if name not in self._before.counts]
@@ -120,7 +120,9 @@ class ChildrenComparison:
     def _change(self, kind: str, field: Field, predicate: str, *reasons: Reason) -> Difference:
         return field.change(kind, predicate, *self._mismatches(*self._found(field.name, reasons)))
 
-    def _found(self, name: QName | None, reasons: Sequence[Reason]) -> tuple[Refusal | None, Refusal | None]:
+    def _found(
+        self, name: QName | None, reasons: Sequence[Reason]
+    ) -> tuple[ContentRefusal | None, ContentRefusal | None]:
         """The first refusal for one of these reasons by the new type, and the first by the old."""
         narrowed, widened = (
             next((found[name, reason] for reason in reasons if (name, reason) in found), None)
@@ -129,7 +131,7 @@ class ChildrenComparison:
         return narrowed, widened
 
     def _mismatches(
-        self, narrowed: Refusal | None, widened: Refusal | None
+        self, narrowed: ContentRefusal | None, widened: ContentRefusal | None
     ) -> tuple[Mismatch | None, Mismatch | None]:
         return _mismatch(narrowed, self._old_names), _mismatch(widened, {})
 
@@ -198,7 +200,7 @@ def _new_alternatives(owner: str, fields: list[Field]) -> Difference:
     )
 
 
-def _mismatch(refusal: Refusal | None, senders_names: Mapping[QName, QName]) -> Mismatch | None:
+def _mismatch(refusal: ContentRefusal | None, senders_names: Mapping[QName, QName]) -> Mismatch | None:
     if refusal is None:
         return None
     if refusal.reason == "undecided":
@@ -224,11 +226,11 @@ def _with_wildcards(
     return sent or (UNDECIDED if "strict" in modes else None), received or (UNDECIDED if modes else None)
 
 
-def _names(model: Model) -> dict[QName, None]:
+def _names(model: ContentModel) -> dict[QName, None]:
     return {name: None for name in model.counts if isinstance(name, QName)}
 
 
-def _choices(content: Model) -> set[str]:
+def _choices(content: ContentModel) -> set[str]:
     """Each choice in a model, such as "card | iban bic"."""
     models, seen = [content], {content}
     for model in models:
@@ -254,7 +256,7 @@ def _maximum_change(before: Occurs, now: Occurs) -> str:
     return f"had maxOccurs {old}, and now has {new}"
 
 
-def _shown(refusal: Refusal) -> str:
+def _shown(refusal: ContentRefusal) -> str:
     if refusal.reason == "wildcard":
         return "some undeclared elements"
     names = [name.local for name in refusal.swapped or refusal.children]

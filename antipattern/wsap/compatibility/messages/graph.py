@@ -13,8 +13,8 @@ from wsap.compatibility.messages import declarations, wildcards
 from wsap.compatibility.messages.attributes import attribute_differences
 from wsap.compatibility.messages.children import ChildrenComparison
 from wsap.compatibility.messages.constants import value_differences
-from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.names import Moves, moved, namespace_change, paired_names
+from wsap.compatibility.messages.resolver import ShapeResolver
 from wsap.compatibility.messages.shapes import Field, Owner, Shape
 from wsap.compatibility.messages.subtypes import SubtypeComparison, subtype_removal
 from wsap.compatibility.messages.text import text_differences
@@ -35,39 +35,39 @@ class Step(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class GraphNode:
     differences: list[Difference] = field(default_factory=list)
     # An edge with no step stays at the same element.
-    edges: list[tuple[Step | None, "Node"]] = field(default_factory=list)
+    edges: list[tuple[Step | None, "GraphNode"]] = field(default_factory=list)
     # Whether only anyType or an open wildcard leads here, so that it may never be sent at all.
     is_speculative: bool = False
 
 
-_Fill = Callable[[Node], None]
+_Fill = Callable[[GraphNode], None]
 _DECLARED = attrgetter("name", "type", "default", "fixed", "nillable", "abstract", "constraints")
 
 
 class TypeGraph:
     """Nodes are filled from queues, so that no chain of types can overflow the stack."""
 
-    def __init__(self, old: Grammar, new: Grammar, moves: Moves, encoded: bool) -> None:
+    def __init__(self, old: ShapeResolver, new: ShapeResolver, moves: Moves, encoded: bool) -> None:
         self._old, self._new, self._moves = old, new, moves
         self._encoded = encoded
-        self._nodes: dict[Hashable, Node] = {}
-        self._unfilled: deque[tuple[Node, _Fill]] = deque()
+        self._nodes: dict[Hashable, GraphNode] = {}
+        self._unfilled: deque[tuple[GraphNode, _Fill]] = deque()
         # The nodes for anyType and open wildcards wait until all that messages name is known.
-        self._open_ends: deque[tuple[Node, _Fill]] = deque()
+        self._open_ends: deque[tuple[GraphNode, _Fill]] = deque()
         self._speculating = False
         # The old types that messages use by name.
         self._named_types: set[QName | None] = set()
 
-    def add_root(self, old: Field, new: Field) -> Node:
+    def add_root(self, old: Field, new: Field) -> GraphNode:
         """A node whose edge, if it has one, leads into the root element of a message."""
-        root = Node()
+        root = GraphNode()
         self._link_fields(root, old, new)
         return root
 
-    def add_speculative_root(self, old: Field, new: Field) -> Node:
+    def add_speculative_root(self, old: Field, new: Field) -> GraphNode:
         """The same for an element that may never be sent. Add the roots of all messages first."""
         self.expand()
         self._speculating = True
@@ -80,20 +80,20 @@ class TypeGraph:
             node, fill = (self._unfilled or self._open_ends).popleft()
             fill(node)
 
-    def _link(self, parent: Node, key: Hashable, fill: _Fill, is_open_end: bool = False) -> None:
+    def _link(self, parent: GraphNode, key: Hashable, fill: _Fill, is_open_end: bool = False) -> None:
         node = self._nodes.get(key)
         if node is None:
-            node = self._nodes[key] = Node(is_speculative=self._speculating or is_open_end)
+            node = self._nodes[key] = GraphNode(is_speculative=self._speculating or is_open_end)
             (self._open_ends if is_open_end else self._unfilled).append((node, fill))
         # A type that messages name is judged by those messages, and not by where else it might turn up.
         if node.is_speculative or not self._speculating:
             parent.edges.append((None, node))
 
-    def _link_fields(self, parent: Node, old: Field, new: Field) -> None:
+    def _link_fields(self, parent: GraphNode, old: Field, new: Field) -> None:
         if _is_same_plain_value(old, new):
             return  # Most fields are, and this spares them the comparison.
         before, now = self._old.shape(old), self._new.shape(new)
-        node = Node(is_speculative=self._speculating)
+        node = GraphNode(is_speculative=self._speculating)
         if (old.type is None) == (new.type is None):
             node.differences += declarations.declaration_differences(old, new, self._moves)
         if before.undefined != now.undefined:
@@ -108,7 +108,7 @@ class TypeGraph:
         if node.differences or node.edges:
             parent.edges.append((Step(old, new), node))
 
-    def _link_types(self, node: Node, old: Shape, new: Shape, owner: Owner) -> None:
+    def _link_types(self, node: GraphNode, old: Shape, new: Shape, owner: Owner) -> None:
         if not self._speculating:
             self._named_types.add(old.name)
         if declarations.content_kind(old) != declarations.content_kind(new):
@@ -120,7 +120,7 @@ class TypeGraph:
         ):
             self._link(node, (old, new), partial(self._fill_types, old, new, new.place or owner.place))
 
-    def _fill_types(self, old: Shape, new: Shape, place: Place, node: Node) -> None:
+    def _fill_types(self, old: Shape, new: Shape, place: Place, node: GraphNode) -> None:
         owner = Owner(new.label, place)
         node.differences += declarations.abstract_differences(old.abstract, new.abstract, owner)
         if old.abstract and new.abstract and self._old.hierarchy.subtypes(old.name, frozenset()):
@@ -151,13 +151,13 @@ class TypeGraph:
         )
         return has_subtypes and (old.is_complex or new.is_complex) and ANY_TYPE not in (old.name, new.name)
 
-    def _fill_subtypes(self, old: Field, new: Field, node: Node) -> None:
+    def _fill_subtypes(self, old: Field, new: Field, node: GraphNode) -> None:
         subtypes = SubtypeComparison(self._old, self._new, old, new, self._moves)
         node.differences += subtypes.differences()
         for old_name, new_name in subtypes.pairs.items():
             self._link_xsi_type(node, old_name, new_name)
 
-    def _fill_any_type(self, node: Node) -> None:
+    def _fill_any_type(self, node: GraphNode) -> None:
         for name, definition in self._old.schema.types.items():
             if not isinstance(definition, ComplexType):
                 continue
@@ -166,10 +166,10 @@ class TypeGraph:
             elif not (definition.abstract or definition.superseded or name in self._named_types):
                 node.differences.append(subtype_removal(name, self._new.place))
 
-    def _link_xsi_type(self, parent: Node, old_name: QName, new_name: QName) -> None:
+    def _link_xsi_type(self, parent: GraphNode, old_name: QName, new_name: QName) -> None:
         old, new = self._old.shape_of(old_name), self._new.shape_of(new_name)
         owner = Owner(new.label, self._new.schema.types[new_name].place)
-        node = Node(is_speculative=self._speculating)
+        node = GraphNode(is_speculative=self._speculating)
         if old_name != new_name:
             node.differences.append(namespace_change(old_name.namespace, new_name.namespace, owner.place))
         if old.undefined != new.undefined:
@@ -180,7 +180,7 @@ class TypeGraph:
             self._link_types(node, old, new, owner)
         parent.edges.append((Step(old, new), node))
 
-    def _link_absorbed(self, node: Node, old: Shape, new: Shape, pairs: dict[QName, QName]) -> None:
+    def _link_absorbed(self, node: GraphNode, old: Shape, new: Shape, pairs: dict[QName, QName]) -> None:
         """A field that only one side has may meet the other's wildcard, which checks it against a global element."""
         for name in (name for name in old.elements if name not in pairs):
             target = moved(name, self._moves)
@@ -193,7 +193,7 @@ class TypeGraph:
             if declared and wildcards.processing(old.any_elements, name) - {"skip"}:
                 self._link_fields(node, declared, new.elements[name])
 
-    def _link_wildcards(self, node: Node, old: Shape, new: Shape) -> None:
+    def _link_wildcards(self, node: GraphNode, old: Shape, new: Shape) -> None:
         for before, now in wildcards.overlapping(old.any_elements, new.any_elements, self._moves):
             node.differences += wildcards.processing_differences(before, now, for_attributes=False)
             modes = frozenset({before.process_contents, now.process_contents})
@@ -203,7 +203,7 @@ class TypeGraph:
                 # One that lists its namespaces is meant for the elements that they declare.
                 self._link(node, (names, modes), fill, is_open_end=names.negated)
 
-    def _fill_payloads(self, names: NameSet, is_strict: bool, place: Place, node: Node) -> None:
+    def _fill_payloads(self, names: NameSet, is_strict: bool, place: Place, node: GraphNode) -> None:
         targets = {name: moved(name, self._moves) for name in self._old.payloads(not names.negated)}
         targets = {name: target for name, target in targets.items() if names.admits(target)}
         removed = []

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from wsap.compatibility.messages.graph import Node, Step
+from wsap.compatibility.messages.graph import GraphNode, Step
 
 
-class Reach:
-    def __init__(self, roots: Sequence[Node]) -> None:
+class Reachability:
+    def __init__(self, roots: Sequence[GraphNode]) -> None:
         self._roots = roots
         # Breadth first, so that the way back from a node is a shortest path.
-        self._parents: dict[Node, tuple[Node, Step | None] | None] = dict.fromkeys(roots)
+        self._parents: dict[GraphNode, tuple[GraphNode, Step | None] | None] = dict.fromkeys(roots)
         self.nodes = list(roots)
         for node in self.nodes:
             for step, child in node.edges:
@@ -18,7 +18,7 @@ class Reach:
                     self.nodes.append(child)
         self._reached_from = self._spread() if any(node.differences for node in self.nodes) else {}
 
-    def path(self, node: Node) -> tuple[Node, list[Step]]:
+    def path(self, node: GraphNode) -> tuple[GraphNode, list[Step]]:
         """The nearest root, and the steps from it."""
         steps = []
         while parent := self._parents[node]:
@@ -27,14 +27,14 @@ class Reach:
                 steps.append(step)
         return node, steps[::-1]
 
-    def roots_of(self, node: Node) -> Iterator[Node]:
+    def roots_of(self, node: GraphNode) -> Iterator[GraphNode]:
         bits = self._reached_from[node]
         while bits:
             lowest = bits & -bits
             yield self._roots[lowest.bit_length() - 1]
             bits ^= lowest
 
-    def _spread(self) -> dict[Node, int]:
+    def _spread(self) -> dict[GraphNode, int]:
         """The roots that reach each node, as one bit a root. Only recursive types take more than one pass."""
         reached_from = dict.fromkeys(self.nodes, 0)
         reached_from.update((root, 1 << index) for index, root in enumerate(self._roots))
@@ -49,8 +49,8 @@ class Reach:
                         has_grown = True
         return reached_from
 
-    def _parents_first(self) -> list[Node]:
-        finished: list[Node] = []
+    def _parents_first(self) -> list[GraphNode]:
+        finished: list[GraphNode] = []
         seen = set(self._roots)
         stack = [(root, iter(root.edges)) for root in self._roots]
         while stack:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wsap.compatibility.content.models import EMPTY, Model
+from wsap.compatibility.content.models import EMPTY, ContentModel
 from wsap.compatibility.differences import Difference, Mismatch
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
@@ -79,9 +79,9 @@ class Shape:
     name: QName | None = None
     place: Place | None = None
     base: "Shape | None" = None
-    content: Model = EMPTY
+    content: ContentModel = EMPTY
     # The same, but with no open content and with `##definedSibling` unresolved, as an extension inherits it.
-    particles: Model = EMPTY
+    particles: ContentModel = EMPTY
     elements: dict[QName, Field] = field(default_factory=dict)
     # Later declarations of a name in `elements`. They may be nillable where the first is not, or worse.
     namesakes: tuple[Field, ...] = ()

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from wsap.compatibility.differences import Difference, Example, Harm, Mismatch
-from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.names import Moves, paired_names
+from wsap.compatibility.messages.resolver import ShapeResolver
 from wsap.compatibility.messages.shapes import Field, Shape, label_of
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
@@ -13,12 +13,12 @@ from wsap_rules.phrases import listed
 
 class SubtypeComparison:
     def __init__(
-        self, old_grammar: Grammar, new_grammar: Grammar, old: Field, new: Field, moves: Moves
+        self, old_resolver: ShapeResolver, new_resolver: ShapeResolver, old: Field, new: Field, moves: Moves
     ) -> None:
-        self._new_grammar, self._field = new_grammar, new
-        before, self._declared = old_grammar.shape(old), new_grammar.shape(new)
-        self._old_names = old_grammar.hierarchy.subtypes(before.name, old.block | before.block)
-        self._new_names = new_grammar.hierarchy.subtypes(
+        self._new_resolver, self._field = new_resolver, new
+        before, self._declared = old_resolver.shape(old), new_resolver.shape(new)
+        self._old_names = old_resolver.hierarchy.subtypes(before.name, old.block | before.block)
+        self._new_names = new_resolver.hierarchy.subtypes(
             self._declared.name, new.block | self._declared.block
         )
         # xsi:type may also name the declared type. A receiver allows that, but a sender has no need of it.
@@ -45,7 +45,7 @@ class SubtypeComparison:
                 "subtype-added",
                 base.label,
                 f"may now have the subtype{'s' if names[1:] else ''} {listed(name.local for name in names)}",
-                self._new_grammar.schema.types[names[0]].place,
+                self._new_resolver.schema.types[names[0]].place,
                 widening=_sent(names[0]),
                 regenerates=True,
                 details=tuple(sorted(map(label_of, names))),
@@ -55,7 +55,7 @@ class SubtypeComparison:
         """New types by the nearest base that old clients know, since a release can bring hundreds."""
         families: dict[Shape, list[QName]] = {}
         for name in added:
-            base = self._new_grammar.shape_of(name)
+            base = self._new_resolver.shape_of(name)
             while base.base and base is not self._declared and base.name not in self._lasting:
                 base = base.base
             families.setdefault(base, []).append(name)

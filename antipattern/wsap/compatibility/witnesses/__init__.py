@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wsap.compatibility.differences import Example
-from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.names import Moves
+from wsap.compatibility.messages.resolver import ShapeResolver
 from wsap.compatibility.messages.shapes import Field, Shape
 from wsap.compatibility.witnesses.instances import build_message
 from wsap.compatibility.witnesses.validation import verdicts
@@ -14,7 +14,7 @@ from wsap_metrics.contract.schema import Element
 
 
 class Side(NamedTuple):
-    grammar: Grammar
+    resolver: ShapeResolver
     root: Element
     # The way from the root, which comes first, to the element or attribute that changed.
     path: Sequence[Field | Shape]
@@ -24,7 +24,7 @@ class Side(NamedTuple):
 
 def witness(sender: Side, receiver: Side, example: Example) -> str | None:
     """The message as XML, provided that it is found valid for the sender and invalid for the receiver."""
-    message = build_message(sender.grammar, sender.path, example)
+    message = build_message(sender.resolver, sender.path, example)
     if message is None:
         return None
     xml = message.to_xml({})
@@ -36,6 +36,6 @@ def witness(sender: Side, receiver: Side, example: Example) -> str | None:
 
 
 def _verdicts(side: Side, messages: set[str]) -> set[bool]:
-    if side.grammar.has_xsd11_structures:
-        return xsd11_verdicts(side.grammar, side.root, messages)
-    return verdicts(side.grammar.schema, side.root, messages)
+    if side.resolver.has_xsd11_structures:
+        return xsd11_verdicts(side.resolver, side.root, messages)
+    return verdicts(side.resolver.schema, side.root, messages)

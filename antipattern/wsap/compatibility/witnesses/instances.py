@@ -6,7 +6,7 @@ from contextlib import suppress
 from wsap.compatibility.content.matcher import Matcher, UndecidedError
 from wsap.compatibility.content.samples import MOST_CHILDREN, sample
 from wsap.compatibility.differences import Example
-from wsap.compatibility.messages.grammar import Grammar
+from wsap.compatibility.messages.resolver import ShapeResolver
 from wsap.compatibility.messages.shapes import Field, Shape
 from wsap.compatibility.witnesses.xml import FRESH_ID, XSI, Instance
 from wsap_metrics.contract.schema import QName
@@ -25,7 +25,9 @@ _MOST_ATTEMPTS = 5000
 _MOST_SUBTYPES_TRIED = 5
 
 
-def build_message(grammar: Grammar, path: Sequence[Field | Shape], example: Example) -> Instance | None:
+def build_message(
+    resolver: ShapeResolver, path: Sequence[Field | Shape], example: Example
+) -> Instance | None:
     """None if there is no such message of a reasonable size."""
     # Each field on the way, with the type that xsi:type gives it.
     levels: list[tuple[Field, Shape | None]] = []
@@ -39,7 +41,7 @@ def build_message(grammar: Grammar, path: Sequence[Field | Shape], example: Exam
     attribute_text = None
     if levels[-1][0].is_attribute:
         example, attribute_text = Example(attribute=levels.pop()[0].name), example.text
-    builder = _Builder(grammar)
+    builder = _Builder(resolver)
     message = builder.element(*levels.pop(), example, attribute_text=attribute_text)
     while levels and message:
         message = builder.element(*levels.pop(), Example(wanted=(message.name,)), given=message)
@@ -47,8 +49,8 @@ def build_message(grammar: Grammar, path: Sequence[Field | Shape], example: Exam
 
 
 class _Builder:
-    def __init__(self, grammar: Grammar) -> None:
-        self._grammar = grammar
+    def __init__(self, resolver: ShapeResolver) -> None:
+        self._resolver = resolver
         self._smallest: dict[Field, Instance] = {}
         self._unfinished: set[Field] = set()
         self._attempts = 0
@@ -63,8 +65,8 @@ class _Builder:
     ) -> Instance | None:
         """`given` is the child, and `attribute_text` the value of the attribute, that the example asks for."""
         if example.xsi_type:
-            xsi_type = self._grammar.shape_of(example.xsi_type)
-        declared = self._grammar.shape(field)
+            xsi_type = self._resolver.shape_of(example.xsi_type)
+        declared = self._resolver.shape(field)
         for shape in self._concrete(xsi_type or declared, field):
             attributes = self._attributes(shape, example.attribute, attribute_text)
             content = ("", ()) if example.nil else self._content(field, shape, example, given)
@@ -83,8 +85,8 @@ class _Builder:
     def _concrete(self, shape: Shape, field: Field) -> list[Shape]:
         if not shape.abstract:
             return [shape]
-        names = self._grammar.hierarchy.subtypes(shape.name, field.block | shape.block)
-        subtypes = map(self._grammar.shape_of, names[:_MOST_SUBTYPES_TRIED])
+        names = self._resolver.hierarchy.subtypes(shape.name, field.block | shape.block)
+        subtypes = map(self._resolver.shape_of, names[:_MOST_SUBTYPES_TRIED])
         return sorted(subtypes, key=lambda subtype: subtype.content.length.least)
 
     def _attributes(
@@ -94,7 +96,7 @@ class _Builder:
         for name, field in shape.attributes.items():
             if field.required or name == wanted:
                 is_given = name == wanted and text is not None
-                value = text if is_given else self._text(field, self._grammar.shape(field))
+                value = text if is_given else self._text(field, self._resolver.shape(field))
                 if value is None:
                     return None
                 attributes.append((name, value))
@@ -106,9 +108,9 @@ class _Builder:
         """A strict wildcard needs an attribute that is declared."""
         wildcard = shape.any_attribute
         if wildcard and wildcard.process_contents == "strict":
-            for name, declaration in self._grammar.schema.attributes.items():
+            for name, declaration in self._resolver.schema.attributes.items():
                 if declaration.type and wildcard.names.admits(name) and name not in shape.attributes:
-                    values = self._grammar.shape_of(declaration.type).text or ANY_TEXT
+                    values = self._resolver.shape_of(declaration.type).text or ANY_TEXT
                     return name, declaration.fixed or plain_text(values) or ""
         return wanted, "a"
 
@@ -150,7 +152,9 @@ class _Builder:
         return None
 
     def _child(self, parent: Shape, name: QName) -> Instance | None:
-        field = parent.elements.get(name) or self._grammar.global_element(name) or self._payload(parent, name)
+        field = (
+            parent.elements.get(name) or self._resolver.global_element(name) or self._payload(parent, name)
+        )
         if field is None:
             return Instance(name)
         if field not in self._smallest:
@@ -178,7 +182,7 @@ class _Builder:
         for wildcard in parent.any_elements:
             if wildcard.process_contents == "strict" and wildcard.names.admits(name):
                 declared = next(
-                    filter(wildcard.names.admits, self._grammar.payloads(with_referenced=True)), None
+                    filter(wildcard.names.admits, self._resolver.payloads(with_referenced=True)), None
                 )
-                return declared and self._grammar.global_element(declared)
+                return declared and self._resolver.global_element(declared)
         return None

@@ -10,8 +10,8 @@ from lxml import etree
 from wsap.compatibility.content.matcher import Matcher, UndecidedError
 from wsap.compatibility.content.models import NOTHING
 from wsap.compatibility.messages.fields import attribute_field, element_field
-from wsap.compatibility.messages.grammar import Grammar
 from wsap.compatibility.messages.names import parsed
+from wsap.compatibility.messages.resolver import ShapeResolver
 from wsap.compatibility.messages.shapes import Field, LabelledWildcard, Shape
 from wsap.compatibility.witnesses.xml import XSI
 from wsap_metrics.contract.schema import ANY_TYPE, Element, QName
@@ -23,10 +23,10 @@ _XSI_TYPE = f"{{{XSI}}}type"
 _XSI_NIL = f"{{{XSI}}}nil"
 
 
-def xsd11_verdicts(grammar: Grammar, root: Element, messages: Iterable[str]) -> set[bool]:
+def xsd11_verdicts(resolver: ShapeResolver, root: Element, messages: Iterable[str]) -> set[bool]:
     """Whether each message is valid. The set is empty if that cannot be told of one."""
     try:
-        return {_MessageValidator(grammar).is_valid(etree.fromstring(message), root) for message in messages}
+        return {_MessageValidator(resolver).is_valid(etree.fromstring(message), root) for message in messages}
     except (etree.XMLSyntaxError, UndecidedError, RecursionError):
         return set()
 
@@ -34,17 +34,17 @@ def xsd11_verdicts(grammar: Grammar, root: Element, messages: Iterable[str]) -> 
 class _MessageValidator:
     """Raises `UndecidedError` where the verdict rests on something undefined or unevaluated."""
 
-    def __init__(self, grammar: Grammar) -> None:
-        self._grammar = grammar
+    def __init__(self, resolver: ShapeResolver) -> None:
+        self._resolver = resolver
         self._matcher = Matcher()
         # Keys and assertions are not evaluated. They can only make a message invalid.
         self._has_constraints = False
 
     def is_valid(self, node: Node, root: Element) -> bool:
         name = parsed(node.tag)
-        field = self._grammar.global_element(name)
+        field = self._resolver.global_element(name)
         if name == root.name:
-            field = element_field(self._grammar.schema, root, "")
+            field = element_field(self._resolver.schema, root, "")
         is_valid = field is not None and self._element(node, field)
         if is_valid and self._has_constraints:
             raise UndecidedError
@@ -72,19 +72,19 @@ class _MessageValidator:
 
     def _actual_type(self, node: Node, field: Field) -> Shape | None:
         """None if xsi:type names a type that may not stand here."""
-        declared = self._grammar.shape(field)
+        declared = self._resolver.shape(field)
         stated = node.get(_XSI_TYPE)
         if stated is None:
             return declared
         name = resolve_name(node, stated)
-        if name == declared.name or name in self._grammar.hierarchy.subtypes(
+        if name == declared.name or name in self._resolver.hierarchy.subtypes(
             declared.name, field.block | declared.block
         ):
-            return self._grammar.shape_of(name)
-        if not declared.is_complex and self._grammar.hierarchy.definition(name):
+            return self._resolver.shape_of(name)
+        if not declared.is_complex and self._resolver.hierarchy.definition(name):
             if declared.name != ANY_TYPE:
                 raise UndecidedError
-            return self._grammar.shape_of(name)
+            return self._resolver.shape_of(name)
         return None
 
     def _value(self, text: str, field: Field, shape: Shape) -> bool:
@@ -108,11 +108,11 @@ class _MessageValidator:
             wildcard = shape.any_attribute
             if wildcard is None or not wildcard.names.admits(name):
                 return False
-            declaration = self._grammar.schema.attributes.get(name)
+            declaration = self._resolver.schema.attributes.get(name)
             if declaration is None or wildcard.process_contents == "skip":
                 return wildcard.process_contents != "strict"
-            field = attribute_field(self._grammar.schema, declaration, "")
-        return self._value(text, field, self._grammar.shape(field))
+            field = attribute_field(self._resolver.schema, declaration, "")
+        return self._value(text, field, self._resolver.shape(field))
 
     def _children(self, node: Node, shape: Shape) -> bool:
         remaining = shape.content
@@ -143,6 +143,6 @@ class _MessageValidator:
         # Which wildcard takes it is not followed, nor whether its type agrees with a declared namesake's.
         if len(modes) > 1 or name in parent.elements or _XSI_TYPE in node.attrib:
             raise UndecidedError
-        if field := self._grammar.global_element(name):
+        if field := self._resolver.global_element(name):
             return self._element(node, field)
         return modes == {"lax"} and all(self._in_wildcard(child, [], Shape("")) for child in node)

@@ -10,7 +10,7 @@ from lxml import etree
 
 from wsap.rewriting.split.template import serialised
 from wsap_metrics.contract.wsdl import Contract
-from wsap_metrics.java.generator.names import Scope, package_name
+from wsap_metrics.java.generator.names import UniqueNames, package_name
 
 _JAXWS = "http://java.sun.com/xml/ns/jaxws"
 
@@ -24,7 +24,7 @@ def binding_files(source: Contract, wsdls: Mapping[str, Path]) -> dict[Path, str
     if source.version == "2.0":
         return {}
     parent = _package_of(source)
-    packages = Scope(package_name(document.namespace) for document in source.schema.documents)
+    packages = UniqueNames(package_name(document.namespace) for document in source.schema.documents)
     return {
         bindings_path(wsdl): _bindings(wsdl, packages.claim(f"{parent}.{package_name(name)}", "_service"))
         for name, wsdl in sorted(wsdls.items())

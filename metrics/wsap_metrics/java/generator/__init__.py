@@ -7,7 +7,7 @@ from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import StubLimitError
 from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.endpoints import Endpoints
-from wsap_metrics.java.generator.packages import Packages
+from wsap_metrics.java.generator.names import Packages
 from wsap_metrics.java.generator.properties import bind_properties
 from wsap_metrics.java.stubs import Stubs
 

@@ -6,11 +6,10 @@ from collections import deque
 
 from wsap_metrics.contract.namespaces import ADDRESSING, XSD
 from wsap_metrics.contract.schema import ComplexType, Element, QName, Schema, SimpleType
-from wsap_metrics.java.generator.names import Scope, class_name, in_name_order
-from wsap_metrics.java.generator.packages import Packages
+from wsap_metrics.java.generator.names import Packages, UniqueNames, class_name, in_name_order
 from wsap_metrics.java.generator.simple_types import ANYTHING, PLATFORM_TYPES, SimpleTypes, built_in
 from wsap_metrics.java.stubs import Bean, ElementFactory, Tag, Value
-from wsap_metrics.schema.derivations import Hierarchy
+from wsap_metrics.schema.derivations import TypeHierarchy
 
 # Deeper types become top-level classes, as each level lengthens the names of all below it.
 _MAX_NESTING = 24
@@ -30,7 +29,7 @@ class Beans:
         self._named: dict[QName, Value] = dict(PLATFORM_TYPES)
         # By identity, since hashing a definition would visit all of it.
         self._anonymous: dict[int, Value] = {}
-        self._nested_names: dict[Bean, Scope] = {}
+        self._nested_names: dict[Bean, UniqueNames] = {}
         self._global_tags: dict[QName, Tag] = {}
         self._declare_types()
         self._declare_elements()
@@ -76,7 +75,7 @@ class Beans:
 
     def _declare_elements(self) -> None:
         elements = self.schema.elements
-        heads = Hierarchy(self.schema).direct_members
+        heads = TypeHierarchy(self.schema).direct_members
         for name in in_name_order(elements):
             element = elements[name]
             declared = element.type
@@ -111,7 +110,7 @@ class Beans:
         else:
             if outer not in self._nested_names:
                 # Java forbids a class the name of any class around it.
-                self._nested_names[outer] = Scope(outer.name.rpartition(".")[2].split("$"))
+                self._nested_names[outer] = UniqueNames(outer.name.rpartition(".")[2].split("$"))
             name = self._nested_names[outer].claim(class_name(xml_name), "_Type")
             bean = self._add(Bean(f"{outer.name}${name}", outer.package, outer, False), definition)
             outer.nested.append(bean)

@@ -8,8 +8,7 @@ from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, MessageUse, Operation, Port, Service
 from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.copy_limit import check_copies
-from wsap_metrics.java.generator.names import Scope, class_name, in_name_order, member_names
-from wsap_metrics.java.generator.packages import Packages
+from wsap_metrics.java.generator.names import Packages, UniqueNames, class_name, in_name_order, member_names
 from wsap_metrics.java.generator.signatures import Signatures
 from wsap_metrics.java.stubs import EndpointInterface, Fault, PortGetter, ServiceClass, WebMethod
 
@@ -53,10 +52,10 @@ class Endpoints:
         return list(self._faults.values())
 
     def services(self) -> list[ServiceClass]:
-        classes: dict[QName, tuple[Service, Scope, list[PortGetter]]] = {}
+        classes: dict[QName, tuple[Service, UniqueNames, list[PortGetter]]] = {}
         for service, port, binding in self._ports:
             if service.name not in classes:
-                classes[service.name] = service, Scope(_SERVICE_GETTERS), []
+                classes[service.name] = service, UniqueNames(_SERVICE_GETTERS), []
             _, scope, getters = classes[service.name]
             interface = self._interface_names[binding.port_type or binding.name]
             getters.append(PortGetter(f"get{scope.claim(class_name(port.name))}", port.name, interface))
@@ -154,7 +153,7 @@ def _renamed_apart(methods: list[WebMethod]) -> tuple[WebMethod, ...]:
     """Methods may share a name only if their parameters differ after erasure."""
     if len({method.name for method in methods}) == len(methods):
         return tuple(methods)
-    scopes: dict[tuple[str, ...], Scope] = defaultdict(Scope)
+    scopes: dict[tuple[str, ...], UniqueNames] = defaultdict(UniqueNames)
     return tuple(
         method._replace(name=scopes[method.erased_parameters].claim(method.name)) for method in methods
     )

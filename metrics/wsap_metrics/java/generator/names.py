@@ -6,6 +6,7 @@ from functools import lru_cache
 from unicodedata import category
 
 from wsap_metrics.contract.schema import QName
+from wsap_metrics.java.stubs import Package
 
 KEYWORDS = frozenset(
     """_ abstract assert boolean break byte case catch char class const continue default do double else enum
@@ -29,7 +30,7 @@ def in_name_order(names: Iterable[QName]) -> list[QName]:
     return sorted(names, key=lambda name: name[::-1])
 
 
-class Scope:
+class UniqueNames:
     """Names that must differ, in more than letter case."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
@@ -130,3 +131,33 @@ def _package_label(text: str) -> str:
     )
     starts_badly = category(text[0]) not in _LETTERS
     return _short(_legal(f"_{label}" if starts_badly else label))
+
+
+class Packages:
+    """The package of each namespace, and the class names that are taken in it."""
+
+    def __init__(self) -> None:
+        self._by_namespace: dict[str, Package] = {}
+        self._by_name: dict[str, Package] = {}
+        self._scopes: dict[str, UniqueNames] = {}
+
+    def of(self, namespace: str) -> Package:
+        package = self._by_namespace.get(namespace)
+        if package is None:
+            name = package_name(namespace)
+            if name not in self._by_name:
+                self._by_name[name] = Package(name, namespace)
+                self._scopes[name] = UniqueNames(["ObjectFactory"])
+            package = self._by_namespace[namespace] = self._by_name[name]
+        return package
+
+    def claim(self, package: Package, xml_name: str, suffix: str) -> str:
+        """The full name of a new top-level class."""
+        return f"{package.name}.{self._scopes[package.name].claim(class_name(xml_name), suffix)}"
+
+    def in_use(self) -> list[Package]:
+        return [
+            package
+            for package in self._by_name.values()
+            if package.beans or package.enumerations or package.elements
+        ]

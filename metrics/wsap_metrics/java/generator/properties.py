@@ -19,7 +19,7 @@ from wsap_metrics.java import jdk
 from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.content import label, property_particles
 from wsap_metrics.java.generator.copy_limit import with_copy_limit
-from wsap_metrics.java.generator.names import Scope, member_names
+from wsap_metrics.java.generator.names import UniqueNames, member_names
 from wsap_metrics.java.generator.simple_types import TEXT
 from wsap_metrics.java.stubs import Bean, ElementFactory, Property, Tag, Value, value_type
 from wsap_metrics.schema.attributes import own_attributes
@@ -215,7 +215,7 @@ class _Properties:
             inherited.append({"OtherAttributes"})
         if len(names) == len(fields) == len(properties) and all(map(names.isdisjoint, inherited)):
             return
-        scope = Scope(name for taken in inherited for name in taken)
+        scope = UniqueNames(name for taken in inherited for name in taken)
         for index, member in enumerate(properties):
             suffix = scope.claim(member.name)[len(member.name) :]
             properties[index] = member._replace(name=member.name + suffix, field=member.field + suffix)

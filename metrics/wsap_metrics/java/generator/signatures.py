@@ -16,7 +16,7 @@ from wsap_metrics.java.stubs import Bean, Value, WebParameter, Wrapper, value_ty
 _SLOTS = 254
 
 
-class Signature(NamedTuple):
+class JavaSignature(NamedTuple):
     style: Literal["wrapped", "bare", "rpc"]
     parameters: tuple[WebParameter, ...]
     result: WebParameter | None
@@ -29,7 +29,7 @@ class Signatures:
         self._contract = contract
         self._beans = beans
 
-    def of(self, operation: Operation, bound: BoundOperation | None) -> Signature:
+    def of(self, operation: Operation, bound: BoundOperation | None) -> JavaSignature:
         inputs = self._parts(operation.input, bound.input if bound else None)
         outputs = self._parts(operation.output, bound.output if bound else None)
         parts = (
@@ -39,7 +39,7 @@ class Signatures:
         rpc = bound.style == "rpc" if bound else any(part.type for part in parts)
         if not rpc and not _leaves_the_body(bound) and (wrapped := self._wrapped(operation, inputs, outputs)):
             return wrapped
-        return Signature(
+        return JavaSignature(
             "rpc" if rpc else "bare", *_arrange_parts(inputs, outputs, operation.parameter_order)
         )
 
@@ -65,7 +65,7 @@ class Signatures:
 
     def _wrapped(
         self, operation: Operation, inputs: list[WebParameter], outputs: list[WebParameter]
-    ) -> Signature | None:
+    ) -> JavaSignature | None:
         if (
             len(inputs) != 1
             or len(outputs) != bool(operation.output)
@@ -83,7 +83,7 @@ class Signatures:
             children[index], wrappers[index] = found, Wrapper(part.name, bean.name)
         parameters, result = _arrange_children(*children)
         slots = len(parameters) + sum(parameter.type in ("long", "double") for parameter in parameters)
-        return Signature("wrapped", parameters, result, *wrappers) if slots <= _SLOTS else None
+        return JavaSignature("wrapped", parameters, result, *wrappers) if slots <= _SLOTS else None
 
     def _children(self, wrapper: Bean) -> list[WebParameter] | None:
         """The elements of a wrapper, or None if it holds anything else."""

@@ -7,8 +7,7 @@ from math import isfinite
 from wsap_metrics.contract import namespaces
 from wsap_metrics.contract.schema import QName, Schema, SimpleType
 from wsap_metrics.java import jdk
-from wsap_metrics.java.generator.names import constant_name
-from wsap_metrics.java.generator.packages import Packages
+from wsap_metrics.java.generator.names import Packages, constant_name
 from wsap_metrics.java.stubs import Enumeration, Value
 from wsap_metrics.schema.values.built_ins import (
     BUILT_IN_BASES,

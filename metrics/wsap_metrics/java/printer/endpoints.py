@@ -2,7 +2,7 @@
 
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.java import jdk
-from wsap_metrics.java.generator.names import Scope, member_names
+from wsap_metrics.java.generator.names import UniqueNames, member_names
 from wsap_metrics.java.printer.beans import JAXB, value_annotations
 from wsap_metrics.java.printer.registry import new_qname
 from wsap_metrics.java.printer.unit import Argument, Code, Unit, quoted
@@ -46,7 +46,7 @@ def _print_method(unit: Unit, method: WebMethod) -> None:
             )
     if method.result:
         unit.add(*_annotations(unit, "javax.jws.WebResult", method.result))
-    names = Scope()
+    names = UniqueNames()
     parameters = [_parameter(unit, parameter, names) for parameter in method.parameters]
     result = unit.type(method.result.type) if method.result else "void"
     throws = f" throws {', '.join(map(unit.type, method.faults))}" if method.faults else ""
@@ -54,7 +54,7 @@ def _print_method(unit: Unit, method: WebMethod) -> None:
     unit.add(*lines[:-1], f"{lines[-1].removesuffix(',')}){throws};")
 
 
-def _parameter(unit: Unit, parameter: WebParameter, names: Scope) -> str:
+def _parameter(unit: Unit, parameter: WebParameter, names: UniqueNames) -> str:
     java_type, mode = parameter.type, None
     if parameter.mode != "IN":
         java_type = f"{jdk.HOLDER}<{jdk.BOXES.get(java_type, java_type)}>"

@@ -2,7 +2,7 @@
 
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.java import jdk
-from wsap_metrics.java.generator.names import Scope, class_name
+from wsap_metrics.java.generator.names import UniqueNames, class_name
 from wsap_metrics.java.printer.beans import JAXB, adapter_annotation
 from wsap_metrics.java.printer.unit import Unit, quoted
 from wsap_metrics.java.stubs import Bean, ElementFactory, FactoryMembers, Package, erasure, value_type
@@ -25,7 +25,7 @@ def print_object_factory(unit: Unit, package: Package, others: FactoryMembers) -
         elements = sorted(
             elements + others.elements, key=lambda element: (_squeezed(element.scope), element.name)
         )
-    constant_names, bean_methods, element_methods = Scope(), Scope(), Scope()
+    constant_names, bean_methods, element_methods = UniqueNames(), UniqueNames(), UniqueNames()
     names = dict.fromkeys(element.name for element in elements)
     constants = {name: constant_names.claim(f"_{class_name(name.local)}_QNAME") for name in names}
     unit.annotate(f"{JAXB}.XmlRegistry")

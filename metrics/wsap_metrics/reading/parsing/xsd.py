@@ -115,7 +115,7 @@ def _with_namespaces(path: Node) -> str:
     return re.sub(r"([\w.-]+):(?!:)", expanded, "".join(path.get("xpath", "").split()))
 
 
-class _Body(NamedTuple):
+class _TypeBody(NamedTuple):
     """What stands inside a complex type, a derivation or a named group."""
 
     content: Group | GroupRef | None
@@ -338,7 +338,7 @@ class _SchemaReader:
         applies_to_empty = KINDS.get(node.tag) == "openContent" or _is_true(node.get("appliesToEmpty"))
         return OpenContent(node.get("mode", "interleave").strip(), next(wildcards, None), applies_to_empty)
 
-    def _content(self, parent: Node) -> _Body:
+    def _content(self, parent: Node) -> _TypeBody:
         particles: list[Particle] = []
         members: list[Attribute | QName] = []
         wildcard = None
@@ -368,7 +368,7 @@ class _SchemaReader:
         elif particles:
             # The 1999 draft lets elements stand directly in a type.
             content = Group("sequence", tuple(particles), 1, 1, self._place(parent))
-        return _Body(content, attributes, tuple(assertions), open_content)
+        return _TypeBody(content, attributes, tuple(assertions), open_content)
 
     def _complex_type(self, node: Node, name: QName | None) -> ComplexType:
         get = dict(node.items()).get

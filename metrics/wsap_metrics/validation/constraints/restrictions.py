@@ -13,7 +13,7 @@ from wsap_metrics.schema.content import Content, is_emptiable
 from wsap_metrics.schema.wildcards import admitted_names, strictness
 
 
-class Mismatch(NamedTuple):
+class ParticleMismatch(NamedTuple):
     place: Place
     # Completes "The type A restricts B, but ...".
     reason: str
@@ -21,7 +21,7 @@ class Mismatch(NamedTuple):
     related: bool = True
 
 
-def content_mismatch(derived: Content, base: Content, components: Components) -> Mismatch | None:
+def content_mismatch(derived: Content, base: Content, components: Components) -> ParticleMismatch | None:
     comparison = _Comparison(components)
     references = (leaf for leaf in (*derived.leaves, *base.leaves) if isinstance(leaf, Element))
     if not (derived.known and base.known and all(map(components.element, references))):
@@ -64,7 +64,7 @@ class _Comparison:
             return children[0]
         return particle._replace(particles=tuple(children)) if children else None
 
-    def mismatch(self, new: Particle, old: Particle) -> Mismatch | None:
+    def mismatch(self, new: Particle, old: Particle) -> ParticleMismatch | None:
         if isinstance(old, Wildcard):
             return self._within_wildcard(new, old) or _occurs_mismatch(new, _total_occurs(new), old)
         if isinstance(new, Element) and isinstance(old, Element):
@@ -73,9 +73,9 @@ class _Comparison:
             return self._group_mismatch(Group(old.compositor, (new,), 1, 1, new.place), old)
         if isinstance(new, Group) and isinstance(old, Group):
             return self._group_mismatch(new, old)
-        return Mismatch(new.place, f"has {_name(new)} where the base has {_name(old)}", related=False)
+        return ParticleMismatch(new.place, f"has {_name(new)} where the base has {_name(old)}", related=False)
 
-    def _within_wildcard(self, new: Particle, old: Wildcard) -> Mismatch | None:
+    def _within_wildcard(self, new: Particle, old: Wildcard) -> ParticleMismatch | None:
         if isinstance(new, Group):
             return next(filter(None, (self._within_wildcard(child, old) for child in new.particles)), None)
         elements = self._components.schema.elements
@@ -83,19 +83,19 @@ class _Comparison:
         if not isinstance(new, Wildcard):
             return None if allowed.admits(new.name) else _added(new)
         if not admitted_names(new, elements).is_subset(allowed):
-            return Mismatch(new.place, "its xs:any allows other namespaces")
+            return ParticleMismatch(new.place, "its xs:any allows other namespaces")
         if strictness(new.process_contents) < strictness(old.process_contents):
-            return Mismatch(
+            return ParticleMismatch(
                 new.place, f"its xs:any is {new.process_contents}, where the base's is {old.process_contents}"
             )
         return None
 
-    def _element_mismatch(self, new_use: Element, old_use: Element) -> Mismatch | None:
+    def _element_mismatch(self, new_use: Element, old_use: Element) -> ParticleMismatch | None:
         if new_use.name.local != old_use.name.local:
             return _added(new_use)
         if new_use.name != old_use.name:
             reason = f"has {_name(new_use, old_use)} where the base has {_name(old_use, new_use)}"
-            return Mismatch(new_use.place, reason, related=False)
+            return ParticleMismatch(new_use.place, reason, related=False)
         if mismatch := _occurs_mismatch(new_use, _occurs(new_use), old_use):
             return mismatch
         components = self._components
@@ -112,9 +112,9 @@ class _Comparison:
             change = "has a type that is no restriction of its type there"
         else:
             return None
-        return Mismatch(new_use.place, f"{_name(new_use)} {change}")
+        return ParticleMismatch(new_use.place, f"{_name(new_use)} {change}")
 
-    def _group_mismatch(self, new: Group, old: Group) -> Mismatch | None:
+    def _group_mismatch(self, new: Group, old: Group) -> ParticleMismatch | None:
         low, high = _occurs(new)
         if old.compositor == new.compositor == "choice" and old.place == old.particles[0].place:
             # The members of a substitution group have no order.
@@ -127,15 +127,17 @@ class _Comparison:
             mismatch = self._in_any_order(new, old)
             low, high = low * len(new.particles), high * len(new.particles)
         else:
-            return Mismatch(new.place, f"has {_name(new)} where the base has {_name(old)}", related=False)
+            return ParticleMismatch(
+                new.place, f"has {_name(new)} where the base has {_name(old)}", related=False
+            )
         return mismatch or _occurs_mismatch(new, (low, high), old)
 
-    def _in_order(self, new: Group, old: Group) -> Mismatch | None:
+    def _in_order(self, new: Group, old: Group) -> ParticleMismatch | None:
         """Each particle must match a later one of the base than the last did."""
         may_skip_any = old.compositor == "choice"
         remaining: Iterator[Particle] = iter(old.particles)
         for particle in new.particles:
-            nearest: Mismatch | None = None
+            nearest: ParticleMismatch | None = None
             for candidate in remaining:
                 mismatch = self.mismatch(particle, candidate)
                 if mismatch is None:
@@ -143,7 +145,7 @@ class _Comparison:
                 if mismatch.related:
                     nearest = nearest or mismatch
                 if not may_skip_any and not is_emptiable(candidate):
-                    return nearest or Mismatch(
+                    return nearest or ParticleMismatch(
                         particle.place,
                         f"has {_name(particle, candidate)} where the base requires {_name(candidate, particle)}",
                         related=False,
@@ -153,7 +155,7 @@ class _Comparison:
         required = (candidate for candidate in remaining if not may_skip_any and not is_emptiable(candidate))
         return next((_left_out(candidate, new.place) for candidate in required), None)
 
-    def _in_any_order(self, new: Group, old: Group) -> Mismatch | None:
+    def _in_any_order(self, new: Group, old: Group) -> ParticleMismatch | None:
         """A sequence may pick from a choice at will, and must take each member of an xs:all at most once."""
         by_name: dict[QName, list[Particle]] = {}
         others: list[Particle] = []
@@ -197,11 +199,11 @@ def _total_occurs(particle: Particle) -> tuple[int, int]:
     return particle.min_occurs * low, particle.max_occurs * high
 
 
-def _occurs_mismatch(new: Particle, occurs: tuple[int, int], old: Particle) -> Mismatch | None:
+def _occurs_mismatch(new: Particle, occurs: tuple[int, int], old: Particle) -> ParticleMismatch | None:
     low, high = occurs[0], min(occurs[1], UNBOUNDED)
     if old.min_occurs <= low and high <= old.max_occurs:
         return None
-    return Mismatch(
+    return ParticleMismatch(
         new.place, f"allows {_name(new)} {_times(low, high)}, and the base only {_times(*_occurs(old))}"
     )
 
@@ -214,12 +216,14 @@ def _times(low: int, high: int) -> str:
     return f"{low} to {high} times"
 
 
-def _added(particle: Particle) -> Mismatch:
-    return Mismatch(particle.place, f"has {_name(particle)} where the base does not allow it", related=False)
+def _added(particle: Particle) -> ParticleMismatch:
+    return ParticleMismatch(
+        particle.place, f"has {_name(particle)} where the base does not allow it", related=False
+    )
 
 
-def _left_out(particle: Particle, place: Place) -> Mismatch:
-    return Mismatch(place, f"leaves out {_name(particle)}, which the base requires")
+def _left_out(particle: Particle, place: Place) -> ParticleMismatch:
+    return ParticleMismatch(place, f"leaves out {_name(particle)}, which the base requires")
 
 
 def _name(particle: Particle, beside: Particle | None = None) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from wsap.compatibility.content.models import (
     ANY_NUMBER,
-    Model,
+    ContentModel,
     Occurs,
     Symbol,
     group,
@@ -35,7 +35,7 @@ from wsap_metrics.contract.source import Place, Source
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.schema.attributes import AttributeSet
 from wsap_metrics.schema.complex_types import ComplexTypes, EffectiveType
-from wsap_metrics.schema.derivations import Hierarchy, Type
+from wsap_metrics.schema.derivations import Type, TypeHierarchy
 from wsap_metrics.schema.values.built_ins import built_in_name
 from wsap_metrics.schema.values.datatypes import ANY_TEXT, built_in, combined
 from wsap_metrics.schema.versions import may_have_xsd11_structures
@@ -56,14 +56,14 @@ _Shapes = dict[QName | int, Shape]
 SharedShapes = dict[frozenset[Source], _Shapes]
 
 
-class Grammar:
+class ShapeResolver:
     def __init__(self, contracts: Sequence[Contract], shared: SharedShapes) -> None:
         """The contracts all have the same schemas."""
         self._contracts = contracts
         self.schema = contracts[0].schema
         self.place = contracts[0].root.place
-        self.hierarchy = Hierarchy(self.schema)
-        self._complex_types = ComplexTypes(self.schema, Hierarchy(_without_encodings(self.schema)))
+        self.hierarchy = TypeHierarchy(self.schema)
+        self._complex_types = ComplexTypes(self.schema, TypeHierarchy(_without_encodings(self.schema)))
         self._own_shapes: _Shapes = {}
         self._shared_shapes: dict[Source, _Shapes] = {}
         dependencies = Dependencies(self.schema)
@@ -206,7 +206,7 @@ class Grammar:
         self._add_attributes(shape, effective.attributes, definition.place)
         return shape
 
-    def _merged_all(self, effective: EffectiveType) -> Model:
+    def _merged_all(self, effective: EffectiveType) -> ContentModel:
         """The shape has all the declarations already, so these go to one that is thrown away."""
         parts = (self._particle(part._replace(min_occurs=1), Shape(""), "") for part in effective.particles)
         return repeated(group("all", parts), Occurs(effective.particles[0].min_occurs, 1))
@@ -233,7 +233,7 @@ class Grammar:
                 )
         shape.undefined |= attributes.undefined_groups
 
-    def _particle(self, particle: Particle, shape: Shape, owner: str) -> Model:
+    def _particle(self, particle: Particle, shape: Shape, owner: str) -> ContentModel:
         """A particle's model. Its declarations are added to `shape`."""
         occurs = Occurs(
             particle.min_occurs, math.inf if particle.max_occurs == UNBOUNDED else particle.max_occurs
