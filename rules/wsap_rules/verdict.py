@@ -16,7 +16,8 @@ class Verdict(NamedTuple):
     symptoms: Symptoms
     # Nothing is decided. If an import is missing, the probability is that of the part that could be read.
     held_back: bool = False
-    # "definition" where that overruled the model, for want of any symptom.
+    # "definition" where that overruled the model: for want of any symptom, or for a clear case that a model
+    # of format version 1 misses.
     basis: Basis = "model"
     # The probability from which the model counts as agreeing.
     threshold: float | None = None
@@ -32,7 +33,7 @@ class Verdict(NamedTuple):
             return "held back"
         figure = f"{self.probability:.2f}"
         if self.detected:
-            return f"{figure} (detected)"
+            return f"{figure} (detected)" if self.basis == "model" else f"{figure} (detected: clear case)"
         if self.likely:
             return f"{figure} (likely, but below {self.threshold:.2f})"
         if self.basis == "definition":

@@ -34,17 +34,21 @@ class Detector(NamedTuple):
     threshold: float
     # From here up to `threshold`, a case is likely.
     likely_threshold: float | None = None
+    # A model of format version 1 learned from no clear cases, and left those to the definition.
+    # The default model now finds them for it.
+    backstop: "Detector | None" = None
 
     @property
     def features(self) -> set[str]:
-        return set().union(*(member.features for member in self.members.values()))
+        own = set().union(*(member.features for member in self.members.values()))
+        return own | self.backstop.features if self.backstop else own
 
     def limited_to(self, features: Mapping[str, float]) -> "Detector":
         """With only the members that these features are enough for."""
         members = {
             name: member for name, member in self.members.items() if features.keys() >= set(member.features)
         }
-        return self._replace(members=members)
+        return self._replace(members=members, backstop=self.backstop and self.backstop.limited_to(features))
 
     def verdict(self, features: Mapping[str, float], symptoms: Symptoms) -> Verdict:
         votes = {name: member.log_odds(features, symptoms != "none") for name, member in self.members.items()}
@@ -53,6 +57,8 @@ class Detector(NamedTuple):
             sum(member.weight * votes[name] for name, member in self.members.items()) / total
         )
         verdict = judge(round(probability, _DECIMALS), self.threshold, symptoms, self.likely_threshold)
+        if self.backstop and not verdict.detected and self.backstop.verdict(features, symptoms).detected:
+            verdict = verdict._replace(detected=True, basis="definition")
         return verdict._replace(
             members={name: round(logistic(vote), _DECIMALS) for name, vote in votes.items()}
         )

@@ -45,23 +45,26 @@ def _users_model(path: Path) -> Model:
 
 
 def _as_json(detector: Detector) -> dict[str, Any]:
-    return detector._asdict() | {
-        "members": {name: member._asdict() for name, member in detector.members.items()}
+    return {
+        "members": {name: member._asdict() for name, member in detector.members.items()},
+        "threshold": detector.threshold,
+        "likely_threshold": detector.likely_threshold,
     }
 
 
-def _detector(fields: dict[str, Any], version: int) -> Detector:
+def _detector(label: str, fields: dict[str, Any], version: int) -> Detector:
     if version < 3:
         # Until then, a detector was one member and a threshold.
         threshold = fields.pop("threshold")
-        return Detector({"model": Member(**fields)}, threshold)
+        backstop = _shipped(SHIPPED_MODEL).detectors.get(label) if version == 1 else None
+        return Detector({"model": Member(**fields)}, threshold, backstop=backstop)
     members = {name: Member(**member) for name, member in fields.pop("members").items()}
-    return Detector(members, **fields)
+    return Detector(members, fields["threshold"], fields["likely_threshold"])
 
 
 def _from_json(content: dict[str, Any]) -> Model:
     detectors = {
-        label: _detector(fields, content["version"]) for label, fields in content["detectors"].items()
+        label: _detector(label, fields, content["version"]) for label, fields in content["detectors"].items()
     }
     return Model(detectors, ReferencePercentiles(content["reference"]), content["provenance"])
 

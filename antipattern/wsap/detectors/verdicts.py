@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
-from wsap.detectors import Model
+from wsap.detectors import Detector, Model
 from wsap_metrics.interface.metrics import INTERFACE_METRICS
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.reading.missing_imports import lacks_wsdl
@@ -53,7 +53,7 @@ class Judge:
             features |= of_stubs
         if PROBABILITY in thresholds:
             # A team that sets a probability of its own wants to hear of nothing below it.
-            detector = detector._replace(threshold=thresholds[PROBABILITY], likely_threshold=None)
+            detector = Detector(detector.members, thresholds[PROBABILITY])
         verdict = detector.verdict(features, antipattern.symptoms(interface, thresholds))
         if not interface.contract.complete and (
             lacks_wsdl(interface.contract) or not antipattern.shows_in_names(interface, thresholds)

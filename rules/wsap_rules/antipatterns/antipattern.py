@@ -61,6 +61,8 @@ def operations_of(port_type: PortTypeView, count: int) -> str:
 def with_verdict(violation: Violation, verdict: Verdict) -> Violation:
     """Add the probability to the evidence. A case that is only likely is advice."""
     probability = f"probability {verdict.probability:.2f}"
+    if verdict.basis == "definition":
+        probability = f"a clear case, though your model gives it {probability}"
     if verdict.detected:
         return violation._replace(evidence=(*violation.evidence, probability))
     doubt = f"{probability}, which falls short of the threshold of {verdict.threshold:.2f}"

@@ -16,10 +16,10 @@ A contract is judged alone, and one contract cannot show what else its clients n
 ## Bad
 
 ```xml
-<message name="Request"><part name="celsius" type="xsd:double"/></message>
-<message name="Reply"><part name="fahrenheit" type="xsd:double"/></message>
-<portType name="CelsiusToFahrenheit">
-  <operation name="Convert"><input message="tns:Request"/><output message="tns:Reply"/></operation>
+<message name="Request"><part name="faxId" type="xsd:string"/></message>
+<message name="Reply"><part name="status" type="xsd:string"/></message>
+<portType name="FaxStatus">
+  <operation name="CheckStatus"><input message="tns:Request"/><output message="tns:Reply"/></operation>
 </portType>
 ```
 
@@ -28,9 +28,9 @@ A contract is judged alone, and one contract cannot show what else its clients n
 One service covers the concept.
 
 ```xml
-<portType name="Units">
-  <operation name="ConvertTemperature"/> <operation name="ConvertLength"/>
-  <operation name="ConvertWeight"/> <operation name="ListUnits"/>
+<portType name="Faxes">
+  <operation name="SendFax"/> <operation name="CheckFaxStatus"/>
+  <operation name="CancelFax"/> <operation name="ResendFax"/>
 </portType>
 ```
 """

@@ -203,7 +203,7 @@ def test_a_verdict_that_is_held_back_has_no_probability(home, result):
 
 
 def test_a_rule_that_raises_is_named_and_fails_the_audit(tmp_path, monkeypatch):
-    monkeypatch.setattr("wsap_rules.antipatterns.chatty.accessor_symptoms", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("wsap_rules.antipatterns.chatty.violations", lambda *arguments: 1 / 0)
     assert audit(EXAMPLES, tmp_path, "--jobs", 1).exit_code == 2
     assert {row["rule_errors"] for row in read_rows(tmp_path)} == {"chatty"}
     assert "The rule chatty could not be run" in (tmp_path / "index.html").read_text(encoding="utf-8")

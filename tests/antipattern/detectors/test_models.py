@@ -1,8 +1,10 @@
 """Stored models, as a scan uses them."""
 
+import json
 from pathlib import Path
 
 import pytest
+from scipy.special import expit, logit
 
 import wsap
 from tests.contracts import write
@@ -16,8 +18,8 @@ def test_the_report_has_each_members_vote_and_the_class_metrics():
     [entry] = wsap.scan(SHOP).to_dict()["contracts"]
     verdict, members = entry["antipatterns"]["GOWS"], load_model().detectors["GOWS"].members
     assert list(verdict["members"]) == ["classes", "interface", "trees"]
-    mean = sum(members[name].weight * vote for name, vote in verdict["members"].items())
-    assert verdict["probability"] == pytest.approx(mean, abs=0.002)
+    mean = sum(members[name].weight * logit(vote) for name, vote in verdict["members"].items())
+    assert verdict["probability"] == pytest.approx(expit(mean), abs=0.002)
     assert entry["class_metrics"]["classes"] > entry["class_metrics"]["wmc_max"] >= entry["operations"]
 
 
@@ -68,7 +70,15 @@ def test_a_released_model_gives_the_verdicts_of_its_release(name, expected):
 
 def test_format_1_keeps_its_arithmetic():
     [member] = load_model(Path(__file__).with_name("model-v1.json")).detectors["GOWS"].members.values()
-    assert member.probability({"nod": 30, "cbo_max": 20}, True) == pytest.approx(0.6149069)
+    assert expit(member.log_odds({"nod": 30, "cbo_max": 20}, True)) == pytest.approx(0.6149069)
+
+
+def test_format_1_still_finds_the_clear_cases_that_it_left_to_the_definition(tmp_path):
+    content = json.loads(Path(__file__).with_name("model-v1.json").read_text())
+    content["detectors"]["GOWS"]["intercept"] = -100
+    model = write(tmp_path, {"m.json": json.dumps(content)})
+    verdict = wsap.scan(SHOP, model=model).contracts[0].antipatterns["GOWS"]
+    assert verdict.outcome == "0.00 (detected: clear case)"
 
 
 def damaged_models():

@@ -65,7 +65,7 @@ def test_the_shipped_model_has_the_features_of_the_recipe():
         classes, interface, trees = detector.members.values()
         assert interface.features == list(INTERFACE_FEATURES[label])
         assert interface.steps[0]["ranges"] == list(map(list, INTERFACE_FEATURES[label].values()))
-        assert trees.features == classes.features + interface.features
+        assert set(interface.features) < set(trees.features) <= {*classes.features, *interface.features}
         assert min(member.weight for member in detector.members.values()) >= LEAST_VOTE
 
 

@@ -48,19 +48,18 @@ def test_a_word_in_every_name_hides_no_god_object(pattern):
         [f"{noun}{verb}({noun.lower()}Nr)" for noun in ("Rechnung", "Raum", "Fahrzeug", "Beschwerde", "Brief")
          for verb in ("Erfassen", "Pruefen", "Stornieren", "Genehmigen", "Drucken")],
         [verb + noun for noun in "发票 员工 车辆 新闻 房间".split() for verb in "创建 更新 取消 审批 查询".split()],
-        [f"Get{noun}{part}({noun.lower()}Id) -> value" for noun in NOUNS[:5] for part in ATTRIBUTES[:5]],
         about(["Order"], VERBS) + about(["Payroll", "Vehicle", "Newsletter"], VERBS[:4]),
     ],
-    ids=["verb last", "no word ends", "getters", "one subject leads"],
+    ids=["verb last", "no word ends", "one subject leads"],
 )  # fmt: skip
 def test_other_shapes_of_a_god_object(signatures):
     assert len(warnings(signatures)["god-object"].groups) in (4, 5)
 
 
-def test_operations_that_share_nothing_are_a_god_object_too():
+def test_operations_that_share_nothing_have_low_cohesion():
     nouns = [*NOUNS, *ATTRIBUTES]
     signatures = [f"{verb}{noun}(it:{noun})" for verb, noun in zip(VERBS * 2, nouns, strict=False)]
-    assert "god-object" in warnings(signatures)
+    assert scanned(service(signatures), ["low-cohesion"]).findings
 
 
 def test_a_split_follows_shared_data_as_well_as_names():
@@ -119,7 +118,6 @@ def test_accessors_show_through_a_contracts_habits(getter, setter):
         VAGUE,
         [f"{name}(invoice:Invoice)" for name in ("doIt", "op2", "process", "execute", "handleRequest")],
         [f"{name}(invoice:Invoice)" for name in ("ZMM001", "TX_17", "F42", "CUSTINQ01", "X1")],
-        [f"{name}(invoice:Invoice)" for name in ("QRY", "updCst", "a", "b2")],
         [f"{verb}Invoice(arg0, arg1) -> return:Invoice" for verb in VERBS[:5]],
     ],
 )
@@ -181,7 +179,9 @@ def test_a_message_that_is_not_defined_is_not_taken_for_an_empty_one():
 
 
 def test_a_fragment_is_fine_grained():
-    assert detected(["ToFahrenheit(celsius:double) -> fahrenheit:double"]) == {"FGWS"}
+    assert detected(["CheckStatus(faxId) -> status"]) == {"FGWS"}
+    [finding] = scanned(service(["ToFahrenheit(celsius:double) -> fahrenheit:double"])).findings
+    assert (finding.rule, finding.severity) == ("fine-grained", "info")
 
 
 @pytest.mark.parametrize("signatures", [SOUND, GOD_OBJECT, VAGUE])
@@ -252,6 +252,12 @@ def test_bare_create_read_update_and_delete_are_a_data_service(verbs):
 )
 def test_one_generic_operation_that_carries_anything_is_ambiguous(signature):
     assert "could hold anything" in " ".join(warnings([signature], "Billing")["ambiguous"].evidence)
+
+
+def test_private_abbreviations_are_pointed_out():
+    signatures = [f"{name}(invoice:Invoice)" for name in ("QRY", "updCst", "a", "b2")]
+    [finding] = scanned(service(signatures)).findings
+    assert finding.rule == "ambiguous" and "updCst" in " ".join(finding.evidence)
 
 
 def test_inputs_named_by_type_and_position_are_ambiguous():

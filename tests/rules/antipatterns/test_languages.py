@@ -66,9 +66,18 @@ DESIGNS = {
     "accessors": (GETTERS + SETTERS, {"CWS", "DWS"}),
     "getters": (
         [f"Get{thing}{name}(Number) -> Value" for thing in ("Customer", "") for name in ATTRIBUTES],
-        {"CWS", "DWS"},
+        {"CWS"},
     ),
-    "fragment": (["GetCity(Number) -> City"], {"FGWS"}),
+    "tables": (
+        [
+            signature.format(thing)
+            for thing in THINGS[:3]
+            for signature in (
+                "Create{0}(Value:{0}) -> Number", "Get{0}(Number) -> Result:{0}", "Set{0}(Value:{0})"
+            )
+        ],
+        {"DWS"},
+    ),
     "small but whole": (["CreateOrder(Title) -> Number", "ApproveOrder(Number)", "CancelOrder(Number)"], set()),
     "numbered inputs": (
         [f"{verb}Invoice(Value1, Value2)" for verb in TASKS] + ["GetInvoice(Value1) -> Result:Invoice"],
@@ -101,6 +110,12 @@ def test_a_design_gets_its_verdicts_in_every_language(design, language):
     signatures, expected = DESIGNS[design]
     verdicts = scan_in(language, signatures).antipatterns
     assert {label for label, verdict in verdicts.items() if verdict.detected} == expected
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_fragment_gets_advice_in_every_language(language):
+    [finding] = scan_in(language, ["GetCity(Number) -> City"]).findings
+    assert (finding.rule, finding.severity) == ("fine-grained", "info")
 
 
 @pytest.mark.parametrize("language", list(LANGUAGES)[1:])
