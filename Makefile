@@ -53,6 +53,7 @@ bench: .venv/user
 	$(COMPILE)
 	$(BIN)/python benchmarks/scan.py $(DATA)
 	$(BIN)/python benchmarks/hook.py $(DATA)
+	$(BIN)/python benchmarks/copies.py $(DATA)
 	$(BIN)/python benchmarks/diff.py $(DATA)
 	$(BIN)/python benchmarks/split.py $(DATA)
 	$(BIN)/python benchmarks/fix.py $(DATA)

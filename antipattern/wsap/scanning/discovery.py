@@ -4,8 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from wsap.scanning.folders import inputs_in
-from wsap.scanning.fragments import Includers
 from wsap.workspace import Workspace
 from wsap_metrics.reading import Reader, ReaderFor, Store, is_url
 
@@ -32,6 +30,8 @@ def find_contracts(
     folders = [path for path in paths if _is_folder(path, reader_for)]
     inside: dict[str, list[str]] = {}
     if folders:
+        from wsap.scanning.folders import inputs_in  # It loads all that deals with git.
+
         files = [path for path in paths if path not in (*folders, STANDARD_INPUT) and not is_url(path)]
         inside = inputs_in(folders, files, excluded, reader_for, schemas)
     return distinct((found for path in paths for found in inside.get(path, [path])), reader_for)
@@ -42,6 +42,8 @@ def contracts_to_check(paths: Sequence[str], workspace: Workspace) -> list[str]:
     found = find_contracts(paths, workspace.excludes, workspace.reader, schemas=True)
     if all(path.lower().endswith(".wsdl") or path == STANDARD_INPUT or is_url(path) for path in found):
         return found
+    from wsap.scanning.fragments import Includers  # It loads all that deals with git.
+
     includers = Includers(paths, workspace)
     return distinct((whole for path in found for whole in includers.wholes(path)), workspace.reader)
 

@@ -10,7 +10,6 @@ from wsap.config.rule_sources import joined
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.analysis import analyse, model_of
 from wsap.scanning.baselines.matching import with_baselines
-from wsap.scanning.baselines.updating import comparisons
 from wsap.scanning.jobs import Analysis, Job, Measures
 from wsap.scanning.results import ContractReport, FixedFile, Report, StaleEntry
 from wsap.scanning.run_checks import run_rules_of, with_run_findings
@@ -108,6 +107,8 @@ def _concluded(jobs: list[Job[Measures]], analyses: list[Analysis[Measures]]) ->
     run = Run(jobs, with_run_findings(jobs, analyses), own_analyses=tuple(analyses))
     if not _uses_a_baseline(jobs):
         return run
+    from wsap.scanning.baselines.updating import comparisons  # It loads all that deals with git.
+
     stale = (entry for comparison in comparisons(run.scanned) for entry in comparison.stale())
     return run._replace(stale_entries=tuple(stale))
 

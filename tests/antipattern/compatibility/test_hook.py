@@ -161,6 +161,21 @@ def test_a_push_does_not_answer_for_the_branch_that_it_was_rebased_onto(origin, 
     assert project.run(*push).returncode == 0
 
 
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_a_push_is_not_scanned_for_the_published_commits_that_it_took_in(origin, project, how):
+    project.git("switch", "--create", "feature")
+    project.commit({"README": "ours"})
+    project.git("push", "origin", "feature")
+    arguments, fault, message = HOOKS["wsap"]
+    install_hook(project, "wsap", *arguments, stages=["pre-push"])
+    origin.commit(fault)
+    project.git("pull", how, "--no-edit", "origin", "main")
+    push = ("git", "push", "--force", "origin", "feature")
+    assert project.run(*push).returncode == 0
+    project.commit({name: f"{text}<!-- ours -->" for name, text in fault.items()})
+    assert message in said(project.run(*push))
+
+
 def test_in_the_hook_a_branch_means_where_this_one_left_it(origin, project):
     origin.commit({"shop/orders.wsdl": orders(*OPERATIONS, "Bill(id)"), "README": "theirs"})
     project.git("fetch")

@@ -161,7 +161,11 @@ def test_a_file_that_changes_meanwhile_is_left_alone(tmp_path, monkeypatch):
         return outcome
 
     monkeypatch.setattr(fixing, "search", search_while_the_user_saves)
-    assert wsap.scan(path, fix=True).fixed_files == ()
+    report = wsap.scan(path, fix=True)
+    assert report.fixed_files == ()
+    assert report.refused_fixes == (
+        f"{path} was left alone, because {path} changed while it was being checked.",
+    )
     assert path.read_text() == MISSPELT + "<!-- new -->"
 
 

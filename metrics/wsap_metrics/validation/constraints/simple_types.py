@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName, SimpleType
-from wsap_metrics.contract.source import Place, local_name
+from wsap_metrics.contract.source import Node, Place, Source, local_name
 from wsap_metrics.schema.components import Components
 from wsap_metrics.schema.values.built_ins import (
     BOUND_FACETS,
@@ -232,17 +232,17 @@ def _facet_problem(definition: SimpleType, name: str, value: str, mistake: str, 
 
 def _facet_place(definition: SimpleType, name: str, value: str | None = None) -> Place:
     """The model has no places for facets, since only a problem needs one."""
-    return _facet_places(definition.place).get((name, value), definition.place)
+    return _facet_places(definition.place.source, definition.place.node).get((name, value), definition.place)
 
 
-@lru_cache(maxsize=2)
-def _facet_places(owner: Place) -> dict[tuple[str, str | None], Place]:
+@remembered
+def _facet_places(source: Source, owner: Node) -> dict[tuple[str, str | None], Place]:
     # For simple content, the owner is the restriction itself.
-    restriction = next(owner.node.iterchildren("{*}restriction"), owner.node)
+    restriction = next(owner.iterchildren("{*}restriction"), owner)
     places: dict[tuple[str, str | None], Place] = {}
     for node in restriction.iterchildren("{*}*"):
         for value in (None, node.get("value")):
-            places.setdefault((local_name(node), value), owner.source.place(node))
+            places.setdefault((local_name(node), value), source.place(node))
     return places
 
 
