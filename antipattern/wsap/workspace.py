@@ -11,7 +11,7 @@ from wsap.config.settings import Options, Settings, joined_settings
 from wsap.config.toml_files import configuration_in
 from wsap_metrics.contract.memory import Memory, remembered
 from wsap_metrics.reading import Reader, Store, check_access, is_url
-from wsap_metrics.reading.dependencies.changes import Change
+from wsap_metrics.reading.dependencies.changes import FileChanges
 from wsap_metrics.reading.files import DISK, EditedFiles, Files
 from wsap_metrics.reading.locations import relative_path
 
@@ -51,9 +51,9 @@ class Workspace:
         self.store.forget(path)
         self.memory.clear()
 
-    def change_to(self, paths: Iterable[str]) -> Change:
+    def change_to(self, paths: Iterable[str]) -> FileChanges:
         """It tells which contracts some files affect, for as long as no other file changes."""
-        return Change(self.store, self.reader, paths)
+        return FileChanges(self.store, self.reader, paths)
 
     def reader(self, path: str) -> Reader:
         """How to read a contract: with the caller's catalogs and import paths, then its configuration's."""

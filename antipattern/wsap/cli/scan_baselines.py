@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from wsap.scanning.baselines.updating import Comparison, comparisons
+from wsap.scanning.baselines.updating import BaselineComparison, comparisons
 from wsap.scanning.engine import Run
 from wsap.support.git_files import RevisionFiles
 from wsap.workspace import Workspace
@@ -13,7 +13,7 @@ from wsap_rules.phrases import counted
 
 
 def record(run: Run[None], baseline: Path, workspace: Workspace) -> str:
-    recorded = Comparison(baseline, run.scanned, workspace.here.project).record()
+    recorded = BaselineComparison(baseline, run.scanned, workspace.here.project).record()
     return f"Recorded {counted(recorded, 'finding')} in {baseline}."
 
 
@@ -25,7 +25,7 @@ def prune(run: Run[None], workspace: Workspace, changed: Sequence[str] | None) -
     # A contract that is deleted is not scanned, but its baseline must let it go.
     for settings in (workspace.here, *map(workspace.settings, changed or ())):
         if settings.baseline and all(comparison.path != settings.baseline for comparison in used):
-            used.append(Comparison(settings.baseline, [], settings.project))
+            used.append(BaselineComparison(settings.baseline, [], settings.project))
     if not used and changed is None:
         raise InputError("There is no baseline to prune. Name one with --baseline, or in wsap.toml.")
     notes = []

@@ -6,7 +6,7 @@ from typing import get_args
 
 from wsap.compatibility.accepted.coverage import with_acceptances
 from wsap.compatibility.changes import DiffReport, FailOn
-from wsap.compatibility.comparison import Project, compare
+from wsap.compatibility.comparison import ComparisonContext, compare
 from wsap.compatibility.defects import unreadable_old_version
 from wsap.compatibility.folding import fold, worst_first
 from wsap.compatibility.old_settings import OldSettings
@@ -92,11 +92,11 @@ def _without_inherited(merge: DiffReport, branch: DiffReport) -> DiffReport:
 
 
 def _compared(sides: Sides, workspace: Workspace, witnesses: bool) -> DiffReport:
-    project = Project(sides.places, sides.bystanders, sides.file_remains, workspace.diff_settings)
-    changes, successors = compare(sides.old, sides.new, project, witnesses=witnesses, strict=True)
+    context = ComparisonContext(sides.places, sides.unselected, sides.file_remains, workspace.diff_settings)
+    changes, successors = compare(sides.old, sides.new, context, witnesses=witnesses, strict=True)
     mended = (unreadable_old_version(contract, error) for contract, error in sides.mended)
     return DiffReport(
-        tuple(worst_first(changes + fold(mended, with_witnesses=False, successors={}, places={}))),
+        tuple(worst_first(changes + fold(mended, with_witnesses=False, successors={}, paths_in_side={}))),
         contracts=sides.compared(successors),
         missing_imports=tuple(sides.missing_imports),
         errors=tuple(sides.errors),

@@ -32,19 +32,19 @@ class ContractComparison(NamedTuple):
     successors: dict[str, str]
 
 
-class Project(NamedTuple):
+class ComparisonContext(NamedTuple):
     """What is known of the contracts apart from their content."""
 
     # Each contract's path within its side.
-    places: Mapping[str, str] = {}
+    paths_in_side: Mapping[str, str] = {}
     # The paths of the contracts that the user did not select. They are read only to find what moved to them.
     unselected: Set[str] = frozenset()
     # Whether a file of the old side is on the new side too.
     file_remains: Callable[[str], bool] = lambda file: False
     settings: Callable[[str], DiffSettings] = lambda path: DiffSettings()
 
-    def place_of(self, surface: ContractSurface) -> str:
-        return self.places.get(surface.contract.path, surface.contract.path)
+    def path_in_side(self, surface: ContractSurface) -> str:
+        return self.paths_in_side.get(surface.contract.path, surface.contract.path)
 
 
 def compare_contracts(
@@ -56,27 +56,32 @@ def compare_contracts(
     that no message reaches, and an import that both sides lack, unless nothing else has changed.
     """
     # Two contracts are versions of one, whatever their paths.
-    places = {contract.path: "" for contract in (*old, *new)} if len(old) == len(new) == 1 else {}
-    return compare(old, new, Project(places), witnesses=witnesses, strict=strict).changes
+    paths_in_side = {contract.path: "" for contract in (*old, *new)} if len(old) == len(new) == 1 else {}
+    return compare(old, new, ComparisonContext(paths_in_side), witnesses=witnesses, strict=strict).changes
 
 
 @collector_paused()
 def compare(
-    old: Sequence[Contract], new: Sequence[Contract], project: Project, *, witnesses: bool, strict: bool
+    old: Sequence[Contract],
+    new: Sequence[Contract],
+    context: ComparisonContext,
+    *,
+    witnesses: bool,
+    strict: bool,
 ) -> ContractComparison:
     try:
         old_surfaces, new_surfaces = list(map(surface_of, old)), list(map(surface_of, new))
-        successors = _successors(old_surfaces, new_surfaces, project)
+        successors = _successors(old_surfaces, new_surfaces, context)
         paths = {before.contract.path: now.contract.path for before, now in successors.items()}
-        observations = _observations(old_surfaces, new_surfaces, successors, project, strict)
-        return ContractComparison(fold(observations, witnesses, paths, project.places), paths)
+        observations = _observations(old_surfaces, new_surfaces, successors, context, strict)
+        return ContractComparison(fold(observations, witnesses, paths, context.paths_in_side), paths)
     except RecursionError:
         message = "These contracts nest groups, types or policies too deeply to be compared."
         raise InputError(message) from None
 
 
 def _successors(
-    old: list[ContractSurface], new: list[ContractSurface], project: Project
+    old: list[ContractSurface], new: list[ContractSurface], context: ComparisonContext
 ) -> dict[ContractSurface, ContractSurface]:
     old_wsdls, new_wsdls = (
         [surface for surface in side if not surface.contract.is_schema] for side in (old, new)
@@ -84,8 +89,8 @@ def _successors(
     old_schemas, new_schemas = (
         [surface for surface in side if surface.contract.is_schema] for side in (old, new)
     )
-    return paired_surfaces(old_wsdls, new_wsdls, project.place_of) | paired_schemas(
-        old_schemas, new_schemas, project.place_of
+    return paired_surfaces(old_wsdls, new_wsdls, context.path_in_side) | paired_schemas(
+        old_schemas, new_schemas, context.path_in_side
     )
 
 
@@ -93,16 +98,16 @@ def _observations(
     old: list[ContractSurface],
     new: list[ContractSurface],
     successors: dict[ContractSurface, ContractSurface],
-    project: Project,
+    context: ComparisonContext,
     strict: bool,
 ) -> Iterator[Observation]:
-    unselected = {surface for surface in (*old, *new) if surface.contract.path in project.unselected}
+    unselected = {surface for surface in (*old, *new) if surface.contract.path in context.unselected}
     # A file that has moved is compared if either of its paths was asked for.
     unselected -= {
         surface for pair in successors.items() if not unselected.issuperset(pair) for surface in pair
     }
     calls = CallMatching(old, new, successors, unselected)
-    roots = RootMatching(old, new, successors, unselected, project.file_remains)
+    roots = RootMatching(old, new, successors, unselected, context.file_remains)
     roots.match_lone_schemas()
     if strict:
         roots.match_unsent_elements()
@@ -119,7 +124,7 @@ def _observations(
             siblings,
             [match for pair in pairs for match in matches.get(pair, ())],
             [match for pair in pairs for match in roots.matches.get(pair, ())],
-            _directions(project.settings(siblings[0].contract.path)),
+            _directions(context.settings(siblings[0].contract.path)),
             shared,
         )
         defects = []
@@ -131,7 +136,7 @@ def _observations(
             )
             defects += list(import_observations(before.contract, now.contract, strict and has_changed))
             if strict:
-                defects += error_observations(before.contract, now.contract, project.settings)
+                defects += error_observations(before.contract, now.contract, context.settings)
         yield from (observation._replace(contract=before.contract.path) for observation in observed + defects)
 
 

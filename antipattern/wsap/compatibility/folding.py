@@ -16,9 +16,9 @@ def fold(
     observations: Iterable[Observation],
     with_witnesses: bool,
     successors: Mapping[str, str],
-    places: Mapping[str, str],
+    paths_in_side: Mapping[str, str],
 ) -> list[Change]:
-    """`successors` leads from each old contract's path to its new one, and `places` to its path within its side."""
+    """`successors` leads from each old contract's path to its new one."""
     groups: dict[tuple[str, ...], list[Observation]] = {}
     for observation in observations:
         difference = observation.difference
@@ -28,7 +28,7 @@ def fold(
     for observations_of_change in groups.values():
         level = min((observation.level for observation in observations_of_change), key=LEVELS.index)
         worst = [observation for observation in observations_of_change if observation.level == level]
-        scopes = tuple(_scopes(worst, successors, places))
+        scopes = tuple(_scopes(worst, successors, paths_in_side))
         changes.append(_change(observations_of_change, worst, with_witnesses)._replace(scopes=scopes))
     return worst_first(changes)
 
@@ -49,7 +49,7 @@ def _identity(observation: Observation) -> tuple[str, ...]:
 
 
 def _scopes(
-    observations: list[Observation], successors: Mapping[str, str], places: Mapping[str, str]
+    observations: list[Observation], successors: Mapping[str, str], paths_in_side: Mapping[str, str]
 ) -> Iterator[ChangeScope]:
     by_contract: dict[str, list[Observation]] = {}
     for observation in observations:
@@ -58,7 +58,7 @@ def _scopes(
         path = successors.get(old_path, old_path)
         yield ChangeScope(
             paths=(without_credentials(path), without_credentials(old_path)),
-            path_in_side=without_credentials(places.get(path, path)),
+            path_in_side=without_credentials(paths_in_side.get(path, path)),
             ports=frozenset(port for observation in seen for port in observation.ports),
             operations=frozenset(name for observation in seen for name in observation.operations),
             fields=frozenset(field for observation in seen for field in observation.difference.fields),

@@ -201,7 +201,7 @@ class Revisions:
         earlier = [
             path for path in old | new if path not in taken and (path in old or _is_schema(path, self._past))
         ]
-        sides.add_bystanders(
+        sides.add_unselected(
             related(sides.old, sides.new, earlier, self._old_settings.reader),
             related(sides.old, sides.new, [path for path in new if path not in taken], self.workspace.reader),
         )

@@ -32,7 +32,7 @@ class Sides:
         # The paths of the old contracts whose files are not on the new side.
         self._gone: set[str] = set()
         # The paths of the contracts that were not asked for, and only show where something has moved.
-        self.bystanders: set[str] = set()
+        self.unselected: set[str] = set()
         # Whether a file of the old side is on the new side too.
         self.file_remains: Callable[[str], bool] = lambda file: False
         self.missing_imports: dict[str, None] = {}
@@ -61,9 +61,9 @@ class Sides:
         paths = (successors.get(path, path) if path in self._gone else path for path in self.paths)
         return tuple(dict.fromkeys(map(without_credentials, paths)))
 
-    def add_bystanders(self, old: list[Contract], new: list[Contract]) -> None:
+    def add_unselected(self, old: list[Contract], new: list[Contract]) -> None:
         """Add both versions of the other contracts to which something may have moved."""
-        self.bystanders.update(contract.path for contract in (*old, *new))
+        self.unselected.update(contract.path for contract in (*old, *new))
         self.old += old
         self.new += new
 
@@ -77,12 +77,9 @@ def related(
     """
     if not (contracts and candidates):
         return []
-    known = {offered.wire_key for contract in others for offered in surface_of(contract).calls}
+    known = {call.wire_key for contract in others for call in surface_of(contract).calls}
     missing = (
-        offered
-        for contract in contracts
-        for offered in surface_of(contract).calls
-        if offered.wire_key not in known
+        call for contract in contracts for call in surface_of(contract).calls if call.wire_key not in known
     )
     marks = {endpoint.address or offer.contract.root.namespace for offer, endpoint, _ in missing}
     marks.update(_namespaces_of_lost_roots(contracts, others))

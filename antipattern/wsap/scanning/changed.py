@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wsap.config.toml_files import configuration_in
 from wsap.scanning.discovery import STANDARD_INPUT, distinct
-from wsap.scanning.folders import Found, is_wsdl, language_of, root_contracts, search_folder
+from wsap.scanning.folders import FolderListing, is_wsdl, language_of, root_contracts, search_folder
 from wsap.scanning.orphans import orphaned_contracts
 from wsap.scanning.schemas import lone_schemas
 from wsap.scanning.surroundings import documents_using, scopes_around
@@ -252,7 +252,7 @@ class _Search:
         roots = root_contracts(distinct(affected, workspace.reader), workspace.reader)
         return [*roots, *self._lone_schemas(found, roots, named["xsd"]), *found.unreadable_folders]
 
-    def _lone_schemas(self, found: Found, roots: list[str], named: list[str]) -> list[str]:
+    def _lone_schemas(self, found: FolderListing, roots: list[str], named: list[str]) -> list[str]:
         # Most schemas are part of a WSDL, and then need not be read to tell whether they are affected.
         possible = dict.fromkeys([*filter(self._may_affect, found.schema_files), *named])
         others = [*roots, *found.wsdl_files, *(path for path in found.schema_files if path not in possible)]

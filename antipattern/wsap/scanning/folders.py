@@ -34,7 +34,7 @@ _CHUNK_BYTES = 256
 _MOST_CHUNKS = 4096
 
 
-class Found(NamedTuple):
+class FolderListing(NamedTuple):
     wsdl_files: list[str]
     schema_files: list[str]
     unreadable_folders: list[str]
@@ -63,7 +63,7 @@ def inputs_in(
     return inputs
 
 
-def search_folder(folder: Path, excluded: Callable[[Path], bool], files: Files) -> Found:
+def search_folder(folder: Path, excluded: Callable[[Path], bool], files: Files) -> FolderListing:
     listing = (files.list_files if isinstance(files, GitFiles) else list_files)(folder, _may_be_document)
     by_language: dict[Language, list[str]] = {"wsdl": [], "xsd": []}
     if isinstance(files, EditedFiles):
@@ -72,7 +72,7 @@ def search_folder(folder: Path, excluded: Callable[[Path], bool], files: Files) 
         if (language := language_of(file, files)) and not excluded(file):
             by_language[language].append(file.as_posix())
     unreadable = [error.path for error in listing.unreadable if error.path and not excluded(Path(error.path))]
-    return Found(by_language["wsdl"], by_language["xsd"], unreadable)
+    return FolderListing(by_language["wsdl"], by_language["xsd"], unreadable)
 
 
 def is_wsdl(file: Path, files: Files) -> bool:

@@ -14,7 +14,7 @@ from wsap_metrics.errors import UnavailableError
 _MOST_LINKS_FOLLOWED = 40
 
 
-class _Entry(NamedTuple):
+class _TreeEntry(NamedTuple):
     mode: str
     object_id: str
     name: str
@@ -36,7 +36,7 @@ class Tree:
         for record in store.run("ls-tree", "-r", "-z", "--full-tree", commit).records:
             fields, _, name = record.partition("\t")
             mode, _, object_id = fields.split()
-            entries.append(_Entry(mode, object_id, name))
+            entries.append(_TreeEntry(mode, object_id, name))
         self._add(store, commit, entries, entries, prefix)
 
     def add_index(self, store: ObjectStore, as_staged: bool, prefix: str = "") -> list[str]:
@@ -49,7 +49,7 @@ class Tree:
         for record in store.run("ls-files", "-z", "-v", "--stage").records:
             fields, _, name = record.partition("\t")
             tag, mode, object_id, _ = fields.split()
-            entries.append(entry := _Entry(mode, object_id, name))
+            entries.append(entry := _TreeEntry(mode, object_id, name))
             if mode == SUBMODULE_MODE:
                 if as_staged or not os.path.exists(store.folder / name / ".git"):
                     hidden.append(entry)
@@ -65,7 +65,12 @@ class Tree:
         return [entry.name for entry in entries]
 
     def _add(
-        self, store: ObjectStore, commit: str | None, entries: list[_Entry], wanted: list[_Entry], prefix: str
+        self,
+        store: ObjectStore,
+        commit: str | None,
+        entries: list[_TreeEntry],
+        wanted: list[_TreeEntry],
+        prefix: str,
     ) -> None:
         object_ids = {entry.name: entry.object_id for entry in entries}
         snapshot = Snapshot(store, commit, object_ids)

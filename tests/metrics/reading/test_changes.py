@@ -9,7 +9,7 @@ from tests.metrics.reading.projects import ORDERS, URL, catalog, importing, mapp
 from tests.support import DATA, needs_data
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Access, Reader, Store
-from wsap_metrics.reading.dependencies.changes import Change, imported_wsdl_files
+from wsap_metrics.reading.dependencies.changes import FileChanges, imported_wsdl_files
 
 ROOT = "wsdl/s.wsdl"
 OUTER = schema("<xs:include\n schemaLocation = 'a&amp;b/o.xsd'/>", "urn:orders")
@@ -39,7 +39,7 @@ PROJECTS = {
 
 
 def change_to(paths, store, **access):
-    return Change(store, lambda path: Reader(store, Access(**access)), paths)
+    return FileChanges(store, lambda path: Reader(store, Access(**access)), paths)
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wsap.scanning.baselines.addresses import Address, address_of, is_gone
-from wsap.scanning.baselines.storage import Entry, read_entries
+from wsap.scanning.baselines.storage import BaselineEntry, read_entries
 from wsap.scanning.jobs import Accepted, Job, Measures
 from wsap_metrics.reading.files import Files
 
@@ -22,7 +22,7 @@ def with_baselines(jobs: Sequence[Job[Measures]], files: Files) -> list[Job[Meas
     return [job._replace(accepted=accepted.get(job.path)) for job in jobs]
 
 
-def _accepted_by_path(entries: list[Entry], addresses: dict[str, Address]) -> dict[str, Accepted]:
+def _accepted_by_path(entries: list[BaselineEntry], addresses: dict[str, Address]) -> dict[str, Accepted]:
     scanned = {address.path for address in addresses.values()}
     own: dict[str, dict[tuple[str, str], int | None]] = {}
     # The sizes by fingerprint: for each path that is not in the run, and for each file name among those.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from wsap.config.settings import Settings
 from wsap.scanning.analysis import completed_checks
 from wsap.scanning.baselines.addresses import address_of, is_gone
-from wsap.scanning.baselines.storage import Entry, read_entries, write_entries
+from wsap.scanning.baselines.storage import BaselineEntry, read_entries, write_entries
 from wsap.scanning.jobs import Analysis, Job
 from wsap.scanning.results import StaleEntry
 from wsap.support.repository import GitError, run_git
@@ -16,13 +16,13 @@ from wsap.support.repository import GitError, run_git
 Scanned = Sequence[tuple[Job[Any], Analysis[Any]]]
 
 
-class _Contract(NamedTuple):
+class _ScannedContract(NamedTuple):
     settings: Settings
     completed_checks: frozenset[str]
     # What the run found of those that the baseline has or, if it records, of those that could fail.
-    found: dict[tuple[str, str], Entry]
+    found: dict[tuple[str, str], BaselineEntry]
 
-    def was_checked_for(self, entry: Entry) -> bool:
+    def was_checked_for(self, entry: BaselineEntry) -> bool:
         rule = self.settings.rule_set.get(entry.rule)
         if rule is None:
             return False
@@ -31,22 +31,25 @@ class _Contract(NamedTuple):
         return self.completed_checks.issuperset(rule.checks(cited))
 
 
-class Comparison:
+class BaselineComparison:
     """One baseline, beside the contracts of a run that use it."""
 
     def __init__(self, path: Path, scanned: Scanned, project: Path | None = None) -> None:
         self.path = path
         self._stored = read_entries(path) if os.path.isfile(path) and path.stat().st_size else []
-        self._contracts: dict[str, _Contract] = {}
+        self._contracts: dict[str, _ScannedContract] = {}
         bases = set()
         for job, analysis in scanned:
             address = address_of(job.path, job.settings.project, path)
             bases.add(address.base)
             failed = (error.rule for error in analysis.report.rule_errors)
-            self._contracts[address.path] = _Contract(
+            self._contracts[address.path] = _ScannedContract(
                 job.settings,
                 completed_checks(job.settings, analysis.report.complete, failed),
-                {(found.rule, found.subject): Entry(address.path, *found) for found in analysis.recorded},
+                {
+                    (found.rule, found.subject): BaselineEntry(address.path, *found)
+                    for found in analysis.recorded
+                },
             )
         # A commit that only deletes contracts scans none.
         gone = _gone_paths(
@@ -90,7 +93,7 @@ class Comparison:
         write_entries(self.path, [*found, *unchecked])
         return len(found)
 
-    def _with_moves(self) -> list[Entry]:
+    def _with_moves(self) -> list[BaselineEntry]:
         """The entries, with those of a moved contract under its new path."""
         stored_paths = {entry.path for entry in self._stored}
         heirs = {
@@ -106,12 +109,12 @@ class Comparison:
         }
         return [entry._replace(path=new_paths.get(entry.path, entry.path)) for entry in self._stored]
 
-    def _is_stale(self, entry: Entry) -> bool:
+    def _is_stale(self, entry: BaselineEntry) -> bool:
         if contract := self._contracts.get(entry.path):
             return contract.was_checked_for(entry) and (entry.rule, entry.subject) not in contract.found
         return entry.path in self._gone
 
-    def _tightened(self, entry: Entry) -> Entry:
+    def _tightened(self, entry: BaselineEntry) -> BaselineEntry:
         contract = self._contracts.get(entry.path)
         found = contract.found.get((entry.rule, entry.subject)) if contract else None
         if contract and found and found.size and entry.size and contract.was_checked_for(entry):
@@ -119,16 +122,16 @@ class Comparison:
         return entry
 
 
-def comparisons(scanned: Scanned) -> list[Comparison]:
+def comparisons(scanned: Scanned) -> list[BaselineComparison]:
     """One for each baseline that the run used."""
     by_baseline: dict[Path, list[tuple[Job[Any], Analysis[Any]]]] = {}
     for job, analysis in scanned:
         if job.settings.baseline and not job.record:
             by_baseline.setdefault(job.settings.baseline, []).append((job, analysis))
-    return [Comparison(path, users) for path, users in by_baseline.items()]
+    return [BaselineComparison(path, users) for path, users in by_baseline.items()]
 
 
-def _gone_paths(entries: Iterable[Entry], bases: set[Path]) -> set[str]:
+def _gone_paths(entries: Iterable[BaselineEntry], bases: set[Path]) -> set[str]:
     paths = {entry.path for entry in entries}
     gone = {path for path in paths if all(is_gone(base, path) for base in bases)}
     return gone.difference(*(_not_checked_out(base) for base in bases if gone))

@@ -22,7 +22,7 @@ from wsap_metrics.reading.store import Store, per_file
 _MOST_STAND_INS = 50
 
 
-class Change:
+class FileChanges:
     """Some files that were added, edited or deleted, and the contracts that this affects."""
 
     def __init__(self, store: Store, reader_for: ReaderFor, paths: Iterable[str]) -> None:

@@ -35,7 +35,7 @@ _ENTRIES = {
 }
 
 
-class Entry(NamedTuple):
+class CatalogEntry(NamedTuple):
     pattern: str
     # An absolute URI. For a delegate, the path of its catalog.
     target: str
@@ -44,9 +44,9 @@ class Entry(NamedTuple):
 class Catalog(NamedTuple):
     exact: dict[str, list[str]]
     # In each list, the longest pattern comes first.
-    prefixes: list[Entry]
-    suffixes: list[Entry]
-    delegates: list[Entry]
+    prefixes: list[CatalogEntry]
+    suffixes: list[CatalogEntry]
+    delegates: list[CatalogEntry]
 
     def targets(self, identifier: str) -> Iterator[str]:
         yield from self.exact.get(identifier, ())
@@ -126,12 +126,14 @@ def read_catalog(store: Store, path: str) -> Catalog:
             if target.startswith("file:"):
                 file = local_file(store, "", target)
                 catalog.delegates.append(
-                    Entry(pattern, file.path if file else unquote(target[len("file://") :]))
+                    CatalogEntry(pattern, file.path if file else unquote(target[len("file://") :]))
                 )
         elif match == "exact":
             catalog.exact.setdefault(pattern, []).append(target)
         elif pattern:
-            (catalog.prefixes if match == "prefix" else catalog.suffixes).append(Entry(pattern, target))
+            (catalog.prefixes if match == "prefix" else catalog.suffixes).append(
+                CatalogEntry(pattern, target)
+            )
     for entries in (catalog.prefixes, catalog.suffixes, catalog.delegates):
         entries.sort(key=lambda entry: -len(entry.pattern))
     return catalog

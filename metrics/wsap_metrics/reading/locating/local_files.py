@@ -14,7 +14,7 @@ from wsap_metrics.reading.store import Store
 _HOST_OR_SCHEME = r"//|[A-Za-z][\w+.-]+:"
 
 
-class Found(NamedTuple):
+class LocatedFile(NamedTuple):
     # A file or a URL.
     path: str
     # What had to be allowed for to find it, and the location that needs no allowance.
@@ -23,7 +23,7 @@ class Found(NamedTuple):
 
 
 @remembered
-def local_file(store: Store, folder: str, location: str) -> Found | None:
+def local_file(store: Store, folder: str, location: str) -> LocatedFile | None:
     """The file that a location names, allowing for backslashes, percent signs and letter case."""
     written = re.sub(r"(?i)^file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", "", location.replace("\\", "/"))
     decoded = unquote(written).replace("\\", "/")
@@ -37,12 +37,12 @@ def local_file(store: Store, folder: str, location: str) -> Found | None:
             continue
         path = actual.replace(os.sep, "/")
         if actual != named:
-            return Found(path, "letter-case", location_of(path, folder))
+            return LocatedFile(path, "letter-case", location_of(path, folder))
         if "\\" in unquote(location):
-            return Found(path, "backslash", location_of(path, folder))
+            return LocatedFile(path, "backslash", location_of(path, folder))
         if spelling != decoded:
-            return Found(path, "percent-sign", location_of(path, folder))
-        return Found(path)
+            return LocatedFile(path, "percent-sign", location_of(path, folder))
+        return LocatedFile(path)
     return None
 
 

@@ -10,7 +10,7 @@ from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locating import project
 from wsap_metrics.reading.locating.access import Access
 from wsap_metrics.reading.locating.catalogs import Catalogs, catalogs_of
-from wsap_metrics.reading.locating.local_files import Found, local_file
+from wsap_metrics.reading.locating.local_files import LocatedFile, local_file
 from wsap_metrics.reading.locating.neighbours import Neighbourhood, Sought, beside, root_of, under
 from wsap_metrics.reading.locations import (
     file_name,
@@ -23,17 +23,17 @@ from wsap_metrics.reading.locations import (
 from wsap_metrics.reading.store import Store
 
 
-def _under_import_path(path: str, import_path: str, sought: Sought) -> Found:
+def _under_import_path(path: str, import_path: str, sought: Sought) -> LocatedFile:
     """A file of the right name, with an allowance if its folders contradict those of a relative location."""
     if is_url(sought.location) or resource_name(sought.location):
-        return Found(path)
+        return LocatedFile(path)
     written, actual = _folders(unquote(sought.location)), _folders(os.path.relpath(path, import_path))
     correction = location_of(path, os.path.dirname(sought.importer))
     for depth, (written_folder, actual_folder) in enumerate(zip(written, actual, strict=False)):
         if written_folder != actual_folder:
             # Builds often move a whole folder of schemas, but v1 in place of v2 is another file.
-            return Found(path, "moved-folder" if depth else "stand-in", correction)
-    return Found(path)
+            return LocatedFile(path, "moved-folder" if depth else "stand-in", correction)
+    return LocatedFile(path)
 
 
 def _folders(location: str) -> list[str]:
@@ -55,10 +55,10 @@ class Locator:
         # The case-folded names of files that were not where an import or a catalog said.
         self.missed_names: set[str] = set()
 
-    def locate(self, sought: Sought) -> Found | None:
+    def locate(self, sought: Sought) -> LocatedFile | None:
         """The local file for an import that has a location."""
         if path := self._from_catalogs(sought):
-            return Found(path)
+            return LocatedFile(path)
         if is_url(sought.importer):
             # Only the user's catalogs can lead from a downloaded document to a local file.
             return None
@@ -66,12 +66,12 @@ class Locator:
             return found
         self.missed_names.add(file_name(sought.location).casefold())
         if path := self._on_class_path(joined(sought.base, sought.location)) or self.by_namespace(sought):
-            return Found(path)
+            return LocatedFile(path)
         for import_path in self.import_paths:
             if len(paths := import_path.by_file_name(sought)) == 1:
                 return _under_import_path(paths[0], import_path.folder, sought)
         if sought.base and (found := self._at_location(sought._replace(base=""))):
-            return Found(found.path, "ignored-base")
+            return LocatedFile(found.path, "ignored-base")
         return None
 
     def by_namespace(self, sought: Sought) -> str | None:
@@ -142,7 +142,7 @@ class Locator:
             return [], []
         return self._catalogs.paths if self._catalogs else [], self._catalog_folders
 
-    def _at_location(self, sought: Sought) -> Found | None:
+    def _at_location(self, sought: Sought) -> LocatedFile | None:
         location = joined(sought.base, sought.location)
         folder = os.path.dirname(sought.importer)
         if found := local_file(self._store, folder, location):

@@ -82,7 +82,7 @@ class _Leaves:
                     yield other, wildcard
 
 
-class _Outline(NamedTuple):
+class _ParticleOutline(NamedTuple):
     optional: bool
     first: _Leaves
     # What can go on within the particle, where it could also have ended.
@@ -94,9 +94,9 @@ class _AmbiguitySearch:
         self._components = components
         self.rivals: list[tuple[Leaf, Leaf]] = []
 
-    def outline(self, particle: Particle) -> _Outline:
+    def outline(self, particle: Particle) -> _ParticleOutline:
         if particle.max_occurs == 0:
-            return _Outline(True, _Leaves(), _Leaves())
+            return _ParticleOutline(True, _Leaves(), _Leaves())
         if not isinstance(particle, Group):
             optional, first, after_end = False, self._matched_by(particle), _Leaves()
         elif particle.compositor == "sequence":
@@ -108,7 +108,7 @@ class _AmbiguitySearch:
             # With a fixed count, it is always known whether another round comes.
             if optional or particle.min_occurs < particle.max_occurs:
                 after_end.add(first)
-        return _Outline(optional or particle.min_occurs == 0, first, after_end)
+        return _ParticleOutline(optional or particle.min_occurs == 0, first, after_end)
 
     def _matched_by(self, particle: Element | Wildcard | GroupRef) -> _Leaves:
         """What is unknown is taken to match nothing that another particle could."""
@@ -120,7 +120,7 @@ class _AmbiguitySearch:
                 leaves.elements[element.name] = particle
         return leaves
 
-    def _sequence(self, group: Group) -> _Outline:
+    def _sequence(self, group: Group) -> _ParticleOutline:
         optional, first, after_end = True, _Leaves(), _Leaves()
         for particle in group.particles:
             step = self.outline(particle)
@@ -134,9 +134,9 @@ class _AmbiguitySearch:
             after_end.add(step.after_end)
             if particle is not group.particles[0]:
                 after_end.add(step.first)
-        return _Outline(optional, first, after_end)
+        return _ParticleOutline(optional, first, after_end)
 
-    def _alternatives(self, group: Group) -> _Outline:
+    def _alternatives(self, group: Group) -> _ParticleOutline:
         """A choice, or an xs:all, whose members are rivals in the same way."""
         first, after_end = _Leaves(), _Leaves()
         branches = [self.outline(particle) for particle in group.particles if particle.max_occurs]
@@ -145,7 +145,7 @@ class _AmbiguitySearch:
             first.add(branch.first)
             after_end.add(branch.after_end)
         combine = any if group.compositor == "choice" else all
-        return _Outline(combine(branch.optional for branch in branches), first, after_end)
+        return _ParticleOutline(combine(branch.optional for branch in branches), first, after_end)
 
 
 def _ambiguity(earlier: Leaf, later: Leaf) -> Problem:

@@ -22,7 +22,7 @@ class ParticleMismatch(NamedTuple):
 
 
 def content_mismatch(derived: Content, base: Content, components: Components) -> ParticleMismatch | None:
-    comparison = _Comparison(components)
+    comparison = _ParticleComparison(components)
     references = (leaf for leaf in (*derived.leaves, *base.leaves) if isinstance(leaf, Element))
     if not (derived.known and base.known and all(map(components.element, references))):
         return None
@@ -32,7 +32,7 @@ def content_mismatch(derived: Content, base: Content, components: Components) ->
     return _added(new) if old is None else comparison.mismatch(new, old)
 
 
-class _Comparison:
+class _ParticleComparison:
     def __init__(self, components: Components) -> None:
         self._components = components
 
