@@ -1,7 +1,5 @@
 """Groups of like services, in which `wsap diff` tells the copies from the versions."""
 
-import filecmp
-import os
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal, NamedTuple
@@ -48,7 +46,9 @@ def find_duplicates(
     for group in groups:
         first = next(iter(group))
         for member, similarity in group.items():
-            twins[member] = _at_a_glance(run.analyses[first], run.analyses[member], round(similarity, 4))
+            twins[member] = _at_a_glance(
+                store, run.analyses[first], run.analyses[member], round(similarity, 4)
+            )
         unknown = [member for member in group if twins[member].relation == "unknown"]
         for start in range(0, len(unknown), _COMPARISONS_A_TASK):
             tasks.append([first, *unknown[start : start + _COMPARISONS_A_TASK]])
@@ -92,7 +92,9 @@ def _groups(run: Run[Measures]) -> list[dict[int, float]]:
     ]
 
 
-def _at_a_glance(first: Analysis[Measures], member: Analysis[Measures], similarity: float) -> Twin:
+def _at_a_glance(
+    store: Store, first: Analysis[Measures], member: Analysis[Measures], similarity: float
+) -> Twin:
     """What can be told without reading both contracts again, which takes as long as scanning them."""
     assert first.measures and member.measures
     path = member.report.path
@@ -108,15 +110,16 @@ def _at_a_glance(first: Analysis[Measures], member: Analysis[Measures], similari
             path, similarity, "version", f"{similarity:.0%} of its operations and parameters in common"
         )
     return Twin(
-        path, similarity, "copy" if _same_files(first.report.files, member.report.files) else "unknown"
+        path, similarity, "copy" if _same_files(store, first.report.files, member.report.files) else "unknown"
     )
 
 
-def _same_files(first: Sequence[str], other: Sequence[str]) -> bool:
+def _same_files(store: Store, first: Sequence[str], other: Sequence[str]) -> bool:
+    files = store.files
     return len(first) == len(other) and all(
-        os.path.isfile(one)
-        and os.path.isfile(another)
-        and (one == another or filecmp.cmp(one, another, shallow=False))
+        files.is_file(one)
+        and files.is_file(another)
+        and (one == another or files.read(one) == files.read(another))
         for one, another in zip(first, other, strict=True)
     )
 

@@ -9,7 +9,6 @@ from typing import Any, Generic, NamedTuple
 from wsap.config.rule_sources import joined
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.analysis import analyse, model_of
-from wsap.scanning.baselines.matching import with_baselines
 from wsap.scanning.jobs import Analysis, Job, Measures
 from wsap.scanning.results import ContractReport, FixedFile, Report, StaleEntry
 from wsap.scanning.run_checks import run_rules_of, with_run_findings
@@ -64,6 +63,8 @@ def plan(
     jobs = [job._replace(summarised_for=run_rules) for job in jobs]
     if not _uses_a_baseline(jobs):
         return jobs
+    from wsap.scanning.baselines.matching import with_baselines  # It loads all that deals with git.
+
     return with_baselines(jobs, workspace.files)
 
 
