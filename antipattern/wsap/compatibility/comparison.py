@@ -3,21 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from wsap.compatibility.calls.endpoints import surface_of
 from wsap.compatibility.calls.matching import CallMatch, CallMatching
 from wsap.compatibility.calls.pairing import paired_surfaces
 from wsap.compatibility.calls.payloads import PayloadComparison, RootMatch
-from wsap.compatibility.calls.surfaces import ContractSurface
+from wsap.compatibility.calls.surfaces import ContractSurface, surface_of
 from wsap.compatibility.calls.transport import transport_observations
 from wsap.compatibility.changes import Change, Direction
 from wsap.compatibility.defects import error_observations, import_observations
 from wsap.compatibility.differences import Observation
 from wsap.compatibility.folding import fold
 from wsap.compatibility.messages.names import move_label, namespace_change, namespace_moves
-from wsap.compatibility.messages.resolver import ShapeResolver, SharedShapes
 from wsap.compatibility.schemas.matching import RootMatching
 from wsap.compatibility.schemas.pairing import paired_schemas
 from wsap.config.diff import DiffSettings
+from wsap.messages.shapes.resolver import ShapeResolver, SharedShapes
 from wsap.support.collector import collector_paused
 from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.contract.wsdl import Contract

@@ -9,7 +9,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from wsap.compatibility.changes import Direction, Level
-from wsap_metrics.contract.schema import QName
+from wsap.messages.instances.builder import Example
+from wsap.messages.shapes.model import Field
 from wsap_metrics.contract.source import Place
 
 
@@ -22,20 +23,6 @@ class Harm(Enum):
     UNEXPECTED = auto()
     # wsap cannot tell whether anything is refused.
     UNKNOWN = auto()
-
-
-class Example(NamedTuple):
-    """How an element that is refused differs from the smallest one that its sender allows."""
-
-    text: str | None = None
-    # Children that it must have, or must do without if it can.
-    wanted: tuple[QName, ...] = ()
-    avoided: tuple[QName, ...] = ()
-    # Whether `wanted` is also the order of its children.
-    in_order: bool = False
-    attribute: QName | None = None
-    xsi_type: QName | None = None
-    nil: bool = False
 
 
 class Mismatch(NamedTuple):
@@ -79,6 +66,15 @@ class Difference(NamedTuple):
         # A service refuses what its contract does not allow, whereas most clients are lenient.
         is_reply = direction in ("response", "fault")
         return "risky" if is_reply and mismatch.harm is Harm.UNEXPECTED else "breaking"
+
+
+def field_change(
+    field: Field, kind: str, predicate: str, narrowing: Mismatch | None, widening: Mismatch | None
+) -> Difference:
+    """A difference in whether, or how often, a field's parent has it."""
+    return Difference(
+        kind, field.label, predicate, field.place, narrowing, widening, field.step, regenerates=True
+    )
 
 
 class Observation(NamedTuple):

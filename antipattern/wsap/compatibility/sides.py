@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wsap.compatibility.calls.endpoints import surface_of
+from wsap.compatibility.calls.surfaces import surface_of
 from wsap.compatibility.comparison import are_copies
 from wsap.compatibility.defects import missing_imports, unseen_imports
 from wsap.compatibility.old_settings import OldSettings

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from wsap.compatibility.calls.endpoints import abstract_endpoint
 from wsap.compatibility.calls.pairing import paired_endpoints
-from wsap.compatibility.calls.surfaces import ContractSurface, Endpoint, EndpointCall, WireCall, WireKey
+from wsap.compatibility.calls.surfaces import ContractSurface, EndpointCall, WireKey
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
+from wsap.messages.calls.endpoints import abstract_endpoint
+from wsap.messages.calls.wire import Endpoint, WireCall
 from wsap_metrics.contract.source import Place
 from wsap_metrics.reading.missing_imports import lacks_wsdl
 

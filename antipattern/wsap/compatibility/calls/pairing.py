@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import product
 from typing import TypeVar
 
-from wsap.compatibility.calls.surfaces import ContractSurface, Endpoint
+from wsap.compatibility.calls.surfaces import ContractSurface
+from wsap.messages.calls.wire import Endpoint
 
 _Item = TypeVar("_Item", ContractSurface, Endpoint)
 # Contracts in different files are versions of one if this share of the old one's operations is in the new one.

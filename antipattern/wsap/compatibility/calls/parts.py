@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from wsap.compatibility.differences import REFUSED, Difference, Harm, Mismatch
-from wsap.compatibility.messages.names import Moves, paired_names
-from wsap.compatibility.messages.resolver import ShapeResolver
-from wsap.compatibility.messages.shapes import Field
+from wsap.compatibility.messages.names import paired_names
+from wsap.messages.names import Moves
+from wsap.messages.shapes.model import Field
+from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.schema import Element, QName
 from wsap_metrics.contract.source import Place
 

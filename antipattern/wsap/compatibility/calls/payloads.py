@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from wsap.compatibility.calls.binding import HTTP_HEADER
 from wsap.compatibility.calls.matching import CallMatch
 from wsap.compatibility.calls.parts import (
     Role,
@@ -14,17 +13,20 @@ from wsap.compatibility.calls.parts import (
     part_differences,
     parts_of,
 )
-from wsap.compatibility.calls.surfaces import EndpointCall, WireMessage
+from wsap.compatibility.calls.surfaces import EndpointCall
 from wsap.compatibility.changes import Direction
 from wsap.compatibility.differences import UNDECIDED, Difference, Observation
 from wsap.compatibility.folding import REPORTED_ONCE
-from wsap.compatibility.messages.fields import element_field
 from wsap.compatibility.messages.graph import GraphNode, Step, TypeGraph
-from wsap.compatibility.messages.names import Moves, move_label
+from wsap.compatibility.messages.names import move_label
 from wsap.compatibility.messages.reach import Reachability
-from wsap.compatibility.messages.resolver import ShapeResolver
-from wsap.compatibility.messages.shapes import Field
 from wsap.compatibility.witnesses import Side, witness
+from wsap.messages.calls.binding import HTTP_HEADER
+from wsap.messages.calls.wire import WireMessage
+from wsap.messages.names import Moves
+from wsap.messages.shapes.fields import element_field
+from wsap.messages.shapes.model import Field
+from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.schema import Element
 
 _DIRECTIONS: tuple[Direction, ...] = ("request", "response", "fault")

@@ -6,11 +6,11 @@ from itertools import chain
 from urllib.parse import urlsplit
 
 from wsap.compatibility.calls.matching import CallMatch
-from wsap.compatibility.calls.policies import UNREAD, Assertion, Policy, merged
-from wsap.compatibility.calls.surfaces import Endpoint, WireCall, WireMessage
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Mismatch, Observation
-from wsap.compatibility.messages.names import Moves
-from wsap.compatibility.messages.shapes import label_of
+from wsap.messages.calls.policies import UNREAD, Assertion, Policy, merged
+from wsap.messages.calls.wire import Endpoint, WireCall, WireMessage
+from wsap.messages.names import Moves
+from wsap.messages.shapes.model import label_of
 from wsap_metrics.reading.locations import without_credentials
 from wsap_rules.phrases import listed
 

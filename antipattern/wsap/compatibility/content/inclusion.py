@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import pairwise
 
-from wsap.compatibility.content.matcher import Matcher
-from wsap.compatibility.content.models import EMPTY, NEVER, NOTHING, ONCE, ContentModel, Symbol
-from wsap.compatibility.content.samples import Children, sample
+from wsap.messages.content.matcher import Matcher
+from wsap.messages.content.models import EMPTY, NEVER, NOTHING, ONCE, ContentModel, Symbol
+from wsap.messages.content.samples import Children, sample
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.schema.wildcards import (
     FOREIGN_NAMESPACE,

@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from wsap.compatibility.content.inclusion import counterexample
-from wsap.compatibility.content.matcher import UndecidedError
-from wsap.compatibility.content.models import NEVER, ContentModel, Symbol, rewritten
-from wsap.compatibility.content.samples import MOST_CHILDREN, Children, sample
+from wsap.messages.content.matcher import UndecidedError
+from wsap.messages.content.models import NEVER, ContentModel, Symbol, rewritten
+from wsap.messages.content.samples import MOST_CHILDREN, Children, sample
 from wsap_metrics.contract.schema import QName
 
 Reason = Literal["too few", "too many", "wildcard", "order", "incomplete", "combination", "undecided"]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
-from wsap.compatibility.messages.names import Moves, moved
-from wsap.compatibility.messages.shapes import Field, LabelledWildcard, Shape, place_of_removal
+from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch, field_change
 from wsap.compatibility.messages.wildcards import any_attribute_differences
+from wsap.messages.instances.builder import Example
+from wsap.messages.names import Moves, moved
+from wsap.messages.shapes.model import Field, LabelledWildcard, Shape, place_of_removal
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 
@@ -19,20 +20,20 @@ def attribute_differences(
     for name, before in old.attributes.items():
         if name not in pairs:
             narrowing = _undeclared(name, moved(name, moves), new.any_attribute)
-            removed = before.change(
-                "field-removed", "was removed", narrowing, _lacking(before, new.any_attribute)
+            removed = field_change(
+                before, "field-removed", "was removed", narrowing, _lacking(before, new.any_attribute)
             )
             yield removed._replace(place=place_of_removal(before, old, new) or place)
         elif (now := new.attributes[pairs[name]]).required and not before.required:
-            yield now.change("field-made-required", "is now required", _LEFT_OUT, None)
+            yield field_change(now, "field-made-required", "is now required", _LEFT_OUT, None)
         elif before.required and not now.required:
-            yield now.change("field-made-optional", "is now optional", None, _LEFT_OUT)
+            yield field_change(now, "field-made-optional", "is now optional", None, _LEFT_OUT)
     kept = set(pairs.values())
     for name, now in new.attributes.items():
         if name not in kept:
             use = "required" if now.required else "optional"
             narrowing, widening = _lacking(now, old_wildcard), _undeclared(name, name, old_wildcard)
-            yield now.change(f"{use}-field-added", f"is new, and {use}", narrowing, widening)
+            yield field_change(now, f"{use}-field-added", f"is new, and {use}", narrowing, widening)
     yield from any_attribute_differences(old_wildcard, new.any_attribute, place)
 
 

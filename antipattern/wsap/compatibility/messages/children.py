@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from wsap.compatibility.content.matcher import Matcher, UndecidedError
-from wsap.compatibility.content.models import ContentModel, Occurs, Symbol, rewritten
 from wsap.compatibility.content.refusals import ContentRefusal, Reason, refusals
-from wsap.compatibility.content.samples import sample
-from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
-from wsap.compatibility.messages.names import Moves, paired_names
-from wsap.compatibility.messages.shapes import Field, LabelledWildcard, Shape, place_of_removal
+from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch, field_change
+from wsap.compatibility.messages.names import paired_names
 from wsap.compatibility.messages.wildcards import processing
+from wsap.messages.content.matcher import Matcher, UndecidedError
+from wsap.messages.content.models import ContentModel, Occurs, Symbol, rewritten
+from wsap.messages.content.samples import sample
+from wsap.messages.instances.builder import Example
+from wsap.messages.names import Moves
+from wsap.messages.shapes.model import Field, LabelledWildcard, Shape, place_of_removal
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_rules.phrases import listed
@@ -118,7 +120,7 @@ class ChildrenComparison:
             yield changed
 
     def _change(self, kind: str, field: Field, predicate: str, *reasons: Reason) -> Difference:
-        return field.change(kind, predicate, *self._mismatches(*self._found(field.name, reasons)))
+        return field_change(field, kind, predicate, *self._mismatches(*self._found(field.name, reasons)))
 
     def _found(
         self, name: QName | None, reasons: Sequence[Reason]

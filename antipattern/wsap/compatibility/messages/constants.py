@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
-from wsap.compatibility.messages.shapes import Field, Owner
+from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch
 from wsap.compatibility.messages.text import text_differences, worst_mismatch
+from wsap.messages.instances.builder import Example
+from wsap.messages.shapes.model import Field, Owner
 from wsap_metrics.schema.values.datatypes import Datatype
 from wsap_metrics.schema.values.verdicts import accepts
 

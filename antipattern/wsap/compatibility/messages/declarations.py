@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from wsap.compatibility.content.models import EMPTY
-from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Example, Harm, Mismatch
-from wsap.compatibility.messages.names import Moves, namespace_change
-from wsap.compatibility.messages.shapes import Field, Owner, Shape
+from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Harm, Mismatch
+from wsap.compatibility.messages.names import namespace_change
+from wsap.messages.content.models import EMPTY
+from wsap.messages.instances.builder import Example
+from wsap.messages.names import Moves
+from wsap.messages.shapes.model import Field, Owner, Shape
 from wsap_metrics.contract.namespaces import UNDECLARED
 from wsap_metrics.contract.schema import ANY_TYPE, QName
 from wsap_metrics.contract.source import Place

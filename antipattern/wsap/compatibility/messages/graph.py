@@ -13,11 +13,12 @@ from wsap.compatibility.messages import declarations, wildcards
 from wsap.compatibility.messages.attributes import attribute_differences
 from wsap.compatibility.messages.children import ChildrenComparison
 from wsap.compatibility.messages.constants import value_differences
-from wsap.compatibility.messages.names import Moves, moved, namespace_change, paired_names
-from wsap.compatibility.messages.resolver import ShapeResolver
-from wsap.compatibility.messages.shapes import Field, Owner, Shape
+from wsap.compatibility.messages.names import namespace_change, paired_names
 from wsap.compatibility.messages.subtypes import SubtypeComparison, subtype_removal
 from wsap.compatibility.messages.text import text_differences
+from wsap.messages.names import Moves, moved
+from wsap.messages.shapes.model import Field, Owner, Shape
+from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName
 from wsap_metrics.contract.source import Place

@@ -1,15 +1,14 @@
 """Following names from the old contract into the new one, when namespaces have changed."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
-from wsap.compatibility.differences import Difference, Example, Harm, Mismatch
+from wsap.compatibility.differences import Difference, Harm, Mismatch
+from wsap.messages.instances.builder import Example
+from wsap.messages.names import Moves, moved
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract
-
-# From each namespace that only the old contract has, to the new one that took its place.
-Moves = Mapping[str, str]
 
 
 def namespace_moves(old: Contract, new: Contract) -> dict[str, str]:
@@ -39,16 +38,6 @@ def _local_names(contract: Contract) -> dict[str, set[str]]:
         if namespace:
             names.setdefault(namespace, set()).add(local)
     return names
-
-
-def parsed(tag: object) -> QName:
-    """An lxml tag or attribute name. lxml's own QName refuses a namespace with a placeholder in braces."""
-    namespace, _, local = str(tag).rpartition("}")
-    return QName(namespace.removeprefix("{"), local)
-
-
-def moved(name: QName, moves: Moves) -> QName:
-    return QName(moves[name.namespace], name.local) if name.namespace in moves else name
 
 
 def paired_names(old: Collection[QName], new: Collection[QName], moves: Moves) -> dict[QName, QName]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from wsap.compatibility.differences import Difference, Example, Harm, Mismatch
-from wsap.compatibility.messages.names import Moves, paired_names
-from wsap.compatibility.messages.resolver import ShapeResolver
-from wsap.compatibility.messages.shapes import Field, Shape, label_of
+from wsap.compatibility.differences import Difference, Harm, Mismatch
+from wsap.compatibility.messages.names import paired_names
+from wsap.messages.instances.builder import Example
+from wsap.messages.names import Moves
+from wsap.messages.shapes.model import Field, Shape, label_of
+from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_rules.phrases import listed

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
-from wsap.compatibility.messages.shapes import Owner, label_of
+from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch
+from wsap.messages.instances.builder import Example
+from wsap.messages.shapes.model import Owner, label_of
 from wsap_metrics.contract.schema import SimpleType
 from wsap_metrics.schema.values.aspects import ASPECTS, Aspect, description, in_words, origin
 from wsap_metrics.schema.values.datatypes import Datatype

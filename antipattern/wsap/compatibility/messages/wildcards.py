@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from wsap.compatibility.differences import UNDECIDED, Difference, Example, Harm, Mismatch
-from wsap.compatibility.messages.names import Moves
-from wsap.compatibility.messages.shapes import LabelledWildcard, label_of
+from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch
+from wsap.messages.instances.builder import Example
+from wsap.messages.names import Moves
+from wsap.messages.shapes.model import LabelledWildcard, label_of
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.schema.wildcards import (

@@ -8,7 +8,6 @@ from wsap.compatibility.calls.surfaces import ContractSurface
 from wsap.compatibility.defects import missing_namespaces
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
 from wsap.compatibility.messages.names import namespace_moves, paired_names
-from wsap.compatibility.messages.shapes import label_of
 from wsap.compatibility.schemas.roots import (
     Declarations,
     GlobalName,
@@ -17,6 +16,7 @@ from wsap.compatibility.schemas.roots import (
     elements_sent,
     roots_of,
 )
+from wsap.messages.shapes.model import label_of
 from wsap_metrics.contract.schema import Element
 from wsap_metrics.contract.source import Place
 

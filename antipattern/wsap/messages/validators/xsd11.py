@@ -7,13 +7,13 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from wsap.compatibility.content.matcher import Matcher, UndecidedError
-from wsap.compatibility.content.models import NOTHING
-from wsap.compatibility.messages.fields import attribute_field, element_field
-from wsap.compatibility.messages.names import parsed
-from wsap.compatibility.messages.resolver import ShapeResolver
-from wsap.compatibility.messages.shapes import Field, LabelledWildcard, Shape
-from wsap.compatibility.witnesses.xml import XSI
+from wsap.messages.content.matcher import Matcher, UndecidedError
+from wsap.messages.content.models import NOTHING
+from wsap.messages.instances.xml import XSI
+from wsap.messages.names import parsed
+from wsap.messages.shapes.fields import attribute_field, element_field
+from wsap.messages.shapes.model import Field, LabelledWildcard, Shape
+from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.schema import ANY_TYPE, Element, QName
 from wsap_metrics.contract.source import Node
 from wsap_metrics.reading.parsing.scope import resolve_name

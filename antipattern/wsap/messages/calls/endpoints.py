@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from wsap.compatibility.calls.binding import CallBuilder
-from wsap.compatibility.calls.policies import Policies
-from wsap.compatibility.calls.surfaces import CallKey, ContractSurface, Endpoint, WireCall
+from wsap.messages.calls.binding import CallBuilder
+from wsap.messages.calls.policies import Policies
+from wsap.messages.calls.wire import CallKey, Endpoint, WireCall
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, Operation, Port, PortType, Service
 
 
-def surface_of(contract: Contract) -> ContractSurface:
+def endpoints_of(contract: Contract) -> list[Endpoint]:
     policies = Policies(contract)
     ports: dict[QName | None, list[tuple[Service, Port]]] = {}
     for service in contract.services:
@@ -24,7 +24,7 @@ def surface_of(contract: Contract) -> ContractSurface:
         unbound = [operation for operation in port_type.operations if operation.place not in bound]
         if unbound:
             endpoints.append(abstract_endpoint(contract, port_type, unbound))
-    return ContractSurface(contract, endpoints)
+    return endpoints
 
 
 def abstract_endpoint(contract: Contract, port_type: PortType, operations: Iterable[Operation]) -> Endpoint:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wsap.compatibility.differences import Example
-from wsap.compatibility.messages.names import Moves
-from wsap.compatibility.messages.resolver import ShapeResolver
-from wsap.compatibility.messages.shapes import Field, Shape
-from wsap.compatibility.witnesses.instances import build_message
-from wsap.compatibility.witnesses.validation import verdicts
-from wsap.compatibility.witnesses.xsd11 import xsd11_verdicts
+from wsap.messages.instances.builder import Example, build_message
+from wsap.messages.names import Moves
+from wsap.messages.shapes.model import Field, Shape
+from wsap.messages.shapes.resolver import ShapeResolver
+from wsap.messages.validators.libxml2 import verdicts
+from wsap.messages.validators.xsd11 import xsd11_verdicts
 from wsap_metrics.contract.schema import Element
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from wsap.compatibility.content.models import EMPTY, NOTHING, ONCE, ContentModel, Occurs, group, repeated
+from wsap.messages.content.models import EMPTY, NOTHING, ONCE, ContentModel, Occurs, group, repeated
 from wsap_metrics.contract.schema import QName
 
 # Nested counts and `all` groups make the work exponential at worst. This bounds it to about a second.

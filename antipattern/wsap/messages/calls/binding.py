@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from wsap.compatibility.calls.policies import NO_POLICY, Policies, Policy, merged
-from wsap.compatibility.calls.surfaces import WireCall, WireMessage
-from wsap.compatibility.messages.names import parsed
-from wsap.compatibility.messages.shapes import label_of
+from wsap.messages.calls.policies import NO_POLICY, Policies, Policy, merged
+from wsap.messages.calls.wire import WireCall, WireMessage
+from wsap.messages.names import parsed
+from wsap.messages.shapes.model import label_of
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import ANY_TYPE, Attributes, ComplexType, Element, Group, QName
 from wsap_metrics.contract.source import Place

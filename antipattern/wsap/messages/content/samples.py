@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from wsap.compatibility.content.models import NOTHING, ContentModel
+from wsap.messages.content.models import NOTHING, ContentModel
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.schema.wildcards import (
     NameSet,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from wsap.compatibility.calls.attachments import attached_from_outside
-from wsap.compatibility.messages.names import parsed
+from wsap.messages.calls.attachments import attached_from_outside
+from wsap.messages.names import parsed
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract

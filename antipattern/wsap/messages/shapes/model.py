@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wsap.compatibility.content.models import EMPTY, ContentModel
-from wsap.compatibility.differences import Difference, Mismatch
+from wsap.messages.content.models import EMPTY, ContentModel
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.schema.derivations import Type
@@ -49,14 +48,6 @@ class Field:
     def step(self) -> str:
         """Its part of a path."""
         return f"@{self.name.local}" if self.is_attribute else self.name.local
-
-    def change(
-        self, kind: str, predicate: str, narrowing: Mismatch | None, widening: Mismatch | None
-    ) -> Difference:
-        """A difference in whether, or how often, its parent has it."""
-        return Difference(
-            kind, self.label, predicate, self.place, narrowing, widening, self.step, regenerates=True
-        )
 
 
 class LabelledWildcard(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from wsap.compatibility.content.models import (
+from wsap.messages.content.models import (
     ANY_NUMBER,
     ContentModel,
     Occurs,
@@ -15,8 +15,8 @@ from wsap.compatibility.content.models import (
     repeated,
     rewritten,
 )
-from wsap.compatibility.messages.fields import assertions, attribute_field, element_field
-from wsap.compatibility.messages.shapes import Field, LabelledWildcard, Shape, label_of
+from wsap.messages.shapes.fields import assertions, attribute_field, element_field
+from wsap.messages.shapes.model import Field, LabelledWildcard, Shape, label_of
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
     ANY_TYPE,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from wsap.compatibility.messages.names import Moves, moved
+from wsap.messages.names import Moves, moved
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName
 

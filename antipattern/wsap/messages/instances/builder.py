@@ -2,19 +2,34 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from wsap.compatibility.content.matcher import Matcher, UndecidedError
-from wsap.compatibility.content.samples import MOST_CHILDREN, sample
-from wsap.compatibility.differences import Example
-from wsap.compatibility.messages.resolver import ShapeResolver
-from wsap.compatibility.messages.shapes import Field, Shape
-from wsap.compatibility.witnesses.xml import FRESH_ID, XSI, Instance
+from wsap.messages.content.matcher import Matcher, UndecidedError
+from wsap.messages.content.samples import MOST_CHILDREN, sample
+from wsap.messages.instances.xml import FRESH_ID, XSI, Instance
+from wsap.messages.shapes.model import Field, Shape
+from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.schema.values.datatypes import ANY_TEXT
 from wsap_metrics.schema.values.samples import plain_text
 from wsap_metrics.schema.wildcards import (
     UNDECLARED_NAME,
 )
+
+
+class Example(NamedTuple):
+    """How an element is to differ from the smallest one that its contract allows."""
+
+    text: str | None = None
+    # Children that it must have, or must do without if it can.
+    wanted: tuple[QName, ...] = ()
+    avoided: tuple[QName, ...] = ()
+    # Whether `wanted` is also the order of its children.
+    in_order: bool = False
+    attribute: QName | None = None
+    xsi_type: QName | None = None
+    nil: bool = False
+
 
 _SMALLEST = Example()
 _MOST_ELEMENTS = 2 * MOST_CHILDREN

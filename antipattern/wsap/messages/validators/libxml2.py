@@ -9,9 +9,9 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from wsap.compatibility.messages.names import parsed
-from wsap.compatibility.messages.resolver import ARRAY_ITEM, ENCODINGS
-from wsap.compatibility.witnesses.xml import XSI, escaped
+from wsap.messages.instances.xml import XSI, escaped
+from wsap.messages.names import parsed
+from wsap.messages.shapes.resolver import ARRAY_ITEM, ENCODINGS
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
     UNBOUNDED,

@@ -1,7 +1,7 @@
 """From the declarations of elements and attributes, and references to them, to fields."""
 
-from wsap.compatibility.messages.names import parsed
-from wsap.compatibility.messages.shapes import Field, Owner, label_of
+from wsap.messages.names import parsed
+from wsap.messages.shapes.model import Field, Owner, label_of
 from wsap_metrics.contract.schema import Attribute, Element, Schema
 from wsap_metrics.contract.source import Place
 

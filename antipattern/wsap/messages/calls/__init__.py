@@ -1,0 +1,1 @@
+"""What a contract's bindings put on the wire."""

@@ -1,0 +1,1 @@
+"""Which sequences of child elements a type allows."""

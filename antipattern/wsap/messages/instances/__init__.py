@@ -1,0 +1,1 @@
+"""Building the elements that a contract allows."""

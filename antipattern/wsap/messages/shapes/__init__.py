@@ -1,0 +1,1 @@
+"""Declarations and types, resolved into what they allow in an element."""

@@ -1,0 +1,1 @@
+"""Whether an element is valid by a contract's schemas."""
