@@ -15,6 +15,11 @@ def with_findings(analysis: Analysis[Measures], triage: Triage) -> Analysis[Meas
     """An analysis, with the outcome of some more rules added."""
     report = analysis.report
     outcomes = Counter(occurrence.outcome for occurrence in triage.occurrences)
+    hidden = (
+        occurrence.recorded(triage.service)
+        for occurrence in triage.occurrences
+        if occurrence.outcome != "reported"
+    )
     findings = sorted(
         (*report.findings, *_folded(triage)),
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.file, finding.line, finding),
@@ -23,6 +28,7 @@ def with_findings(analysis: Analysis[Measures], triage: Triage) -> Analysis[Meas
         findings=tuple(findings),
         baselined=report.baselined + outcomes["accepted"],
         suppressed=report.suppressed + outcomes["silenced"],
+        hidden_violations=(*report.hidden_violations, *hidden),
         rule_errors=(*report.rule_errors, *triage.errors.values()),
     )
     return analysis._replace(report=report, recorded=(*analysis.recorded, *triage.recorded))
@@ -50,6 +56,7 @@ def _finding(alike: list[Occurrence], triage: Triage) -> Finding:
     span = violation.place.span
     # The page of an audit has room for them all.
     repeats = others if triage.job.measure else others[:REPEATS_LISTED]
+    violations = tuple(occurrence.recorded(triage.service) for occurrence in alike)
     return Finding(
         rule=first.rule.name,
         severity=first.severity,
@@ -59,7 +66,7 @@ def _finding(alike: list[Occurrence], triage: Triage) -> Finding:
         evidence=violation.evidence,
         advice=violation.advice or first.rule.advice,
         # By subject, so that it does not depend on their order in the file.
-        fingerprint=min(alike, key=attrgetter("subject")).recorded(triage.service).fingerprint,
+        fingerprint=min(violations, key=attrgetter("subject")).fingerprint,
         excerpt=without_credentials(violation.place.excerpt),
         groups=violation.groups,
         occurrences=len(alike),
@@ -69,4 +76,5 @@ def _finding(alike: list[Occurrence], triage: Triage) -> Finding:
         end_column=span.end_column,
         fixes=tuple(occurrence.violation.edits for occurrence in alike if occurrence.violation.edits),
         snippet=violation.snippet,
+        violations=violations,
     )

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from wsap.config.settings import Settings
 from wsap.scanning.results import ContractReport
+from wsap.scanning.violations import EarlierViolations, Recorded
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.reading import Access, is_url
 from wsap_metrics.reading.locations import relative_path, without_credentials
@@ -15,35 +16,11 @@ from wsap_rules.rule import Comment
 Measures = TypeVar("Measures")
 
 
-class Recorded(NamedTuple):
-    """A violation as a baseline knows it."""
-
-    rule: str
-    subject: str
-    fingerprint: str
-    size: int | None
-
-
-class Accepted(NamedTuple):
-    """What a baseline holds for a contract."""
-
-    # The size of each entry under the contract's own path, by rule and subject.
-    own: Mapping[tuple[str, str], int | None] = {}
-    # The same under paths that it may have had, by fingerprint.
-    moved: Mapping[str, int | None] = {}
-
-    def has(self, violation: Recorded) -> bool:
-        return (violation.rule, violation.subject) in self.own or violation.fingerprint in self.moved
-
-    def size_of(self, violation: Recorded) -> int | None:
-        return self.own.get((violation.rule, violation.subject)) or self.moved.get(violation.fingerprint)
-
-
 class Job(NamedTuple, Generic[Measures]):
     path: str
     settings: Settings
     access: Access
-    accepted: Accepted | None = None
+    accepted: EarlierViolations | None = None
     # Whether the run is to make a new baseline.
     record: bool = False
     # In place of the file's content.

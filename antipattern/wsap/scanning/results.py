@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from wsap.config.levels import FailOn, reaches
 from wsap.config.rule_sources import RuleSources
+from wsap.scanning.violations import Recorded
 from wsap_metrics.errors import InputError
 from wsap_rules.edits import Edit
 from wsap_rules.rule import OperationGroup, Severity
@@ -46,6 +47,8 @@ class Finding(NamedTuple):
     fixes: tuple[tuple[Edit, ...], ...] = ()
     # XML for the user to paste.
     snippet: str = ""
+    # Every violation that is folded into it, in the file's order.
+    violations: tuple[Recorded, ...] = ()
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -58,6 +61,7 @@ class Finding(NamedTuple):
             "evidence": list(self.evidence),
             "groups": [{"name": name, "operations": list(operations)} for name, operations in self.groups],
             "repeats": [repeat._asdict() for repeat in self.repeats[:REPEATS_LISTED]],
+            "violations": [violation._asdict() for violation in self.violations],
         }
 
 
@@ -97,6 +101,13 @@ class ContractReport(NamedTuple):
     class_metrics: Mapping[str, int] = {}
     # A schema has no operations, and no verdicts.
     is_schema: bool = False
+    # Those that `baselined` and `suppressed` count.
+    hidden_violations: tuple[Recorded, ...] = ()
+
+    @property
+    def violations(self) -> list[Recorded]:
+        """Those of all its findings."""
+        return [violation for finding in self.findings for violation in finding.violations]
 
     @property
     def kind(self) -> Literal["wsdl", "schema"]:
@@ -132,6 +143,7 @@ class ContractReport(NamedTuple):
             "findings": [finding.to_dict() for finding in self.findings],
             "baselined": self.baselined,
             "suppressed": self.suppressed,
+            "hidden_violations": [violation._asdict() for violation in self.hidden_violations],
             "files": list(self.files),
             "rule_errors": [rule_error._asdict() for rule_error in self.rule_errors],
         }

@@ -6,9 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 from wsap.config.levels import could_fail
 from wsap.config.settings import Settings
-from wsap.scanning.jobs import Accepted, Job, Recorded
+from wsap.scanning.jobs import Job
 from wsap.scanning.results import RuleError
 from wsap.scanning.suppressions import Suppressions
+from wsap.scanning.violations import EarlierViolations, Recorded
 from wsap_metrics.contract.source import Place
 from wsap_metrics.errors import InputError
 from wsap_rules.rule import Comment, Location, Rule, Severity, Violation
@@ -25,7 +26,8 @@ class Occurrence(NamedTuple):
     def recorded(self, service: str) -> Recorded:
         identity = f"{self.rule.name}\0{service}\0{self.subject}".encode(errors="replace")
         fingerprint = blake2b(identity, digest_size=10).hexdigest()
-        return Recorded(self.rule.name, self.subject, fingerprint, self.violation.size)
+        size, message = self.violation.size, self.violation.message
+        return Recorded(self.rule.name, self.subject, fingerprint, size, self.severity, message)
 
 
 class Triage:
@@ -65,18 +67,17 @@ class Triage:
                 self.recorded.append(occurrence.recorded(self.service))
             self.occurrences.append(occurrence)
 
-    def _against_baseline(self, occurrence: Occurrence, accepted: Accepted) -> Occurrence:
+    def _against_baseline(self, occurrence: Occurrence, accepted: EarlierViolations) -> Occurrence:
         recorded = occurrence.recorded(self.service)
-        if not accepted.has(recorded):
+        outcome, earlier, _ = accepted.compare(recorded)
+        if earlier is None:
             # Version 1 accepts an anti-pattern for the whole service: with no subject, and at any size.
-            whole = occurrence._replace(subject="").recorded(self.service)
-            is_covered = accepted.has(whole) and accepted.size_of(whole) is None
-            return occurrence._replace(outcome="accepted") if is_covered else occurrence
+            whole = accepted.compare(occurrence._replace(subject="").recorded(self.service)).earlier
+            return occurrence._replace(outcome="accepted") if whole and whole.size is None else occurrence
         self.recorded.append(recorded)
-        accepted_size = accepted.size_of(recorded)
-        if not (accepted_size and recorded.size and recorded.size > accepted_size):
+        if outcome != "grown":
             return occurrence._replace(outcome="accepted")
-        growth = f"it has grown from {accepted_size:,}, which the baseline accepts, to {recorded.size:,}"
+        growth = f"it has grown from {earlier.size:,}, which the baseline accepts, to {recorded.size:,}"
         violation = occurrence.violation
         return occurrence._replace(violation=violation._replace(evidence=(growth, *violation.evidence)))
 

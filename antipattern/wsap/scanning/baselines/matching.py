@@ -5,13 +5,14 @@ from pathlib import Path
 
 from wsap.scanning.baselines.addresses import Address, address_of, is_gone
 from wsap.scanning.baselines.storage import BaselineEntry, read_entries
-from wsap.scanning.jobs import Accepted, Job, Measures
+from wsap.scanning.jobs import Job, Measures
+from wsap.scanning.violations import EarlierViolations, Recorded
 from wsap_metrics.reading.files import Files
 
 
 def with_baselines(jobs: Sequence[Job[Measures]], files: Files) -> list[Job[Measures]]:
     """Each job, with what its baseline accepts."""
-    accepted: dict[str, Accepted] = {}
+    accepted: dict[str, EarlierViolations] = {}
     for baseline in dict.fromkeys(filter(None, (job.settings.baseline for job in jobs))):
         addresses = {
             job.path: address_of(job.path, job.settings.project, baseline)
@@ -22,31 +23,37 @@ def with_baselines(jobs: Sequence[Job[Measures]], files: Files) -> list[Job[Meas
     return [job._replace(accepted=accepted.get(job.path)) for job in jobs]
 
 
-def _accepted_by_path(entries: list[BaselineEntry], addresses: dict[str, Address]) -> dict[str, Accepted]:
+def _accepted_by_path(
+    entries: list[BaselineEntry], addresses: dict[str, Address]
+) -> dict[str, EarlierViolations]:
     scanned = {address.path for address in addresses.values()}
-    own: dict[str, dict[tuple[str, str], int | None]] = {}
-    # The sizes by fingerprint: for each path that is not in the run, and for each file name among those.
-    others: dict[str, dict[str, int | None]] = {}
-    namesakes: dict[str, dict[str, int | None]] = {}
+    own: dict[str, list[Recorded]] = {}
+    # By fingerprint: for each path that is not in the run, and for each file name among those.
+    others: dict[str, dict[str, Recorded]] = {}
+    namesakes: dict[str, dict[str, Recorded]] = {}
     for entry in entries:
+        violation = Recorded(entry.rule, entry.subject, entry.fingerprint, entry.size)
         if entry.path in scanned:
-            own.setdefault(entry.path, {})[entry.rule, entry.subject] = entry.size
+            own.setdefault(entry.path, []).append(violation)
         else:
-            others.setdefault(entry.path, {})[entry.fingerprint] = entry.size
-    for path, sizes in others.items():
-        namesakes.setdefault(Path(path).name, {}).update(sizes)
+            others.setdefault(entry.path, {})[entry.fingerprint] = violation
+    for path, violations in others.items():
+        namesakes.setdefault(Path(path).name, {}).update(violations)
     gone = {
         base: {
-            key: size for path, sizes in others.items() if is_gone(base, path) for key, size in sizes.items()
+            fingerprint: violation
+            for path, violations in others.items()
+            if is_gone(base, path)
+            for fingerprint, violation in violations.items()
         }
         for base in {address.base for address in addresses.values()}
     }
 
-    def accepted(address: Address) -> Accepted:
+    def accepted(address: Address) -> EarlierViolations:
         if address.path in own:
-            return Accepted(own=own[address.path])
+            return EarlierViolations.of(own[address.path])
         # Outside a project, only its name shows a file to be another checkout's copy.
         in_another_checkout = None if address.in_project else namesakes.get(Path(address.path).name)
-        return Accepted(moved=in_another_checkout or gone[address.base])
+        return EarlierViolations(moved=in_another_checkout or gone[address.base])
 
     return {path: accepted(address) for path, address in addresses.items()}

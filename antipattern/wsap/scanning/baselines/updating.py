@@ -47,7 +47,9 @@ class BaselineComparison:
                 job.settings,
                 completed_checks(job.settings, analysis.report.complete, failed),
                 {
-                    (found.rule, found.subject): BaselineEntry(address.path, *found)
+                    (found.rule, found.subject): BaselineEntry(
+                        address.path, found.rule, found.subject, found.fingerprint, found.size
+                    )
                     for found in analysis.recorded
                 },
             )
