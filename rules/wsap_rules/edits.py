@@ -13,6 +13,10 @@ class Edit(NamedTuple):
     # The file's own encoding, as a codec that writes no byte order mark.
     encoding: str = "utf-8"
 
+    @property
+    def data(self) -> bytes:
+        return self.text.encode(self.encoding, "xmlcharrefreplace")
+
 
 def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
     """Make edits that do not overlap. An edit that is given twice is made once."""
@@ -21,6 +25,6 @@ def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
     for edit in sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end)):
         if edit.start < position:
             raise ValueError(f"Two edits overlap at byte {edit.start}.")
-        pieces += [data[position : edit.start], edit.text.encode(edit.encoding, "xmlcharrefreplace")]
+        pieces += [data[position : edit.start], edit.data]
         position = edit.end
     return b"".join([*pieces, data[position:]])

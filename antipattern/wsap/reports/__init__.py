@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-Format = Literal["text", "json", "sarif", "github", "junit"]
+Format = Literal["text", "concise", "json", "sarif", "github", "gitlab", "junit"]
+CONCISE_SIGNATURE = r"(?>[^\n]+?:\d+:\d+: (?:error|warning|info)\[[\w-]+\]: [^\n]*\n)+\Z"
 # How a scan knows its own earlier report, in any format. Released reports must go on matching.
 REPORT_SIGNATURE = "|".join(
     (
@@ -10,6 +11,8 @@ REPORT_SIGNATURE = "|".join(
         r'\s*\{(?!.*?"fix_first"\s*:)\s*"version": \d+,\s*"contracts"',  # json, but not an audit's
         r'\s*\{.*?"driver": \{\s*"name": "wsap"',  # sarif
         r'<\?xml[^>]*>\s*<testsuites name="wsap"',  # junit
+        r'\[\]\n\Z|\[\s*\{\s*"engine_name": "wsap"',  # gitlab
+        CONCISE_SIGNATURE,
     )
 )
 

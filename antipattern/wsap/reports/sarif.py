@@ -1,6 +1,6 @@
 """SARIF 2.1.0, in the subset that GitHub code scanning reads."""
 
-import re
+from base64 import b64encode
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -102,7 +102,8 @@ def _fix(annotation: Annotation) -> dict[str, Any]:
     replacements = [
         {
             "deletedRegion": {"byteOffset": edit.start, "byteLength": edit.end - edit.start},
-            "insertedContent": {"text": edit.text},
+            # What replaces a range of bytes must be given as bytes (section 3.57.2).
+            "insertedContent": {"binary": b64encode(edit.data).decode()},
         }
         for edit in annotation.edits
     ]
@@ -115,8 +116,8 @@ def _fix(annotation: Annotation) -> dict[str, Any]:
 
 
 def _escaped(line: str) -> str:
-    """In a SARIF message, brackets make links and braces make placeholders."""
-    return re.sub(r"[\\\[\]]", r"\\\g<0>", printable(line)).replace("{", "{{").replace("}", "}}")
+    """Braces make placeholders. A bracket can be escaped only in a link, so a space breaks up `[a](1)`."""
+    return printable(line).replace("](", "] (").replace("{", "{{").replace("}", "}}")
 
 
 def _location(location: AnnotatedRange) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64decode
 
 import pytest
 from lxml import etree, html
@@ -61,7 +62,7 @@ def test_sarif_has_what_code_scanning_needs(project):
     line = (project / "shop, v2.wsdl").read_text().splitlines()[region["startLine"] - 1]
     assert line[region["startColumn"] - 1 : region["endColumn"] - 1] == f'<wsdl:portType name="{SLY}">'
     assert list(result["partialFingerprints"]) == ["wsap/v1"]
-    assert r"\[red\]" in result["message"]["text"] and "{{0}}" in result["message"]["text"]
+    assert "x[red]%0A" in result["message"]["text"] and "{{0}}" in result["message"]["text"]
 
 
 def test_in_sarif_an_unreadable_file_is_a_result_of_a_run_that_succeeded(project):
@@ -98,16 +99,60 @@ def test_a_url_is_a_sarif_location_without_a_scheme():
     assert artifact == {"uri": "example.org%3A8443/orders%3Fwsdl", "properties": {"url": url}}
 
 
-def test_applying_a_sarif_fix_mends_the_file(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_applying_a_sarif_fix_mends_the_file(tmp_path, encoding):
     sound = f"<!-- Größe -->{service(SOUND)}"
-    data = write(tmp_path, {"a.wsdl": sound.replace("/soap/http", "/soap/htpp")}).read_bytes()
+    data = write(
+        tmp_path, {"a.wsdl": sound.replace("/soap/http", "/soap/htpp").encode(encoding)}
+    ).read_bytes()
     [result] = sarif_results(scan(tmp_path, "sarif"))
     [[change]] = [fix["artifactChanges"] for fix in result["fixes"]]
     assert change["artifactLocation"] == place_of(result)["artifactLocation"]
     for replacement in reversed(change["replacements"]):
         start, length = replacement["deletedRegion"]["byteOffset"], replacement["deletedRegion"]["byteLength"]
-        data = data[:start] + replacement["insertedContent"]["text"].encode() + data[start + length :]
-    assert data.decode() == sound
+        data = data[:start] + b64decode(replacement["insertedContent"]["binary"]) + data[start + length :]
+    assert data.decode(encoding) == sound
+
+
+def test_text_in_a_sarif_message_is_no_link():
+    [result] = sarif_results(sarif.write(results_with(WARNING._replace(lines=(r"[a-z]\d and [here](1)",)))))
+    assert result["message"]["text"] == r"[a-z]\d and [here] (1)"
+
+
+def test_concise_has_one_line_for_each_finding_in_the_order_of_the_files(project):
+    warning, unread = scan(project, "concise", "--select", "god-object").splitlines()
+    assert re.match(r"shop, v2.wsdl:\d+:1: warning\[god-object\]: A.*has 28 operations", warning)
+    assert unread.startswith("z-login.wsdl:1:1: error[not-checked]: ")
+
+
+def test_gitlab_gets_fingerprints_that_tell_copies_apart_and_outlast_moved_lines(tmp_path):
+    folder = Repository(tmp_path).folder / "api"
+    reports = []
+    for blank_lines in ("", "\n\n"):
+        write(folder, dict.fromkeys(("a.wsdl", "b.wsdl"), blank_lines + service(GOD_OBJECT)))
+        reports.append(json.loads(scan(folder, "gitlab", "--select", "god-object")))
+    (first, copy), (moved, _) = reports
+    assert (first["check_name"], first["severity"]) == ("god-object", "major")
+    assert "28 operations" in first["description"]
+    assert moved["location"] == {
+        "path": "api/a.wsdl",
+        "lines": {"begin": first["location"]["lines"]["begin"] + 2},
+    }
+    assert moved["fingerprint"] == first["fingerprint"] != copy["fingerprint"]
+
+
+@pytest.mark.parametrize("output_format", ["concise", "gitlab"])
+@pytest.mark.parametrize(
+    ("command", "rule"),
+    [(["scan", "old.wsdl"], "god-object"), (["diff", "old.wsdl", "new.wsdl"], "operation-removed")],
+)
+def test_scan_and_diff_replace_their_own_report_and_no_other_file(tmp_path, output_format, command, rule):
+    write(tmp_path, {"old.wsdl": service(GOD_OBJECT), "new.wsdl": service(GOD_OBJECT[1:]), "mine": "[1]\n"})
+    statuses = [
+        run_wsap(*command, "--format", output_format, "--output", file, cwd=tmp_path).returncode
+        for file in ("report", "report", "mine")
+    ]
+    assert statuses == [1, 1, 2] and rule in (tmp_path / "report").read_text()
 
 
 def test_github_gets_one_command_a_line_with_the_gravest_first(project):

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from base64 import b64decode
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from threading import Thread
@@ -84,7 +85,10 @@ def test_sarif_carries_the_fix(tmp_path):
     (replacement,) = result["fixes"][0]["artifactChanges"][0]["replacements"]
     start = replacement["deletedRegion"]["byteOffset"]
     end = start + replacement["deletedRegion"]["byteLength"]
-    assert MISSPELT[:start] + replacement["insertedContent"]["text"] + MISSPELT[end:] == WSDL11
+    assert (
+        MISSPELT[:start] + b64decode(replacement["insertedContent"]["binary"]).decode() + MISSPELT[end:]
+        == WSDL11
+    )
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

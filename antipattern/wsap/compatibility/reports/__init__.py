@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-Format = Literal["text", "json", "markdown", "sarif", "github", "junit"]
+from wsap.reports import CONCISE_SIGNATURE
+
+Format = Literal["text", "concise", "json", "markdown", "sarif", "github", "gitlab", "junit"]
 # How the command knows its own earlier report, in any format.
 REPORT_SIGNATURE = "|".join(
     (
@@ -10,5 +12,7 @@ REPORT_SIGNATURE = "|".join(
         r'\s*\{\s*"version": \d+,\s*"changes"',  # json
         r'\s*\{.*?"driver": \{\s*"name": "wsap diff"',  # sarif
         r'<\?xml[^>]*>\s*<testsuites name="wsap diff"',  # junit
+        r'\[\]\n\Z|\[\s*\{\s*"engine_name": "wsap diff"',  # gitlab
+        CONCISE_SIGNATURE,
     )
 )
