@@ -23,6 +23,7 @@ def scan(
     fail_on: FailOn | None = None,
     model: PathLike | None = None,
     baseline: PathLike | None = None,
+    new_since: str | None = None,
     config: PathLike | None = None,
     catalogs: PathLike | Iterable[PathLike] = (),
     import_paths: PathLike | Iterable[PathLike] = (),
@@ -48,6 +49,10 @@ def scan(
     paths = as_strings(path)
     contracts = contracts_to_check(paths, workspace)
     planned: list[Job[None]] = plan(contracts, workspace)
+    if new_since is not None:
+        from wsap.compatibility.new_since import with_earlier_violations
+
+        planned = with_earlier_violations(planned, new_since, paths, workspace, processes=jobs)
     run = execute(workspace.store, planned, jobs)
     if fix or diff:
         from wsap.rewriting.fixes.run import fix_run

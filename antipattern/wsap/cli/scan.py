@@ -55,6 +55,13 @@ def scan(
     prune_baseline: Annotated[
         bool, typer.Option("--prune-baseline", help="Drop from the baseline what is fixed or deleted.")
     ] = False,
+    new_since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REV",
+            help="Report only what this git revision did not have, advice too. REV... is where this branch left it.",
+        ),
+    ] = None,
     model: shared.ModelFile = None,
     config: shared.ConfigFile = None,
     changed: Annotated[
@@ -81,6 +88,7 @@ def scan(
     Examples:
       wsap scan service.wsdl
       wsap scan contracts/ --fix
+      wsap scan contracts/ --new-since origin/main... --fail-on info
       wsap scan contracts/ --format sarif --output wsap.sarif
       wsap scan contracts/ --write-baseline wsap-baseline.json
       wsap scan 'https://example.org/orders?wsdl' --select antipatterns
@@ -100,6 +108,8 @@ def scan(
         )
     if diff and (write_baseline or prune_baseline):
         raise InputError("--diff writes nothing, so it cannot change a baseline. Use --fix.")
+    if write_baseline and new_since is not None:
+        raise InputError("A baseline records all findings, and --new-since shows only the new. Choose one.")
     access = given_access(catalog or (), import_path or (), fetch, ca_bundle, timeout)
     options = Options(select, extend_select or (), ignore or (), fail_on, model, baseline, config, access)
     workspace = Workspace(options)
@@ -115,6 +125,17 @@ def scan(
         stdin_filename=stdin_filename,
         record=write_baseline is not None,
     )
+    if new_since is not None:
+        from wsap.compatibility.new_since import with_earlier_violations
+
+        planned = with_earlier_violations(
+            planned,
+            new_since,
+            [] if pre_commit else paths or [],
+            workspace,
+            for_commit=pre_commit,
+            processes=jobs,
+        )
     run = execute(workspace.store, planned, jobs)
     notes: list[str] = []
     if fix or diff:
@@ -138,8 +159,8 @@ def scan(
         print_note(note)
     is_only_recording = write_baseline is not None and output_format == "text" and not statistics
     if output or not (is_silent or is_only_recording or diff):
-        # A rule that is asked for by name is wanted, whatever its severity.
-        style = Style(show_info or bool(select), output is None and wants_colour(), verbose)
+        # A rule that is asked for by name is wanted, whatever its severity. So is advice on new work.
+        style = Style(show_info or bool(select or new_since), output is None and wants_colour(), verbose)
         show_report(run.report, output_format, style, output, statistics=statistics and not is_silent)
     raise typer.Exit(status)
 

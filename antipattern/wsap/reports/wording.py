@@ -40,6 +40,7 @@ def summary(report: Report, style: Style) -> str:
     rule_errors = sum(len(contract.rule_errors) for contract in contracts)
     baselined = sum(contract.baselined for contract in contracts)
     suppressed = sum(contract.suppressed for contract in contracts)
+    preexisting = sum(contract.preexisting for contract in contracts)
     stale = len(report.stale_entries)
     folders = len(report.contracts) - len(contracts)
     counts = (
@@ -48,6 +49,7 @@ def summary(report: Report, style: Style) -> str:
         (rule_errors, f"{counted(rule_errors, 'check')} could not be run"),
         (baselined, f"{baselined:,} in the baseline"),
         (stale, f"{stale:,} stale in the baseline (drop with --prune-baseline)"),
+        (preexisting, f"{preexisting:,} not new"),
         (suppressed, f"{suppressed:,} silenced by comments"),
         (unread, f"{unread:,} could not be read"),
         (folders, f"{counted(folders, 'folder')} could not be used"),

@@ -28,6 +28,7 @@ def with_findings(analysis: Analysis[Measures], triage: Triage) -> Analysis[Meas
         findings=tuple(findings),
         baselined=report.baselined + outcomes["accepted"],
         suppressed=report.suppressed + outcomes["silenced"],
+        preexisting=report.preexisting + outcomes["preexisting"],
         hidden_violations=(*report.hidden_violations, *hidden),
         rule_errors=(*report.rule_errors, *triage.errors.values()),
     )

@@ -21,6 +21,8 @@ class Job(NamedTuple, Generic[Measures]):
     settings: Settings
     access: Access
     accepted: EarlierViolations | None = None
+    # What the contract had at the revision of `--new-since`.
+    earlier: EarlierViolations | None = None
     # Whether the run is to make a new baseline.
     record: bool = False
     # In place of the file's content.

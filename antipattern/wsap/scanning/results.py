@@ -101,7 +101,9 @@ class ContractReport(NamedTuple):
     class_metrics: Mapping[str, int] = {}
     # A schema has no operations, and no verdicts.
     is_schema: bool = False
-    # Those that `baselined` and `suppressed` count.
+    # How many faults are left out because the revision of `--new-since` had them.
+    preexisting: int = 0
+    # Those that `baselined`, `suppressed` and `preexisting` count.
     hidden_violations: tuple[Recorded, ...] = ()
 
     @property
@@ -143,6 +145,7 @@ class ContractReport(NamedTuple):
             "findings": [finding.to_dict() for finding in self.findings],
             "baselined": self.baselined,
             "suppressed": self.suppressed,
+            "preexisting": self.preexisting,
             "hidden_violations": [violation._asdict() for violation in self.hidden_violations],
             "files": list(self.files),
             "rule_errors": [rule_error._asdict() for rule_error in self.rule_errors],

@@ -21,13 +21,16 @@ class Occurrence(NamedTuple):
     violation: Violation
     # The violation's subject, numbered if the contract has it more than once.
     subject: str
-    outcome: Literal["reported", "silenced", "accepted"]
+    outcome: Literal["reported", "silenced", "accepted", "preexisting"]
 
     def recorded(self, service: str) -> Recorded:
         identity = f"{self.rule.name}\0{service}\0{self.subject}".encode(errors="replace")
         fingerprint = blake2b(identity, digest_size=10).hexdigest()
         size, message = self.violation.size, self.violation.message
         return Recorded(self.rule.name, self.subject, fingerprint, size, self.severity, message)
+
+    def with_evidence(self, first: str) -> "Occurrence":
+        return self._replace(violation=self.violation._replace(evidence=(first, *self.violation.evidence)))
 
 
 class Triage:
@@ -65,6 +68,8 @@ class Triage:
                 occurrence = self._against_baseline(occurrence, self.job.accepted)
             elif self.job.record and could_fail(severity, settings.fail_on):
                 self.recorded.append(occurrence.recorded(self.service))
+            if self.job.earlier and occurrence.outcome == "reported":
+                occurrence = self._against_revision(occurrence, self.job.earlier)
             self.occurrences.append(occurrence)
 
     def _against_baseline(self, occurrence: Occurrence, accepted: EarlierViolations) -> Occurrence:
@@ -78,8 +83,18 @@ class Triage:
         if outcome != "grown":
             return occurrence._replace(outcome="accepted")
         growth = f"it has grown from {earlier.size:,}, which the baseline accepts, to {recorded.size:,}"
-        violation = occurrence.violation
-        return occurrence._replace(violation=violation._replace(evidence=(growth, *violation.evidence)))
+        return occurrence.with_evidence(growth)
+
+    def _against_revision(self, occurrence: Occurrence, violations: EarlierViolations) -> Occurrence:
+        recorded = occurrence.recorded(self.service)
+        outcome, earlier, _ = violations.compare(recorded)
+        if earlier is None:
+            return occurrence
+        if outcome != "grown":
+            return occurrence._replace(outcome="preexisting")
+        if earlier.severity != recorded.severity:
+            return occurrence.with_evidence(f"its severity has risen from {earlier.severity}")
+        return occurrence.with_evidence(f"it has grown from {earlier.size:,} to {recorded.size:,}")
 
     def fail(self, rule: Rule, error: Exception) -> None:
         """A rule that raises is named, and does not cost the contract its other findings."""

@@ -215,3 +215,16 @@ def test_an_untracked_configuration_lets_nothing_pass(project, setting):
     write(project.folder, {"api/wsap.toml": setting})
     refused = project.commit({"api/a.wsdl": service(GOD_OBJECT)})
     assert refused.returncode == 1 and "api/wsap.toml: The scan depends on this file" in refused.stderr
+
+
+def test_with_new_since_the_hook_stops_only_what_a_commit_adds(project):
+    config = yaml.safe_load((project.folder / ".pre-commit-config.yaml").read_text())
+    config["repos"][0]["hooks"][0]["args"] += ["--new-since", "HEAD"]
+    project.commit(
+        {".pre-commit-config.yaml": yaml.dump(config), "shop.wsdl": service(GOD_OBJECT)}, "--no-verify"
+    )
+    project.git("mv", "shop.wsdl", "store.wsdl")
+    moved = project.commit({})
+    assert moved.returncode == 0 and "not new" in moved.stderr
+    grown = project.commit({"store.wsdl": service(GOD_OBJECT + SOUND)})
+    assert grown.returncode == 1 and "grown from 28 to 35" in grown.stderr
