@@ -54,13 +54,15 @@ class Change(NamedTuple):
     # The reason for which the team accepts it.
     accepted: str | None = None
     scopes: tuple[ChangeScope, ...] = ()
+    # The worst of what 0.2.0 reported in its place. Entries for all of these accept it too.
+    replaces: tuple["Change", ...] = ()
 
     @property
     def contracts(self) -> tuple[str, ...]:
         return tuple(scope.paths[0] for scope in self.scopes)
 
     def to_dict(self) -> dict[str, Any]:
-        values = {key: value for key, value in self._asdict().items() if key != "scopes"}
+        values = {key: value for key, value in self._asdict().items() if key not in ("scopes", "replaces")}
         return values | {"operations": list(self.operations), "contracts": list(self.contracts)}
 
 

@@ -153,6 +153,8 @@ class _ContractError(NamedTuple):
     subject: str
     message: str
     place: Place
+    # Whether it is an element that competes with a wildcard, which toolkits put up with.
+    is_tolerated: bool = False
 
 
 def error_observations(
@@ -172,6 +174,13 @@ def error_observations(
             difference = Difference(
                 "error-added", error.subject, predicate, error.place, REFUSED, details=error.kind_and_detail
             )
+            if error.is_tolerated:
+                difference = difference._replace(
+                    kind="ambiguity-added",
+                    predicate=predicate.replace("has a new error", "now needs XSD 1.1", 1),
+                    narrowing=UNDECIDED,
+                    replaces=(difference,),
+                )
             yield Observation(difference, None, "The contract", ())
 
 
@@ -179,8 +188,9 @@ def _errors(contract: Contract, settings: DiffSettings) -> Iterator[_ContractErr
     versions = settings.xsd_versions.for_contract(contract.path)
     for problem in schema_problems(contract, versions.is_xsd11):
         if problem.severity == "error":
+            is_tolerated = problem.kind == "ambiguous" and problem.allowed_in_xsd11
             yield _ContractError(
-                (problem.kind, problem.detail), problem.subject, problem.message, problem.place
+                (problem.kind, problem.detail), problem.subject, problem.message, problem.place, is_tolerated
             )
     missing = MissingImports(contract)
     undefined: dict[tuple[str, str], Place] = {}

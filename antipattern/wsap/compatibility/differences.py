@@ -35,6 +35,8 @@ class Mismatch(NamedTuple):
 UNDECIDED = Mismatch(Harm.UNKNOWN)
 # For a break that has no example.
 REFUSED = Mismatch(Harm.UNREADABLE)
+# Nothing is refused, but an optional value that the receiver reads may no longer reach it.
+WITHHELD = Mismatch(Harm.UNEXPECTED)
 
 
 class Difference(NamedTuple):
@@ -53,6 +55,8 @@ class Difference(NamedTuple):
     details: tuple[str, ...] = ()
     # The fields that it is about, where the subject and the details would also fit others.
     fields: tuple[str, ...] = ()
+    # What 0.2.0 reported in its place, which teams may have accepted.
+    replaces: tuple["Difference", ...] = ()
 
     def mismatch(self, direction: Direction) -> Mismatch | None:
         return self.widening if direction in ("response", "fault") else self.narrowing

@@ -29,7 +29,10 @@ def fold(
         level = min((observation.level for observation in observations_of_change), key=LEVELS.index)
         worst = [observation for observation in observations_of_change if observation.level == level]
         scopes = tuple(_scopes(worst, successors, paths_in_side))
-        changes.append(_change(observations_of_change, worst, with_witnesses)._replace(scopes=scopes))
+        change = _change(observations_of_change, worst, with_witnesses)
+        replaced = fold(_replaced(worst), False, successors, paths_in_side)
+        replaces = tuple(earlier for earlier in replaced if earlier.level == replaced[0].level)
+        changes.append(change._replace(scopes=scopes, replaces=replaces))
     return worst_first(changes)
 
 
@@ -38,6 +41,13 @@ def worst_first(changes: Iterable[Change]) -> list[Change]:
         return LEVELS.index(change.level), change.file, change.line, change.message, change.fingerprint
 
     return sorted(changes, key=rank)
+
+
+def _replaced(observations: list[Observation]) -> Iterator[Observation]:
+    for observation in observations:
+        parent = observation.path.removesuffix(observation.difference.step)
+        for earlier in observation.difference.replaces:
+            yield observation._replace(difference=earlier, path=parent + earlier.step)
 
 
 def _identity(observation: Observation) -> tuple[str, ...]:

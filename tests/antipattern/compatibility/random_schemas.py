@@ -34,6 +34,8 @@ NUMBER_FACETS = {
     "enumeration": "1 2 3 10",
     "pattern": r"\d \d+",
 }
+ATOMS = r"a b 1 [a-c] [ab] [a-z] [^a] [^%:] [a-z-[b]] [0-9] \d \w \S \p{Lu} .".split()
+QUANTIFIERS = ["", "", "?", "*", "+", "{2}", "{1,3}", "{0,4}"]
 REPEATABLE = ("enumeration", "pattern")
 OCCURS = (
     [("1", "1")] * 4 + [("0", "1")] * 3 + [("0", "unbounded"), ("1", "unbounded"), ("2", "3"), ("0", "2")]
@@ -55,6 +57,26 @@ def kind_of(element):
 
 def as_text(components):
     return "\n".join(etree.tostring(component, encoding=str) for component in components)
+
+
+def random_pattern(random, depth=0):
+    def piece():
+        is_group = depth < 2 and random.random() < 0.2
+        atom = f"({random_pattern(random, depth + 1)})" if is_group else random.choice(ATOMS)
+        return atom + random.choice(QUANTIFIERS[:4] if is_group else QUANTIFIERS)
+
+    branches = (
+        "".join(piece() for _ in range(random.randint(1, 2))) for _ in range(random.choice([1, 1, 2]))
+    )
+    return "|".join(branches)
+
+
+def edited_pattern(pattern, random):
+    """One class or quantifier gives way to another, or there is a further branch or piece."""
+    choices = random.choice([ATOMS[3:], QUANTIFIERS[2:]])
+    if present := [part for part in choices if part in pattern]:
+        return pattern.replace(random.choice(present), random.choice(choices), 1)
+    return pattern + random.choice(["|", ""]) + random_pattern(random, 2)
 
 
 class Author:
@@ -85,7 +107,9 @@ class Author:
 
     def facet(self, base):
         facets = STRING_FACETS if base in ("string", "token", "NCName") else NUMBER_FACETS
-        name = self.random.choice([*facets, "enumeration"])
+        name = self.random.choice([*facets, "enumeration", "pattern"])
+        if name == "pattern" and self.chance(0.7):
+            return node(name, value=random_pattern(self.random))
         return node(name, value=self.random.choice(facets[name].split()))
 
     def simple_type(self, name):
@@ -169,7 +193,8 @@ class Author:
         # A new element may take a name that a wildcard has been admitting.
         self.names = [f"e{number}" for number in (*range(400, 500), self.random.randrange(9))]
         for _ in range(self.random.choice([1, 1, 2])):
-            target = self.random.choice(list(schema.iterdescendants()))
+            patterns = list(schema.iter("{*}pattern")) if self.chance(0.2) else []
+            target = self.random.choice(patterns or list(schema.iterdescendants()))
             self.random.choice(self.edits(target))()
         # libxml2 lets a restriction state a facet twice, but XML Schema does not.
         for restriction in schema.iter("{*}restriction"):
@@ -215,6 +240,8 @@ class Author:
             edits += [lambda: target.set("base", pick(BUILT_IN))] * 2
         if kind_of(parent) == "restriction":
             edits += [lambda: parent.replace(target, self.facet(parent.get("base")))] * 2
+        if kind == "pattern":
+            edits += [lambda: target.set("value", edited_pattern(target.get("value"), self.random))] * 12
         if kind == "simpleType":
             edits += [lambda: parent.replace(target, self.simple_type(target.get("name")))] * 2
         if kind == "complexType":

@@ -39,6 +39,11 @@ def made_by(derivation):
     return one("tns:S") + f'<simpleType name="S">{derivation}</simpleType>'
 
 
+def list_of(*values):
+    listed = "".join(f'<enumeration value="{value}"/>' for value in values)
+    return made_by(f'<list><simpleType><restriction base="string">{listed}</restriction></simpleType></list>')
+
+
 def attribute(more="", kind="string"):
     return record(f'<attribute name="a" type="{kind}" {more}/>')
 
@@ -74,7 +79,7 @@ EDITS = {
         sequence(A),
         sequence(A + optional("b")),
         ("optional-field-added", C, R),
-        ("field-removed", B, C),
+        ("field-removed", B, R),
     ),
     "required": (sequence(optional()), one(), ("field-made-required", B, C), ("field-made-optional", C, B)),
     "repeats": (
@@ -101,25 +106,25 @@ EDITS = {
         record(f"<choice>{AB}</choice>"),
         record(f"<choice>{AB}{field('c')}</choice>"),
         ("choice-changed", C, B),
-        ("field-removed", B, C),
+        ("field-removed", B, R),
     ),
     "branch of a repeated choice": (
         record(f'<choice maxOccurs="9">{AB}</choice>'),
         record(f'<choice maxOccurs="9">{AB}{field("c")}</choice>'),
         ("choice-changed", C, B),
-        ("field-removed", B, C),
+        ("field-removed", B, R),
     ),
     "branch of an optional choice": (
         record(f'<choice minOccurs="0">{AB}</choice>'),
         record(f'<choice minOccurs="0">{AB}{field("c")}</choice>'),
         ("optional-field-added", C, R),
-        ("field-removed", B, C),
+        ("field-removed", B, R),
     ),
     "field beside a choice": (
         sequence(f"<choice>{AB}</choice>"),
         sequence(f"<choice>{AB}</choice>{optional('c')}"),
         ("optional-field-added", C, R),
-        ("field-removed", B, C),
+        ("field-removed", B, R),
     ),
     "optional choice": (
         record(f"<choice>{AB}</choice>"),
@@ -206,11 +211,53 @@ EDITS = {
         ("pattern-changed", C, R),
         ("pattern-changed", B, C),
     ),
-    "two patterns": (
-        simple("string", pattern="[0-9]+"),
-        simple("string", pattern="[0-9][0-9]*"),
+    "a pattern that bans a few characters": (
+        simple("string"),
+        simple("string", pattern="[^&lt;>]*"),
+        ("pattern-changed", B, C),
+        ("pattern-changed", C, R),
+    ),
+    "a class that loses a character": (
+        simple("token", pattern=r"[A-Z]{2}[\w/+]{9,30}"),
+        simple("token", pattern=r"[A-Z]{2}[\w+]{9,30}"),
+        ("pattern-changed", B, C),
+        ("pattern-changed", C, R),
+    ),
+    "patterns too intricate to compare": (
+        simple("string", pattern="[ab]*a[ab]{30}"),
+        simple("string", pattern="(a|b)*a(a|b){30}"),
         ("pattern-changed", R, R),
         ("pattern-changed", R, R),
+    ),
+    "a value in a list": (
+        list_of("x", "y"),
+        list_of("x", "y", "z"),
+        ("enumeration-value-added", C, R),
+        ("enumeration-value-removed", B, C),
+    ),
+    "optional field's name": (
+        sequence(A + optional("b")),
+        sequence(A + optional("c")),
+        ("field-renamed", B, B),
+        ("field-renamed", B, B),
+    ),
+    "name, among sorted fields": (
+        sequence(optional("postcode") + field("street")),
+        sequence(field("street") + optional("zipPostCode")),
+        ("field-renamed", B, B),
+        ("field-renamed", B, B),
+    ),
+    "list item's name and its type's": (
+        sequence(field("Stop", "tns:Stop", 'minOccurs="0" maxOccurs="9"')) + sequence(A, "Stop"),
+        sequence(field("Halt", "tns:Halt", 'minOccurs="0" maxOccurs="9"')) + sequence(A, "Halt"),
+        ("field-renamed", B, B),
+        ("field-renamed", B, B),
+    ),
+    "attribute's name": (
+        attribute(),
+        attribute().replace('"a"', '"b"'),
+        ("field-renamed", B, B),
+        ("field-renamed", B, B),
     ),
     "spaces": (
         simple("string", enumeration="x"),
@@ -254,7 +301,7 @@ EDITS = {
         ("default-changed", C, B),
         ("default-changed", B, C),
     ),
-    "attribute": (record(""), attribute(), ("optional-field-added", C, R), ("field-removed", B, C)),
+    "attribute": (record(""), attribute(), ("optional-field-added", C, R), ("field-removed", B, R)),
     "required attribute": (
         attribute(),
         attribute('use="required"'),
@@ -360,6 +407,15 @@ SAME_ON_THE_WIRE = {
         sequence(AB + field("c")),
         sequence(f"<sequence>{AB}</sequence><choice>{field('c')}</choice>"),
     ),
+    "two spellings of a pattern": (
+        simple("string", pattern="[0-9]+"),
+        simple("string", pattern="[0-9][0-9]*"),
+    ),
+    "a pattern that the length implies": (
+        simple("string", pattern="[a-z]*", maxLength=5),
+        simple("string", pattern="[a-z]{0,5}", maxLength=5),
+    ),
+    "a pattern that the type implies": (simple("int"), simple("int", pattern=r"[+\-]?\d+")),
     "a group": (sequence(AB), record('<group ref="tns:G"/>') + GROUP),
     "a base type": (
         sequence(AB),
@@ -419,7 +475,7 @@ def test_a_renamed_subtype_breaks_the_requests_that_name_it():
 def test_a_member_of_a_substitution_group_is_a_field_wherever_its_head_is():
     old, new = HEAD + MEMBER + MEMBER.replace("member", "other"), HEAD + MEMBER
     changes = changes_between(wsdl_of(old), wsdl_of(new))
-    assert summary(changes) == [("field-removed", "request", B), ("field-removed", "response", C)]
+    assert summary(changes) == [("field-removed", "request", B), ("field-removed", "response", R)]
     assert_proves(changes[0], old, new)
 
 
@@ -432,7 +488,7 @@ def test_a_new_alternative_is_found_beside_other_changes():
         "Answer/id is now optional": B,
         "Answer has the new alternatives c and d": B,
         "Answer/note is new, and optional": R,
-        "Answer/b was removed": C,
+        "Answer/b was removed": R,
     }
 
 

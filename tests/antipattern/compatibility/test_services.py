@@ -148,9 +148,7 @@ CASES = {
         ("operation-removed", "", B),
     ),
     "RPC part's type": case(RPC, ("xs:int", "xs:short"), ("type-changed", "request", B)),
-    "RPC part's name": case(
-        RPC, ('"id"', '"key"'), ("field-removed", "request", B), ("required-field-added", "request", B)
-    ),
+    "RPC part's name": case(RPC, ('"id"', '"key"'), ("field-renamed", "request", B)),
     "RPC namespace": case(
         RPC, ('" namespace="urn:test"', '" namespace="urn:v2"'), ("namespace-changed", "request", B)
     ),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,9 +36,9 @@ def with_acceptances(
         for entry in read_entries(path, DISK if named else files):
             stored.setdefault(entry.fingerprint, []).append(_EntryInFile(entry, path, names))
     by_fingerprint: dict[str, list[int]] = {}
-    for index, change in enumerate(report.changes):
+    changes = [*report.changes, *(earlier for change in report.changes for earlier in change.replaces)]
+    for index, change in enumerate(changes):
         by_fingerprint.setdefault(change.fingerprint, []).append(index)
-    changes = list(report.changes)
     stale = []
     for fingerprint, entries in stored.items():
         indices = by_fingerprint.get(fingerprint, [])
@@ -48,7 +48,16 @@ def with_acceptances(
         # The change may be in a file that could not be read.
         unused = (stored_entry for stored_entry in entries if stored_entry not in used and not report.errors)
         stale += [_stale(stored_entry) for stored_entry in unused if _was_compared(stored_entry, compared)]
-    return report._replace(changes=tuple(changes), stale=tuple(stale))
+    return report._replace(changes=tuple(_inheriting(changes, len(report.changes))), stale=tuple(stale))
+
+
+def _inheriting(changes: list[Change], count: int) -> Iterator[Change]:
+    """The first `count` changes. Each is accepted if all those are that it replaces, which come after them."""
+    replaced = iter(changes[count:])
+    for change in changes[:count]:
+        reasons = dict.fromkeys(next(replaced).accepted for _ in change.replaces)
+        inherited = None if None in reasons else "; ".join(filter(None, reasons))
+        yield change._replace(accepted=change.accepted or inherited or None)
 
 
 def _reasons(

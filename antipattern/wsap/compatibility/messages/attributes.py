@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch, field_change
+from wsap.compatibility.differences import UNDECIDED, WITHHELD, Difference, Harm, Mismatch, field_change
 from wsap.compatibility.messages.wildcards import any_attribute_differences
 from wsap.messages.instances.builder import Example
 from wsap.messages.names import Moves, moved
@@ -21,7 +21,11 @@ def attribute_differences(
         if name not in pairs:
             narrowing = _undeclared(name, moved(name, moves), new.any_attribute)
             removed = field_change(
-                before, "field-removed", "was removed", narrowing, _lacking(before, new.any_attribute)
+                before,
+                "field-removed",
+                "was removed",
+                narrowing,
+                _lacking(before, new.any_attribute) or WITHHELD,
             )
             yield removed._replace(place=place_of_removal(before, old, new) or place)
         elif (now := new.attributes[pairs[name]]).required and not before.required:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from wsap.compatibility.content.positions import Positions
 from wsap.compatibility.content.refusals import ContentRefusal, Reason, refusals
-from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch, field_change
+from wsap.compatibility.differences import UNDECIDED, WITHHELD, Difference, Harm, Mismatch, field_change
 from wsap.compatibility.messages.names import paired_names
 from wsap.compatibility.messages.wildcards import processing
 from wsap.messages.content.matcher import Matcher, UndecidedError
@@ -69,15 +70,32 @@ class ChildrenComparison:
             field.name, removed.narrowing, removed.widening, self._new.any_elements
         )
         place = place_of_removal(field, self._old, self._new) or self._place
-        return removed._replace(place=place, narrowing=narrowing, widening=widening)
+        return removed._replace(place=place, narrowing=narrowing, widening=widening or WITHHELD)
 
     def _addition(self, field: Field, occurs: Occurs) -> Difference:
         use = "required" if occurs.least else "optional"
         added = self._change(f"{use}-field-added", field, f"is new, and {use}", "too few", "too many")
         wildcards = [wildcard.moved(self._moves) for wildcard in self._old.any_elements]
         widening, narrowing = _with_wildcards(field.name, added.widening, added.narrowing, wildcards)
-        note = ", where a wildcard allowed any content" if narrowing is UNDECIDED else ""
-        return added._replace(predicate=added.predicate + note, narrowing=narrowing, widening=widening)
+        if narrowing is not UNDECIDED:
+            return added._replace(narrowing=narrowing, widening=widening)
+        predicate = f"{added.predicate}, where a wildcard allowed any content"
+        # The details make the fingerprint, which stays the same wherever the wildcard stands.
+        added = added._replace(widening=widening, details=(predicate,))
+        if not self.meets_wildcard(field.name):
+            return added
+        if not widening and (swallowed := self._positions.swallowed_after(field.name)):
+            predicate += f", and that may now take {swallowed.local} too"
+            widening = WITHHELD
+        return added._replace(predicate=predicate, narrowing=narrowing, widening=widening)
+
+    def meets_wildcard(self, added: QName) -> bool:
+        """Whether a new child stands where a wildcard of the old type could take it."""
+        return self._positions.meets_wildcard(added)
+
+    @cached_property
+    def _positions(self) -> Positions:
+        return Positions(self._before, self._new.content)
 
     def _is_alternative(self, added: QName) -> bool:
         """Whether a new child may stand in the place of those that old clients were promised."""

@@ -1,14 +1,15 @@
 """Differences between two declarations of a field, and between the kinds of type that they have."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Harm, Mismatch
-from wsap.compatibility.messages.names import namespace_change
+from wsap.compatibility.messages.names import namespace_change, type_move
 from wsap.messages.content.models import EMPTY
 from wsap.messages.instances.builder import Example
 from wsap.messages.names import Moves
 from wsap.messages.shapes.model import Field, Owner, Shape
-from wsap_metrics.contract.namespaces import UNDECLARED
+from wsap.messages.shapes.resolver import ARRAY_ITEM
+from wsap_metrics.contract.namespaces import UNDECLARED, XSD
 from wsap_metrics.contract.schema import ANY_TYPE, QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.schema.values.datatypes import ANY_TEXT, Datatype
@@ -76,6 +77,43 @@ def array_differences(old: Shape, new: Shape, owner: Owner) -> Iterator[Differen
         yield Difference(
             "type-changed", owner.label, predicate, owner.place, REFUSED, REFUSED, regenerates=True
         )
+    elif old.array_rank and new.array_rank and ARRAY_ITEM in old.elements and ARRAY_ITEM in new.elements:
+        before, now = old.elements[ARRAY_ITEM].type, new.elements[ARRAY_ITEM].type
+        if not (isinstance(before, QName) and isinstance(now, QName)):
+            return
+        # A new name for one of the contract's own types is reported as type-renamed.
+        if before.local != now.local and XSD in (before.namespace, now.namespace):
+            predicate = f"was an array of {before.local}, and now names {now.local} in its arrayType"
+            yield Difference(
+                "type-changed", owner.label, predicate, owner.place, UNDECIDED, UNDECIDED, regenerates=True
+            )
+
+
+def unresolved_field(old: Shape, new: Shape, field: Owner, unread: Set[str]) -> Iterator[Difference]:
+    """If neither side can read the namespaces, then it is the field that has changed, and not the import."""
+    differences = tuple(unresolved(old, new, field.place))
+    if not all(difference.subject in unread for difference in differences):
+        yield from differences
+        return
+    before, now = map(_type_in_words, (old, new))
+    predicate = f"had {before}, and now has {now}; an import is missing, so the two were not compared"
+    yield Difference(
+        "type-changed",
+        field.label,
+        predicate,
+        field.place,
+        UNDECIDED,
+        UNDECIDED,
+        regenerates=True,
+        details=(before, now),
+        replaces=differences,
+    )
+
+
+def _type_in_words(shape: Shape) -> str:
+    words = f"the type {shape.name.local}" if shape.name else "an anonymous type"
+    needed = sorted(name.local for name in shape.undefined if name != shape.name)
+    return f"{words} (built on {listed(needed)})" if needed else words
 
 
 def unresolved(old: Shape, new: Shape, place: Place) -> Iterator[Difference]:
@@ -92,7 +130,7 @@ def type_name_differences(old: Shape, new: Shape, field: Field, encoded: bool) -
     if old.name == new.name or not (old.place and new.place):
         return
     if old.name and new.name and old.name.local == new.name.local:
-        moved = namespace_change(old.name.namespace, new.name.namespace, new.place, is_sent=encoded)
+        moved = type_move(old.name, new.name, new.place, is_sent=encoded)
         yield _sent_as_xsi_type(moved, old.name, new.name)
         return
     before, now = (

@@ -3,21 +3,23 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
+from wsap.compatibility.defects import missing_namespaces
 from wsap.compatibility.differences import Difference
 from wsap.compatibility.messages import declarations, wildcards
 from wsap.compatibility.messages.attributes import attribute_differences
 from wsap.compatibility.messages.children import ChildrenComparison
 from wsap.compatibility.messages.constants import value_differences
-from wsap.compatibility.messages.names import namespace_change, paired_names
+from wsap.compatibility.messages.names import paired_names, type_move
+from wsap.compatibility.messages.renames import with_renames
 from wsap.compatibility.messages.subtypes import SubtypeComparison, subtype_removal
 from wsap.compatibility.messages.text import text_differences
 from wsap.messages.names import Moves, moved
-from wsap.messages.shapes.model import Field, Owner, Shape
+from wsap.messages.shapes.model import Field, LabelledWildcard, Owner, Shape
 from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName
@@ -62,6 +64,11 @@ class TypeGraph:
         # The old types that messages use by name.
         self._named_types: set[QName | None] = set()
 
+    @cached_property
+    def _unread(self) -> set[str]:
+        """The namespaces that both sides import, and cannot read."""
+        return missing_namespaces(self._old.contracts[0]) & missing_namespaces(self._new.contracts[0])
+
     def add_root(self, old: Field, new: Field) -> GraphNode:
         """A node whose edge, if it has one, leads into the root element of a message."""
         root = GraphNode()
@@ -98,7 +105,7 @@ class TypeGraph:
         if (old.type is None) == (new.type is None):
             node.differences += declarations.declaration_differences(old, new, self._moves)
         if before.undefined != now.undefined:
-            node.differences += declarations.unresolved(before, now, new.declaration.place)
+            node.differences += declarations.unresolved_field(before, now, new.declaration, self._unread)
         else:
             node.differences += declarations.type_name_differences(before, now, new, self._encoded)
             if (before.text and now.text) or (before.mixed and now.mixed):
@@ -143,8 +150,9 @@ class TypeGraph:
                 for before, now in _rivals(old.declarations(old_name), new.declarations(new_name)):
                     self._link_fields(node, before, now)
             if old.any_elements or new.any_elements:
-                self._link_absorbed(node, old, new, children.pairs)
+                self._link_absorbed(node, old, new, children)
                 self._link_wildcards(node, old, new)
+        node.differences = with_renames(node.differences, old, new, (self._old, self._new))
 
     def _may_have_subtypes(self, old: Shape, new: Shape) -> bool:
         has_subtypes = (
@@ -172,7 +180,7 @@ class TypeGraph:
         owner = Owner(new.label, self._new.schema.types[new_name].place)
         node = GraphNode(is_speculative=self._speculating)
         if old_name != new_name:
-            node.differences.append(namespace_change(old_name.namespace, new_name.namespace, owner.place))
+            node.differences.append(type_move(old_name, new_name, owner.place))
         if old.undefined != new.undefined:
             node.differences += declarations.unresolved(old, new, owner.place)
         else:
@@ -181,15 +189,15 @@ class TypeGraph:
             self._link_types(node, old, new, owner)
         parent.edges.append((Step(old, new), node))
 
-    def _link_absorbed(self, node: GraphNode, old: Shape, new: Shape, pairs: dict[QName, QName]) -> None:
+    def _link_absorbed(self, node: GraphNode, old: Shape, new: Shape, children: ChildrenComparison) -> None:
         """A field that only one side has may meet the other's wildcard, which checks it against a global element."""
-        for name in (name for name in old.elements if name not in pairs):
+        for name in (name for name in old.elements if name not in children.pairs):
             target = moved(name, self._moves)
             declared = self._new.global_element(target)
             if declared and wildcards.processing(new.any_elements, target) - {"skip"}:
                 self._link_fields(node, old.elements[name], declared)
-        kept = set(pairs.values())
-        for name in (name for name in new.elements if name not in kept):
+        kept = set(children.pairs.values())
+        for name in (name for name in new.elements if name not in kept and children.meets_wildcard(name)):
             declared = self._old.global_element(name)
             if declared and wildcards.processing(old.any_elements, name) - {"skip"}:
                 self._link_fields(node, declared, new.elements[name])
@@ -200,11 +208,13 @@ class TypeGraph:
             modes = frozenset({before.process_contents, now.process_contents})
             if "skip" not in modes:
                 names = before.names.intersection(now.names)
-                fill = partial(self._fill_payloads, names, modes == {"strict"}, now.place)
+                fill = partial(self._fill_payloads, names, modes, now)
                 # One that lists its namespaces is meant for the elements that they declare.
                 self._link(node, (names, modes), fill, is_open_end=names.negated)
 
-    def _fill_payloads(self, names: NameSet, is_strict: bool, place: Place, node: GraphNode) -> None:
+    def _fill_payloads(
+        self, names: NameSet, modes: frozenset[str], wildcard: LabelledWildcard, node: GraphNode
+    ) -> None:
         targets = {name: moved(name, self._moves) for name in self._old.payloads(not names.negated)}
         targets = {name: target for name, target in targets.items() if names.admits(target)}
         removed = []
@@ -214,10 +224,13 @@ class TypeGraph:
                 self._link_fields(node, old, new)
             else:
                 removed.append(name)
-        if is_strict:
-            known = {moved(name, self._moves) for name in self._old.schema.elements}
-            admitted = filter(names.admits, self._new.payloads(not names.negated))
-            node.differences += wildcards.payload_differences(removed, set(admitted) - known, place)
+        known = {moved(name, self._moves) for name in self._old.schema.elements}
+        added = set(filter(names.admits, self._new.payloads(not names.negated))) - known
+        if modes == {"strict"}:
+            node.differences += wildcards.payload_differences(removed, added, wildcard.place)
+        elif modes == {"lax"}:
+            declared = [self._new.schema.elements[name] for name in sorted(added)]
+            node.differences += wildcards.lax_payload_differences(declared, wildcard)
 
 
 def _is_same_plain_value(old: Field, new: Field) -> bool:

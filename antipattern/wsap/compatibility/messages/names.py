@@ -69,3 +69,9 @@ def namespace_change(old: str, new: str, place: Place, is_sent: bool = True) -> 
     return Difference(
         "namespace-changed", move_label(old, new), predicate, place, mismatch, mismatch, regenerates=True
     )
+
+
+def type_move(old: QName, new: QName, place: Place, is_sent: bool = True) -> Difference:
+    """The element at the end of the path stays in its namespace, so the sentence names its type."""
+    change = namespace_change(old.namespace, new.namespace, place, is_sent)
+    return change._replace(predicate=f"has the type {new.local}, which {change.predicate}")

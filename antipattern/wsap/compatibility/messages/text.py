@@ -44,7 +44,7 @@ def text_differences(old: Datatype, new: Datatype, owner: Owner) -> Iterator[Dif
         elif narrowing or widening or (aspect == "type" and old.built_in != new.built_in):
             predicate = _predicate(old, new, aspect)
             details = (*in_words(old, aspect), "to", *in_words(new, aspect))
-            yield Difference(
+            difference = Difference(
                 _KINDS[aspect],
                 label,
                 predicate,
@@ -54,6 +54,26 @@ def text_differences(old: Datatype, new: Datatype, owner: Owner) -> Iterator[Dif
                 regenerates=aspect == "type",
                 details=details,
             )
+            is_about_items = aspect == "type" and old.built_in == new.built_in == "list"
+            yield from _item_differences(old, new, difference) if is_about_items else [difference]
+
+
+def _item_differences(old: Datatype, new: Datatype, whole: Difference) -> list[Difference]:
+    """A change to a list's items is judged as it would be in a single value. Only a whole list can show it."""
+
+    def in_list(of_item: Mismatch | None, of_list: Mismatch | None) -> Mismatch | None:
+        if of_item is None or of_list is None:
+            return None
+        return of_item._replace(example=of_list.example) if of_list is not UNDECIDED else UNDECIDED
+
+    return [
+        found._replace(
+            narrowing=in_list(found.narrowing, whole.narrowing),
+            widening=in_list(found.widening, whole.widening),
+            replaces=(whole,),
+        )
+        for found in text_differences(old.members[0], new.members[0], Owner(whole.subject, whole.place))
+    ] or [whole]
 
 
 def _owner(old: Datatype, new: Datatype, aspect: Aspect, field: Owner) -> Owner:

@@ -6,13 +6,14 @@ from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch
 from wsap.messages.instances.builder import Example
 from wsap.messages.names import Moves
 from wsap.messages.shapes.model import LabelledWildcard, label_of
-from wsap_metrics.contract.schema import QName
+from wsap_metrics.contract.schema import ANY_TYPE, Element, QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.schema.wildcards import (
     NO_NAMES,
     NameSet,
     strictness,
 )
+from wsap_rules.phrases import listed
 
 
 def overlapping(
@@ -79,3 +80,15 @@ def payload_differences(
         unknown = Mismatch(Harm.UNEXPECTED, Example(wanted=(name,)))
         predicate = "is new, and optional"
         yield Difference("optional-field-added", label_of(name), predicate, place, None, unknown, name.local)
+
+
+def lax_payload_differences(added: Iterable[Element], wildcard: LabelledWildcard) -> Iterator[Difference]:
+    """A lax wildcard takes an undeclared element with any content, and checks one that is declared."""
+    checked = [element for element in added if element.type != ANY_TYPE]
+    if checked:
+        names = listed(element.name.local for element in checked)
+        predicate = f"has a lax wildcard that took {names} with any content, and now finds a declaration"
+        details = tuple(label_of(element.name) for element in checked)
+        yield Difference(
+            "wildcard-changed", wildcard.label, predicate, checked[0].place, UNDECIDED, details=details
+        )

@@ -59,7 +59,7 @@ SharedShapes = dict[frozenset[Source], _Shapes]
 class ShapeResolver:
     def __init__(self, contracts: Sequence[Contract], shared: SharedShapes) -> None:
         """The contracts all have the same schemas."""
-        self._contracts = contracts
+        self.contracts = contracts
         self.schema = contracts[0].schema
         self.place = contracts[0].root.place
         self.hierarchy = TypeHierarchy(self.schema)
@@ -81,7 +81,7 @@ class ShapeResolver:
 
         These are not whole messages and, unless `with_referenced`, have no other use in the schemas either.
         """
-        messages = (message for contract in self._contracts for message in contract.messages.values())
+        messages = (message for contract in self.contracts for message in contract.messages.values())
         used = {part.element for message in messages for part in message.parts}
         elements = self.schema.elements
         if not with_referenced:
@@ -218,7 +218,7 @@ class ShapeResolver:
             return label_of(attributes.groups[member]) if member in attributes.groups else shape.label
 
         base = shape.base or Shape("")
-        for use in attributes.allowed():
+        for use in (use for use in attributes.allowed() if use.name.local):
             field = base.attributes.get(use.name)
             if field is None or field.place != use.place:
                 field = attribute_field(self.schema, use, owner(use.place))
@@ -252,10 +252,7 @@ class ShapeResolver:
             )
             return leaf(names, occurs)
         if isinstance(particle, Group):
-            # A member that may never occur is absent, rather than an empty branch.
-            items = [
-                self._particle(item, shape, owner) for item in particle.particles if item.max_occurs != 0
-            ]
+            items = [self._particle(item, shape, owner) for item in particle.particles if _may_occur(item)]
             return repeated(group(particle.compositor if items else "sequence", items), occurs)
         named = self._group(particle)
         for field in (*named.elements.values(), *named.namesakes):
@@ -273,6 +270,11 @@ class ShapeResolver:
                 shape.particles = self._particle(definition, shape, shape.label)
                 self._groups[name] = shape
         return self._groups[name]
+
+
+def _may_occur(member: Particle) -> bool:
+    """Any other is absent, rather than an empty branch. No message can hold an element that has no name."""
+    return member.max_occurs != 0 and (not isinstance(member, Element) or bool(member.name.local))
 
 
 def _key(declared: Type) -> QName | int:

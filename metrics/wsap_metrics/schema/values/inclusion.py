@@ -16,6 +16,7 @@ from wsap_metrics.schema.values.aspects import (
     length_range,
     with_only,
 )
+from wsap_metrics.schema.values.automata import compare_patterns
 from wsap_metrics.schema.values.built_ins import (
     INTEGER_RANGES,
     NUMBERS,
@@ -48,6 +49,8 @@ def refusals(sender: Datatype, receiver: Datatype) -> dict[Aspect, ValueRefusal]
     for aspect in ASPECTS:
         if not _follows(sender, receiver, aspect):
             text = None if aspect == "whiteSpace" else refused_text(sender, with_only(receiver, aspect))
+            if text is None and aspect == "pattern":
+                text = _text_outside_patterns(sender, with_only(receiver, aspect))
             found[aspect] = ValueRefusal(
                 text is not None or _is_plainly_longer(sender, receiver, aspect), text
             )
@@ -61,6 +64,12 @@ def lost_values(sender: Datatype, receiver: Datatype) -> list[str]:
     listed, is_equal_to_one = set(receiver.enumeration), acceptor(with_only(receiver, "enumeration"))
     unlisted = (value for value in dict.fromkeys(sender.enumeration) if value not in listed)
     return [value for value in unlisted if not is_equal_to_one(value)]
+
+
+def _text_outside_patterns(sender: Datatype, receiver: Datatype) -> str | None:
+    steps = sorted(receiver.patterns, key=sorted)
+    texts = (text for step in steps for text in compare_patterns(sender, step).texts)
+    return next((text for text in texts if accepts(sender, text) and accepts(receiver, text) is False), None)
 
 
 def _includes(receiver: Datatype, sender: Datatype) -> bool:
@@ -96,7 +105,7 @@ def _follows(sender: Datatype, receiver: Datatype, aspect: Aspect) -> bool:
     if aspect == "timezone":
         return receiver.facets["explicitTimezone"] in ("optional", sender.all_facets.get("explicitTimezone"))
     if aspect == "pattern":
-        return all(any(step <= wanted for step in sender.patterns) for wanted in receiver.patterns)
+        return all(compare_patterns(sender, wanted).follows for wanted in receiver.patterns)
     return False
 
 

@@ -21,27 +21,34 @@ _CHARACTERS = "aA1" + string.ascii_letters + string.digits + string.punctuation 
 # Blocks start at multiples of 16, so this meets each one of the basic plane.
 _OTHER_SCRIPTS = (range(0xA1, 0xD800, 16), range(0xE001, 0xFFF0, 16))
 _LONGEST_TEXT = 10_000
+# More than a quantifier can state.
+ANY_NUMBER = 10**9
 _TEXTS_FOR_EACH_LENGTH = 4
 
 
-class _Piece(NamedTuple):
+class Piece(NamedTuple):
     # A character, an escape or a class, or else the branches of a group.
-    atom: "str | list[list[_Piece]]"
+    atom: "str | list[list[Piece]]"
     least: int = 1
     most: int = 1
 
 
 def matching_texts(pattern: str, lengths: list[int]) -> Iterator[str]:
     """The shortest texts first, then some whose repeats are stretched towards each of `lengths`."""
-    branches = _branches(deque(_TOKEN.findall(pattern)))
+    branches = parsed(pattern)
     random = Random(0)
     for repeats in (0, 1, 3, *lengths):
         for attempt in range(_TEXTS_FOR_EACH_LENGTH):
             yield _TextWriter(random, repeats, plain=attempt == 0).text(branches)
 
 
-def _branches(tokens: deque[str]) -> list[list[_Piece]]:
-    branches: list[list[_Piece]] = [[]]
+def parsed(pattern: str) -> list[list[Piece]]:
+    """Its branches."""
+    return _branches(deque(_TOKEN.findall(pattern)))
+
+
+def _branches(tokens: deque[str]) -> list[list[Piece]]:
+    branches: list[list[Piece]] = [[]]
     while tokens and (token := tokens.popleft()) != ")":
         pieces = branches[-1]
         if token == "|":
@@ -50,9 +57,9 @@ def _branches(tokens: deque[str]) -> list[list[_Piece]]:
             counts := re.fullmatch(r"\{(\d{1,9})(,?)(\d{0,9})\}", _QUANTIFIERS.get(token, token))
         ):
             least, comma, most = counts.groups()
-            pieces[-1] = _Piece(pieces[-1].atom, int(least), int(most or (_LONGEST_TEXT if comma else least)))
+            pieces[-1] = Piece(pieces[-1].atom, int(least), int(most or (ANY_NUMBER if comma else least)))
         else:
-            pieces.append(_Piece(_branches(tokens) if token == "(" else token))
+            pieces.append(Piece(_branches(tokens) if token == "(" else token))
     return branches
 
 
@@ -63,7 +70,7 @@ class _TextWriter:
         self._plain = plain
         self._room = _LONGEST_TEXT
 
-    def text(self, branches: list[list[_Piece]]) -> str:
+    def text(self, branches: list[list[Piece]]) -> str:
         parts = []
         for atom, least, most in branches[0] if self._plain else self._random.choice(branches):
             for _ in range(max(least, min(most, self._repeats))):

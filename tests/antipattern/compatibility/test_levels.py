@@ -1,0 +1,128 @@
+"""Small edits whose level is easy to get wrong, and what the report says of them."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+import wsap
+from tests.antipattern.compatibility.pairs import changes_between, schema_of, sequence, summary, wsdl_of
+from tests.antipattern.compatibility.test_schemas import A, B, C, R, field, list_of, one, optional
+from tests.contracts import write
+
+CHANGES = Path(__file__).with_name("changes")
+with (CHANGES / "expected.csv").open(encoding="utf-8") as table:
+    WORST_LEVELS = {row["case"]: row["worst_level"].split("|") for row in csv.DictReader(table)}
+ANY = '<any processContents="lax" minOccurs="0" maxOccurs="unbounded"/>'
+ACCEPTED = Path(__file__).with_name("accepted_by_0.2.0")
+
+
+def changes_in(case):
+    report = wsap.diff(CHANGES / case / "old", CHANGES / case / "new")
+    assert not report.errors
+    return report.changes
+
+
+ABOUT_CALLS = ("fault", "attachment", "header", "binding", "reference", "addressing", "default-written")
+
+
+@pytest.mark.parametrize("case", [case for case in WORST_LEVELS if not case.startswith(ABOUT_CALLS)])
+def test_each_case_has_its_worst_level(case):
+    levels = [change.level for change in changes_in(case)]
+    assert [*levels, "none"][0] in WORST_LEVELS[case]
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    {
+        "reply-list-item-renamed": [("field-renamed", "response", B)],
+        "field-swallowed-by-wildcard": [("optional-field-added", "response", R)],
+        "field-far-from-wildcard": [
+            ("optional-field-added", "request", C),
+            ("optional-field-added", "response", R),
+        ],
+        "field-before-trailing-any": [
+            ("ambiguity-added", "", R),
+            ("optional-field-added", "request", R),
+            ("optional-field-added", "response", C),
+        ],
+        "encoded-array-retyped": [("type-changed", "response", C), ("type-changed", "response", R)],
+        "lax-wildcard-constrained": [("wildcard-changed", "request", R)],
+    }.items(),
+)
+def test_a_case_has_these_changes_and_no_others(case, expected):
+    assert summary(changes_in(case)) == expected
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        A + optional("email", "int"),
+        A + field("email"),
+        optional("email") + A,
+        A + optional("email") + optional("web"),
+    ],
+    ids=["type", "count", "place", "two candidates"],
+)
+def test_a_field_that_is_unlike_the_removed_one_is_no_rename(new):
+    changes = changes_between(wsdl_of(sequence(A + optional("fax"))), wsdl_of(sequence(new)))
+    assert {change.subject for change in changes if change.kind == "field-removed"} == {
+        "Ask/fax",
+        "Answer/fax",
+    }
+
+
+def test_two_declarations_that_compete_are_still_an_error():
+    changes = changes_between(wsdl_of(sequence(A)), wsdl_of(sequence(optional() + A)), strict=True)
+    assert ("error-added", "", B) in summary(changes)
+
+
+def test_an_element_with_no_name_is_an_error_and_no_field():
+    changes = changes_between(wsdl_of(one()), wsdl_of(sequence(A + '<element type="int"/>')), strict=True)
+    assert summary(changes) == [("error-added", "", B)]
+
+
+def with_import(components, location=""):
+    xml_import = f'<import namespace="urn:far" {location}/>'
+    return wsdl_of(components).replace('"qualified">', f'"qualified" xmlns:far="urn:far">{xml_import}')
+
+
+def test_a_type_that_moves_is_named(tmp_path):
+    definition = sequence(field(more='form="unqualified"'))
+    far = schema_of(definition).replace("urn:test", "urn:far")
+    new = with_import("", 'schemaLocation="far.xsd"').replace("tns:T", "far:T")
+    write(tmp_path, {"old.wsdl": wsdl_of(definition), "new.wsdl": new, "far.xsd": far})
+    (change,) = wsap.diff(tmp_path / "old.wsdl", tmp_path / "new.wsdl").changes
+    assert change.message == "Ask has the type T, which moved from the namespace urn:test to urn:far"
+
+
+def test_a_field_with_another_type_from_a_missing_import_is_named():
+    location = 'schemaLocation="https://example.org/far.xsd"'
+    old, new = (with_import(one(kind), location) for kind in ("far:Price", "far:Amount"))
+    changes = changes_between(old, new, strict=True)
+    assert summary(changes) == [
+        ("type-changed", "request", R),
+        ("type-changed", "response", R),
+        ("unresolved", "", R),
+    ]
+    assert any(
+        change.message.startswith("Ask/a had the type Price, and now has the type Amount")
+        for change in changes
+    )
+
+
+# 0.2.0 reported each of these otherwise, and wrote the file of its name with `--fail-on risky --accept`.
+REPORTED_OTHERWISE = {
+    "renamed": (sequence(A + field("b")), sequence(A + field("c"))),
+    "list": (list_of("x", "y"), list_of("x", "z")),
+    "trailing-wildcard": (sequence(A + ANY), sequence(A + optional("b") + ANY)),
+    "far-wildcard": (sequence(A + ANY), sequence(optional("b") + A + ANY)),
+}
+
+
+@pytest.mark.parametrize("name", REPORTED_OTHERWISE)
+def test_what_was_accepted_under_another_kind_stays_accepted(tmp_path, name):
+    write(tmp_path, dict(zip(("old.wsdl", "new.wsdl"), map(wsdl_of, REPORTED_OTHERWISE[name]), strict=True)))
+    sides = tmp_path / "old.wsdl", tmp_path / "new.wsdl"
+    assert wsap.diff(*sides, fail_on="risky").failures
+    assert wsap.diff(*sides, fail_on="risky", accepted=ACCEPTED / f"{name}.toml").failures == []
