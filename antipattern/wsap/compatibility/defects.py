@@ -4,6 +4,7 @@ The reader makes what it can of a broken contract, so the messages alone may wel
 """
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -19,6 +20,7 @@ from wsap_metrics.reading.locations import is_remote, is_url, joined, without_cr
 from wsap_metrics.reading.missing_imports import MissingImports
 from wsap_metrics.schema.references import undefined_schema_references, wsdl_references
 from wsap_metrics.validation.schemas import schema_problems
+from wsap_rules.rule import RuleContext
 
 
 def missing_imports(contract: Contract) -> dict[str, Import]:
@@ -170,7 +172,9 @@ def error_observations(
     for error in now:
         known[error.subject] -= 1
         if error.kind_and_detail in increased and known[error.subject] < 0:
-            predicate = f"has a new error: {error.message[:1].lower()}{error.message[1:]}"
+            # A message may start with a name, which keeps its case.
+            message = re.sub(r"^(?:The|There|This|An?) ", lambda word: word[0].lower(), error.message)
+            predicate = f"has a new error: {message}"
             difference = Difference(
                 "error-added", error.subject, predicate, error.place, REFUSED, details=error.kind_and_detail
             )
@@ -194,10 +198,34 @@ def _errors(contract: Contract, settings: DiffSettings) -> Iterator[_ContractErr
             )
     missing = MissingImports(contract)
     undefined: dict[tuple[str, str], Place] = {}
+    reported = set()
     for use in (*undefined_schema_references(contract), *wsdl_references(contract)):
         if not (use.defined or missing.could_define(use)):
             undefined.setdefault((use.kind, use.name.local), use.place)
+            reported.add(use.place)
     for (kind, name), place in undefined.items():
         yield _ContractError(
             (kind, name), f"undefined {kind} {name}", f"The {kind} {name} is not defined", place
         )
+    yield from _errors_of_other_rules(contract, versions.is_xsd11, reported)
+
+
+def _errors_of_other_rules(
+    contract: Contract, is_xsd11: Callable[[str], bool], undefined: set[Place]
+) -> Iterator[_ContractError]:
+    """What else a default scan calls an error. The places in `undefined` have been reported."""
+    # A commit that touches no contract should not wait for the rules to load.
+    from wsap_metrics.interface.view import Interface
+    from wsap_rules.correctness import RULES
+
+    interface = Interface(contract)
+    for rule in RULES:
+        is_left_out = rule.opt_in or rule.name in ("missing-import", "invalid-schema")
+        if is_left_out or (contract.is_schema and rule.needs_wsdl) or not callable(rule.check):
+            continue
+        for violation in rule.check(RuleContext(contract, interface, rule.defaults, is_xsd11=is_xsd11)):
+            place = violation.place if isinstance(violation.place, Place) else contract.root.place
+            if (violation.severity or rule.severity) == "error" and place not in undefined:
+                yield _ContractError(
+                    (rule.name, violation.topic), violation.subject, violation.message, place
+                )

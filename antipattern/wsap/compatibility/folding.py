@@ -47,7 +47,9 @@ def _replaced(observations: list[Observation]) -> Iterator[Observation]:
     for observation in observations:
         parent = observation.path.removesuffix(observation.difference.step)
         for earlier in observation.difference.replaces:
-            yield observation._replace(difference=earlier, path=parent + earlier.step)
+            # A media type has a direction, which it lacked as a setting of the binding.
+            direction = None if earlier.kind == "binding-changed" else observation.direction
+            yield observation._replace(difference=earlier, direction=direction, path=parent + earlier.step)
 
 
 def _identity(observation: Observation) -> tuple[str, ...]:

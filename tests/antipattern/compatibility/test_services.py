@@ -72,6 +72,10 @@ FAULTY20 = edited(
 )  # fmt: skip
 HTTP_HEADER = '<whttp:header name="X-Key" type="xs:string" required="true"/>'
 
+HTTP20 = edited(FAULTY20, 'type="http://www.w3.org/ns/wsdl/soap"', 'type="http://www.w3.org/ns/wsdl/http"')
+MIME = 'xmlns:m="http://schemas.xmlsoap.org/wsdl/mime/"'
+POSTED = edited(HTTP, "<h:urlEncoded/>", f'<m:content {MIME} type="text/xml"/>')
+
 
 def case(old, replacements, *expected):
     return old, edited(old, *replacements), sorted(expected)
@@ -96,6 +100,66 @@ CASES = {
     ),
     "fault": (DOCUMENT, FAULTY, [("fault-added", "fault", R)]),
     "lost fault": (FAULTY, DOCUMENT, [("fault-removed", "fault", C)]),
+    "fault's element renamed": case(
+        FAULTY, ('"Oops" message="tns:Token"', '"Oops" message="tns:In"'), ("fault-renamed", "fault", B)
+    ),
+    "fault renamed throughout": case(
+        FAULTY, ("Token", "Denial", "Oops", "Denied"), ("fault-renamed", "fault", B)
+    ),
+    "another fault in its place": case(
+        FAULTY,
+        ('"Oops" message="tns:Token"', '"Busy" message="tns:In"'),
+        ("fault-added", "fault", R),
+        ("fault-removed", "fault", C),
+    ),
+    "fault's name, which is not sent": case(FAULTY, ("Oops", "Denied")),
+    "fault's default action": case(
+        edited(FAULTY, '"tns:Out"', f'"tns:Out" {ACTION.format("urn:reply")}'),
+        ("Oops", "Denied"),
+        ("action-changed", "", B),
+    ),
+    "fault's default action written out": case(
+        edited(FAULTY, '"tns:Out"', f'"tns:Out" {ACTION.format("urn:reply")}'),
+        ('"Oops"', f'"Oops" {ACTION.format("urn:test:Desk:Ask:Fault:Oops")}'),
+    ),
+    "header's use with the body's": case(
+        edited(RPC, "</wsdl:input>", HEADER + "</wsdl:input>"), ("literal", "encoded"), ("use-changed", "", B)
+    ),
+    "binding without its output": case(
+        DOCUMENT, ('<wsdl:output><soap:body use="literal"/></wsdl:output>', ""), ("exchange-changed", "", B)
+    ),
+    "further media type": case(
+        POSTED,
+        ("<m:content", f'<m:content {MIME} type="application/xml"/><m:content'),
+        ("media-type-changed", "request", C),
+    ),
+    "media type's case": case(POSTED, ("text/xml", "Text/XML")),
+    "2.0 defaults written out": case(
+        HTTP20,
+        (
+            '<operation ref="tns:Ask"',
+            '<operation ref="tns:Ask" whttp:method="POST" whttp:inputSerialization="application/xml" '
+            'whttp:ignoreUncited="0" whttp:queryParameterSeparator="&amp;"',
+            '<operation name="Ask"',
+            '<operation name="Ask" pattern="http://www.w3.org/ns/wsdl/in-out"',
+        ),
+    ),
+    "2.0 other method": case(
+        HTTP20, ('ref="tns:Ask"', 'ref="tns:Ask" whttp:method="GET"'), ("binding-changed", "", B)
+    ),
+    "2.0 safe operation": case(
+        HTTP20,
+        (
+            '<operation name="Ask"',
+            '<operation name="Ask" xmlns:x="http://www.w3.org/ns/wsdl-extensions" x:safe="true"',
+        ),
+        ("binding-changed", "", B),
+    ),
+    "2.0 optional reply": case(
+        WSDL20,
+        ('<operation name="Ask"', '<operation name="Ask" pattern="http://www.w3.org/ns/wsdl/in-opt-out"'),
+        ("exchange-changed", "", B),
+    ),
     "inside a fault": case(
         FAULTY,
         ('"Token" type="string"', '"Token" nillable="true" type="string"'),
@@ -330,6 +394,12 @@ def test_a_missing_import_is_never_compatible():
         ("</schema>", '<element name="Token" type="int"/></schema>'),
         ('message="tns:In"', 'message="tns:On"'),
         ('binding="tns:DeskSoap"', 'binding="tns:Gone"'),
+        ("</wsdl:input>", HEADER.replace('"token"', '"gone"') + "</wsdl:input>"),
+        ('<wsdl:output><soap:body use="literal"/>', "<wsdl:output>"),
+        ('use="literal"', 'use="plain"'),
+        ('element="tns:Token"', 'element="tns:Token" type="xs:string"'),
+        (PORT, PORT + PORT),
+        ("</wsdl:binding>", '<wsdl:operation name="Spare"/></wsdl:binding>'),
     ],
 )
 def test_a_new_error_is_breaking_and_an_old_one_is_no_change(before, after):

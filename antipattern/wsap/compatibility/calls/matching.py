@@ -159,6 +159,8 @@ class CallMatching:
             if old.call.name == new.call.name or old.call.name not in new.surface.operations
         }
         surviving = {match.new.endpoint for match in self.matches}
+        answered = {(new.endpoint, new.call.name) for _, new in self.matches}
+        were_bound = {successor: surface.bound_operations for surface, successor in self.successors.items()}
         for new in self._new:
             surface, endpoint, call = new
             if new.is_overload and endpoint in surviving and call.place not in kept:
@@ -174,6 +176,13 @@ class CallMatching:
                 yield _port_observation(
                     new, Difference("port-added", endpoint.label, "is new", endpoint.place)
                 )
+            elif (
+                endpoint.protocol
+                and call.name in were_bound.get(surface, ())
+                and (endpoint, call.name) not in answered
+            ):
+                # Another port had it already.
+                yield _call_observation(new, Difference("operation-added", _label(new), "is new", call.place))
 
 
 def _same_parameters(old: EndpointCall, new: EndpointCall) -> bool:

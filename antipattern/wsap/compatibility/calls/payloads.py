@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from wsap.compatibility.calls.faults import fault_marks, fault_renaming, renamed_faults
 from wsap.compatibility.calls.matching import CallMatch
 from wsap.compatibility.calls.parts import (
     Role,
@@ -81,7 +82,7 @@ class PayloadComparison:
         for direction, (before, now) in zip(_DIRECTIONS, pairs, strict=True):
             if before and now:
                 is_xml = direction != "request" or match.old.endpoint.protocol != "http"
-                differences = self._add_messages(match.old, direction, before, now, is_xml)
+                differences = self._add_messages(match, direction, before, now, is_xml)
                 self._observations += (
                     match.old.observation(found, direction=direction) for found in differences
                 )
@@ -130,14 +131,14 @@ class PayloadComparison:
                         yield Observation(difference, direction, path, ())
 
     def _add_messages(
-        self, caller: EndpointCall, direction: Direction, old: WireMessage, new: WireMessage, is_xml: bool
+        self, match: CallMatch, direction: Direction, old: WireMessage, new: WireMessage, is_xml: bool
     ) -> list[Difference]:
         """Add the elements that both messages have to the graph, and tell how else the two differ."""
         if old.undefined != new.undefined:
             name = min(old.undefined ^ new.undefined)
             predicate = f"cannot be compared: one side does not define the message {name.local}"
             return [Difference("unresolved", name.namespace, predicate, new.place, UNDECIDED, UNDECIDED)]
-        operation = caller.call.name
+        caller, operation = match.old, match.old.call.name
         graph = self._graphs[old.encoded and new.encoded]
         body_role: Role = "fault" if direction == "fault" else "part"
         sections = (
@@ -152,6 +153,11 @@ class PayloadComparison:
             before = parts_of(self._old, old_elements, operation)
             now = parts_of(self._new, new_elements, operation)
             pairs = paired_parts(before, now, self._moves, is_body)
+            if role == "fault" and len(pairs) < min(len(before), len(now)):
+                gone = fault_marks(match.old.call, before, pairs.keys(), self._old)
+                come = fault_marks(match.new.call, now, set(pairs.values()), self._new)
+                for old_name, new_name in renamed_faults(gone, come).items():
+                    differences.append(fault_renaming(before.pop(old_name), now.pop(new_name)))
             differences += part_differences(role, before, now, pairs, new.place)
             if is_body:
                 differences += order_differences(before, now, pairs, operation, new.place)

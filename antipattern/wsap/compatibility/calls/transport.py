@@ -1,13 +1,16 @@
 """Differences in how a call is sent, apart from the elements in its messages."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import chain
 from urllib.parse import urlsplit
 
+from wsap.compatibility.calls.faults import paired_faults
 from wsap.compatibility.calls.matching import CallMatch
+from wsap.compatibility.calls.media_types import media_type_differences
+from wsap.compatibility.calls.policies import policy_differences, reference_differences
+from wsap.compatibility.changes import Direction
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Mismatch, Observation
-from wsap.messages.calls.policies import UNREAD, Assertion, Policy, merged
 from wsap.messages.calls.wire import Endpoint, WireCall, WireMessage
 from wsap.messages.names import Moves
 from wsap.messages.shapes.model import label_of
@@ -16,14 +19,14 @@ from wsap_rules.phrases import listed
 
 _PROTOCOLS = {"soap11": "SOAP 1.1", "soap12": "SOAP 1.2", "http": "plain HTTP", "other": "another protocol"}
 _USES = {False: "literal", True: "encoded"}
-_MOST_ALTERNATIVES_SEARCHED = 64
+_SAME_VALUES = {"0": "false", "1": "true"}
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
 def transport_observations(match: CallMatch, moves: Moves) -> Iterator[Observation]:
     """`moves` holds the namespace changes that are reported anyway."""
     old, new = match
-    for difference in chain(_endpoint_differences(old.endpoint, new.endpoint), _policy_differences(match)):
+    for difference in chain(_endpoint_differences(old.endpoint, new.endpoint), policy_differences(match)):
         yield old.observation(difference, old.endpoint.title)
     name = old.endpoint.names.get("port type")
     port_type = label_of(name) if name else old.endpoint.label
@@ -31,6 +34,9 @@ def transport_observations(match: CallMatch, moves: Moves) -> Iterator[Observati
         _operation_differences(match, port_type), _binding_differences(match, moves, port_type)
     ):
         yield old.observation(difference)
+    if old.endpoint.protocol == new.endpoint.protocol:
+        for direction, difference in _encoding_differences(match, port_type):
+            yield old.observation(difference, direction=direction)
 
 
 def _endpoint_differences(old: Endpoint, new: Endpoint) -> Iterator[Difference]:
@@ -44,6 +50,8 @@ def _endpoint_differences(old: Endpoint, new: Endpoint) -> Iterator[Difference]:
     elif old.address and _plain_address(old.address) != _plain_address(new.address):
         before, now = without_credentials(old.address), without_credentials(new.address) or "no address"
         yield Difference("address-changed", old.label, f"moved from {before} to {now}", new.place, UNDECIDED)
+    if "port" in new.names and "port" in old.names:
+        yield from reference_differences(old, new)
     if "port" in new.names and "port" not in old.names:
         yield Difference("port-added", new.label, f"now has {new.title}", new.place, regenerates=True)
     renamed = [
@@ -81,6 +89,17 @@ def _operation_differences(match: CallMatch, port_type: str) -> Iterator[Differe
         elif now and not before:
             mismatch = REFUSED if role == "request" else UNDECIDED
             yield change("exchange-changed", predicate=f"now has a {role}", narrowing=mismatch)
+        elif before and now and now.is_unbound and not before.is_unbound:
+            predicate = f"no longer has a {role} in its binding"
+            yield change("exchange-changed", predicate=predicate, place=new.bound_place, narrowing=REFUSED)
+    if old.request and old.response and new.request and new.response and old.pattern != new.pattern:
+        if new.pattern.startswith("out") != old.pattern.startswith("out"):
+            starter = "service" if new.pattern.startswith("out") else "client"
+            predicate = f"is reversed: the {starter} now sends the first message"
+        else:
+            predicate = f"had the exchange pattern {old.pattern}, and now has {new.pattern}"
+        is_now_answered = (old.pattern, new.pattern) == ("in-opt-out", "in-out")
+        yield change("exchange-changed", predicate=predicate, narrowing=None if is_now_answered else REFUSED)
 
 
 def _binding_differences(match: CallMatch, moves: Moves, port_type: str) -> Iterator[Difference]:
@@ -93,28 +112,84 @@ def _binding_differences(match: CallMatch, moves: Moves, port_type: str) -> Iter
     if old.style != new.style:
         mismatch = None if old.signature == new.signature else REFUSED
         yield change("style-changed", f"had the {old.style} style, and now has {new.style}", mismatch)
-    for _, before, now in _exchange(old, new):
-        if before and now and before.encoded != now.encoded:
-            yield change("use-changed", f"was {_USES[before.encoded]}, and is now {_USES[now.encoded]}")
+    yield from (change("use-changed", predicate) for predicate in _use_changes(old, new))
     for name, was, action in _actions(match):
         if action not in (was, _moved_action(was, moves)):
             yield change("action-changed", f"had the {name} '{was}', and now has '{action}'")
     if match.old.endpoint.protocol == match.new.endpoint.protocol:
-        for name in sorted(old.settings.keys() | new.settings.keys()):
-            if old.settings.get(name) != new.settings.get(name):
-                yield change("binding-changed", _setting_change(name, old.settings, new.settings))
+        yield from (change("binding-changed", predicate) for predicate in _setting_changes(old, new))
     for name, code in old.fault_codes.items():
         # A fault that is gone is reported as such, and one that could have any code promised none.
         if code and (now_code := new.fault_codes.get(name, code)) != code:
             yield change("binding-changed", f"had the {name} {code}, and now has {now_code or 'any'}")
 
 
-def _setting_change(name: str, old: Mapping[str, str], new: Mapping[str, str]) -> str:
-    if name not in old:
-        return f"now has the {name} {new[name]}"
-    if name not in new:
-        return f"no longer has the {name} {old[name]}"
-    return f"had the {name} {old[name]}, and now has {new[name]}"
+def _use_changes(old: WireCall, new: WireCall) -> Iterator[str]:
+    """A header or a fault that changes together with a body is part of that change."""
+    messages = [
+        (before, now) for _, before, now in _exchange(old, new) if before and now and not now.is_unbound
+    ]
+    of_bodies = [(before.encoded, now.encoded) for before, now in messages]
+    yield from (f"was {_USES[was]}, and is now {_USES[now]}" for was, now in of_bodies if was != now)
+    others: list[tuple[str, bool | None, bool | None]] = [
+        (f"header {name}", encoded, now.encoded_headers.get(name))
+        for before, now in messages
+        for name, encoded in before.encoded_headers.items()
+    ]
+    others += [
+        (f"fault {before.name}", before.encoded, now.encoded) for before, now in paired_faults(old, new)
+    ]
+    for what, was, now in others:
+        if was is not None and now is not None and was != now and (was, now) not in of_bodies:
+            yield f"had the {what} {_USES[was]}, and now has it {_USES[now]}"
+
+
+def _setting_changes(old: WireCall, new: WireCall) -> Iterator[str]:
+    # An operation that is marked as safe has another method, though neither side states one.
+    implied = old.defaults.keys() & new.defaults.keys() & {"method"}
+    for name in sorted(old.settings.keys() | new.settings.keys() | implied):
+        stated = old.settings.get(name), new.settings.get(name)
+        before, now = (call.settings.get(name, call.defaults.get(name)) for call in (old, new))
+        if _plain_setting(name, before) != _plain_setting(name, now):
+            yield _setting_change(name, *(stated if stated != (None, None) else (before, now)))
+
+
+def _plain_setting(name: str, value: str | None) -> str | None:
+    if value and name == "mep":
+        return value.rstrip("/")
+    return _SAME_VALUES.get(value, value) if value and name in ("cookies", "ignoreUncited") else value
+
+
+def _setting_change(name: str, old: str | None, new: str | None) -> str:
+    if old is None:
+        return f"now has the {name} {new}"
+    if new is None:
+        return f"no longer has the {name} {old}"
+    return f"had the {name} {old}, and now has {new}"
+
+
+def _encoding_differences(match: CallMatch, port_type: str) -> Iterator[tuple[Direction, Difference]]:
+    place = match.new.call.bound_place
+    for role, before, now in _exchange(match.old.call, match.new.call):
+        if not (before and now) or now.is_unbound:
+            continue
+        if (before.encoding, before.media_types) == (now.encoding, now.media_types):
+            continue
+        stated = (", ".join(sorted(message.encoding)) or None for message in (before, now))
+        predicate = _setting_change(f"{role}'s encoding", *stated)
+        whole = Difference("binding-changed", port_type, predicate, place, REFUSED, regenerates=True)
+        if _framing(before) != _framing(now):
+            yield None, whole
+            continue
+        for difference in media_type_differences(before, now, port_type, place):
+            yield "request" if role == "request" else "response", difference._replace(replaces=(whole,))
+
+
+def _framing(message: WireMessage) -> frozenset[str]:
+    """Its encoding, apart from the media types."""
+    return message.encoding.difference(*message.media_types.values()) | (
+        {"content"} if message.media_types else set()
+    )
 
 
 def _exchange(old: WireCall, new: WireCall) -> list[tuple[str, WireMessage | None, WireMessage | None]]:
@@ -128,10 +203,12 @@ def _actions(match: CallMatch) -> Iterator[tuple[str, str, str]]:
         for role, before, now in _exchange(old, new):
             if before and now and (before.action, now.action) != (old.soap_action, new.soap_action):
                 yield f"{role} action", before.action, now.action
+        for old_fault, new_fault in paired_faults(old, new):
+            yield "fault action", old_fault.action, new_fault.action
 
 
 def _uses_addressing(endpoint: Endpoint, call: WireCall) -> bool:
-    names = (assertion.name for alternative in endpoint.policy for assertion in alternative)
+    names = (assertion.name for alternative in endpoint.policy | call.policy for assertion in alternative)
     return call.uses_addressing or any(name in ("Addressing", "UsingAddressing") for name in names)
 
 
@@ -141,58 +218,3 @@ def _moved_action(action: str, moves: Moves) -> str:
         if action.startswith(before.rstrip("/")):
             return moves[before].rstrip("/") + action.removeprefix(before.rstrip("/"))
     return action
-
-
-def _policy_differences(match: CallMatch) -> Iterator[Difference]:
-    old, new = match
-    if (old.endpoint.policy, old.call.policy) == (new.endpoint.policy, new.call.policy):
-        return
-    before = merged((old.endpoint.policy, old.call.policy))
-    now = merged((new.endpoint.policy, new.call.policy))
-    if before != now:
-        predicate, mismatch, details = _policy_change(before, now)
-        place = new.call.bound_place if old.endpoint.policy == new.endpoint.policy else new.endpoint.place
-        yield Difference("policy-changed", old.endpoint.label, predicate, place, mismatch, details=details)
-
-
-@lru_cache(maxsize=64)
-def _policy_change(old: Policy, new: Policy) -> tuple[str, Mismatch | None, tuple[str, ...]]:
-    """Each alternative that an old client may have chosen must still be there."""
-    if old <= new:
-        endpoint_call = frozenset().union(*new) - frozenset().union(*old)
-        names = sorted({assertion.name for assertion in endpoint_call}) or [
-            "another combination of assertions"
-        ]
-        return f"has a policy that now also allows {listed(names)}", None, ()
-    if not new:
-        return "has a policy that no client can meet", REFUSED, ()
-    # For each lost alternative, the nearest new one. The worst of those pairs is reported.
-    candidates = sorted(new, key=sorted)
-    nearest = [
-        (lost, min(candidates, key=lambda now: (len(now - lost), len(lost - now))))
-        for lost in sorted(old - new, key=sorted)[:_MOST_ALTERNATIVES_SEARCHED]
-    ]
-    lost, now = max(nearest, key=lambda pair: len(pair[1] - pair[0]))
-    details = tuple(sorted(assertion.content for assertion in lost ^ now))
-    dropped, required = (
-        {assertion.name for assertion in assertions} for assertions in (lost - now, now - lost)
-    )
-    if any(name.startswith(UNREAD) for name in dropped | required):
-        return "has a changed policy that wsap cannot read", UNDECIDED, details
-    if required:
-        names = sorted({_requirement(assertion, lost - now) for assertion in now - lost})
-        return f"has a policy that now requires {listed(names)}", REFUSED, details
-    return f"has a policy that no longer offers {listed(sorted(dropped))}", UNDECIDED, details
-
-
-def _requirement(assertion: Assertion, dropped: frozenset[Assertion]) -> str:
-    """Its name and, if it takes the place of a namesake, how the two differ."""
-    same_named = [other for other in dropped if other.name == assertion.name]
-    if not same_named:
-        return assertion.name
-    before = {term for other in same_named for term in other.terms}
-    if gained := [term for term in assertion.terms if term not in before]:
-        return f"{assertion.name} with {listed(gained)}"
-    if lost := sorted(before.difference(assertion.terms)):
-        return f"{assertion.name} without {listed(lost)}"
-    return f"another {assertion.name}"

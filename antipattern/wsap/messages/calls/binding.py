@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from wsap.messages.calls.policies import NO_POLICY, Policies, Policy, merged
-from wsap.messages.calls.wire import WireCall, WireMessage
+from wsap.messages.calls.wire import WireCall, WireFault, WireMessage
 from wsap.messages.names import parsed
 from wsap.messages.shapes.model import label_of
 from wsap_metrics.contract import namespaces as ns
@@ -38,6 +38,22 @@ _FAULT_CODES = {
     f"{{{ns.WSDL20_HTTP}}}code": "HTTP status",
 }
 
+_MIME_CONTENT = f"{{{ns.MIME_BINDING}}}content"
+_SAFE = "{http://www.w3.org/ns/wsdl-extensions}safe"
+_XML = "application/xml"
+# By WSDL 2.0's Adjuncts. Those of `method` and `inputSerialization` depend on the operation.
+_WSDL20_DEFAULTS = {
+    "mep": "http://www.w3.org/2003/05/soap/mep/request-response/",
+    "version": "1.1",
+    "location": "",
+    "outputSerialization": _XML,
+    "faultSerialization": _XML,
+    "queryParameterSeparator": "&",
+    "contentEncoding": "",
+    "ignoreUncited": "false",
+    "cookies": "false",
+}
+
 
 class CallBuilder:
     """With no binding, an operation is taken to be sent in the document style."""
@@ -64,8 +80,9 @@ class CallBuilder:
             self._settings["transport"] = _transport((binding.transport or "").strip())
 
     def call(self, operation: Operation, bound: BoundOperation | None) -> WireCall:
-        uses = [use for use in (operation.input, operation.output) if use]
+        uses = [use for use in (operation.input, operation.output, *operation.faults) if use]
         parts = self._contract.parts_of(operation.input)
+        settings = self._settings | (self._settings_of(bound.place) if bound else {})
         return WireCall(
             name=operation.name,
             parameters=" ".join(
@@ -76,10 +93,13 @@ class CallBuilder:
             request=operation.input and self._message(operation, operation.input, bound, "input"),
             response=operation.output and self._message(operation, operation.output, bound, "output"),
             faults=self._faults(operation, bound),
+            declared_faults=tuple(self._declared_faults(operation, bound)),
+            pattern=_pattern(operation),
             style=bound.style if bound else "document",
             soap_action=bound.action.strip() if bound else "",
             uses_addressing=any(_stated_action(use) for use in uses),
-            settings=self._settings | (self._bound_settings(bound) if bound else {}),
+            settings=settings,
+            defaults=self._defaults(operation, settings),
             policy=self._policy(operation, bound),
             fault_codes=self._fault_codes(operation),
         )
@@ -114,7 +134,30 @@ class CallBuilder:
             encoded=body is not None and body.use == "encoded",
             action=_stated_action(use) or self._implied_action(operation, use, bound, role),
             undefined=self._undefined(needed),
+            encoded_headers={
+                element.name.local: header.use == "encoded"
+                for header in soap
+                if header.kind != "body"
+                for element in self._header_elements([header])
+            },
+            media_types=self._media_types(sent) if sent and sent.mime_parts else {},
+            encoding=self._encoding(sent) if sent else frozenset(),
+            is_unbound=bool(bound and not sent and self._contract.version == "1.1"),
         )
+
+    def _declared_faults(self, operation: Operation, bound: BoundOperation | None) -> Iterator[WireFault]:
+        uses = {fault.name: use.use for fault in (bound.faults if bound else ()) for use in fault.soap}
+        if self._contract.version == "2.0":
+            start = [operation.name + ("Response" if operation.input and operation.output else "")]
+        else:
+            start = [operation.name, "Fault"]
+        for fault in operation.faults:
+            yield WireFault(
+                fault.name,
+                tuple(_element(part).name for part in self._contract.parts_of(fault)),
+                _stated_action(fault) or self._default_action(*start, fault.name),
+                uses[fault.name] == "encoded" if fault.name in uses else None,
+            )
 
     def _faults(self, operation: Operation, bound: BoundOperation | None) -> WireMessage:
         messages = (bound.input, bound.output, *bound.faults) if bound else ()
@@ -163,18 +206,23 @@ class CallBuilder:
         """The action of a message that states none, by section 4.4 of WS-Addressing Metadata."""
         if role == "input" and bound and bound.action.strip():
             return bound.action.strip()
-        namespace, port_type = self._port_type.name if self._port_type else ("", "")
         suffix = "Request" if role == "input" else "Response"
         name = use.name or operation.name + (suffix if operation.input and operation.output else "")
-        delimiter = ":" if namespace.startswith("urn:") else "/"
-        return delimiter.join((namespace.removesuffix("/"), port_type, name))
+        return self._default_action(name)
 
-    def _bound_settings(self, bound: BoundOperation) -> dict[str, str]:
-        settings = self._settings_of(bound.place)
-        for role, message in (("request", bound.input), ("reply", bound.output)):
-            if message and (encoding := self._encoding(message)):
-                settings[f"{role}'s encoding"] = encoding
-        return settings
+    def _default_action(self, *names: str) -> str:
+        namespace, port_type = self._port_type.name if self._port_type else ("", "")
+        delimiter = ":" if namespace.startswith("urn:") else "/"
+        return delimiter.join((namespace.removesuffix("/"), port_type, *names))
+
+    def _defaults(self, operation: Operation, settings: dict[str, str]) -> dict[str, str]:
+        if self._contract.version != "2.0":
+            return _WSDL20_DEFAULTS
+        is_safe = self._is_http and operation.place.node.get(_SAFE, "").strip() in ("true", "1")
+        method = "GET" if is_safe else "POST"
+        is_in_url = settings.get("method", method) in ("GET", "DELETE")
+        serialization = "application/x-www-form-urlencoded" if is_in_url else _XML
+        return _WSDL20_DEFAULTS | {"method": method, "inputSerialization": serialization}
 
     def _settings_of(self, place: Place) -> dict[str, str]:
         """The HTTP method, location and the like. An operation's own replace its binding's defaults."""
@@ -186,14 +234,22 @@ class CallBuilder:
             return {}
         return {parsed(name).local.removesuffix("Default"): value.strip() for name, value in stated}
 
-    def _encoding(self, message: BoundMessage) -> str:
+    def _encoding(self, message: BoundMessage) -> frozenset[str]:
         words = {
             use.place.node.get("encodingStyle", "").strip() for use in message.soap if use.use == "encoded"
         }
         if self._is_http or message.mime_parts:
             nodes = message.place.node.iterdescendants(*_HTTP_AND_MIME)
             words |= {node.get("type") or parsed(node.tag).local for node in nodes} - {"part"}
-        return ", ".join(sorted(words - {"", ns.SOAP_ENCODING}))
+        return frozenset(words - {"", ns.SOAP_ENCODING})
+
+    def _media_types(self, message: BoundMessage) -> dict[str, frozenset[str]]:
+        types: dict[str, frozenset[str]] = {}
+        for node in message.place.node.iter(_MIME_CONTENT):
+            is_whole_body = self._is_http and node.getparent() is message.place.node
+            part = "" if is_whole_body else node.get("part", "").strip()
+            types[part] = types.get(part, frozenset()) | {node.get("type") or "*/*"}
+        return types
 
     def _policy(self, operation: Operation, bound: BoundOperation | None) -> Policy:
         if not (self._policies and self._policies.are_used and bound):
@@ -214,6 +270,12 @@ class CallBuilder:
             item.place for item in (*uses, *bound) if item
         ]
         return list(dict.fromkeys(places))
+
+
+def _pattern(operation: Operation) -> str:
+    if stated := operation.place.node.get("pattern", "").strip():
+        return stated.rpartition("/")[2]
+    return "out-in" if operation.output_first else "in-out"
 
 
 def _headers_in(message: Place) -> Iterator[Element]:

@@ -50,9 +50,8 @@ def _bound_endpoints(
     for service, port in ports:
         own_names = names | {"service": service.name, "port": service.name._replace(local=port.name)}
         policy = policies.of_endpoint([*places, service.place, port.place])
-        yield Endpoint(
-            port_type, port.place, calls, binding.protocol, port.address.strip(), own_names, policy
-        )
+        address, parameters = port.address.strip(), policies.reference_parameters(port.place)
+        yield Endpoint(port_type, port.place, calls, binding.protocol, address, own_names, policy, parameters)
 
 
 def _port_type(contract: Contract, binding: Binding, services: list[Service]) -> PortType | None:

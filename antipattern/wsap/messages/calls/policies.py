@@ -3,6 +3,7 @@
 An extension of WSDL that clients must understand counts as an assertion too.
 """
 
+import re
 from collections.abc import Iterable
 from hashlib import blake2b
 from itertools import product
@@ -30,6 +31,10 @@ _OPERATORS: dict[object, str] = {
 _POLICY_TAGS = [f"{{{namespace}}}Policy" for namespace in _POLICY_NAMESPACES]
 _ATTACHMENT_TAGS = [f"{{{namespace}}}PolicyAttachment" for namespace in _POLICY_NAMESPACES]
 _USING_ADDRESSING = "{*}UsingAddressing"
+_ADDRESSING_1_0 = re.compile(r"http://www\.w3\.org/.*/addressing/(wsdl|metadata)")
+_REPLY_ADDRESSES = ("AnonymousResponses", "NonAnonymousResponses")
+# What the values of an operation's `wsaw:Anonymous` leave of them.
+_ANONYMOUS = {"required": _REPLY_ADDRESSES[:1], "prohibited": _REPLY_ADDRESSES[1:]}
 _SOAP_MODULE = f"{{{ns.WSDL20_SOAP}}}module"
 _AUTHENTICATION = f"{{{ns.WSDL20_HTTP}}}authenticationScheme"
 _REQUIRED = (f"{{{ns.WSDL11}}}required", f"{{{ns.WSDL20}}}required")
@@ -52,6 +57,8 @@ class Assertion(NamedTuple):
     content: str
     # For a report: the names and values within it, such as "RequireClientCertificate=true".
     terms: tuple[str, ...] = ()
+    # For an assertion of WS-Addressing 1.0, the kinds of reply address that it allows.
+    reply_addresses: tuple[str, ...] = ()
 
 
 Policy = frozenset[frozenset[Assertion]]
@@ -69,6 +76,21 @@ def merged(policies: Iterable[Policy]) -> Policy:
         if policy != NO_POLICY:
             result = frozenset(first | second for first, second in product(result, policy))
     return result
+
+
+def with_plain_addressing(policy: Policy) -> Policy:
+    """WS-Addressing in one spelling: an alternative for each kind of reply address that a client may give."""
+    alternatives = set()
+    for alternative in policy:
+        addressing = {assertion for assertion in alternative if assertion.reply_addresses}
+        others = alternative - addressing
+        if all(assertion.name == "Anonymous" for assertion in addressing):
+            alternatives.add(others)
+            continue
+        for kind in _REPLY_ADDRESSES:
+            if all(kind in assertion.reply_addresses for assertion in addressing):
+                alternatives.add(others | {Assertion("Addressing", kind, (kind,))})
+    return frozenset(alternatives)
 
 
 def _requiring(assertion: Assertion) -> Policy:
@@ -102,8 +124,19 @@ class Policies:
             return NO_POLICY
         policy = merged(policy for place in places for policy in self._attachments(place.node))
         return frozenset(
-            frozenset(Assertion(name + scope, content + scope, terms) for name, content, terms in alternative)
+            frozenset(one._replace(name=one.name + scope, content=one.content + scope) for one in alternative)
             for alternative in policy
+        )
+
+    def reference_parameters(self, port: Place) -> frozenset[Assertion]:
+        """Each is compared as an assertion is. The 2004 draft of WS-Addressing also has properties."""
+        nodes = (
+            node
+            for name in ("ReferenceParameters", "ReferenceProperties")
+            for node in port.node.iterfind(f"{{*}}EndpointReference/{{*}}{name}/*")
+        )
+        return frozenset(
+            assertion for node in nodes for choice in self._assertion(node) for assertion in choice
         )
 
     def _attachments(self, subject: etree._Element) -> Iterable[Policy]:
@@ -121,8 +154,11 @@ class Policies:
         for node in subject.iterchildren(etree.Element):
             namespace, name = parsed(node.tag)
             if name == "UsingAddressing":
-                policy = _requiring(Assertion(name, str(node.tag)))
+                policy = _requiring(Assertion(name, str(node.tag), (), _reply_addresses(node, set())))
                 yield policy if _is_required(node) else policy | NO_POLICY
+            elif name == "Anonymous" and _ADDRESSING_1_0.fullmatch(namespace):
+                if kinds := _ANONYMOUS.get((node.text or "").strip()):
+                    yield _requiring(Assertion(name, kinds[0], (), kinds))
             elif node.tag == _SOAP_MODULE and node.get("required", "").strip() in _TRUE:
                 module = f"SOAP module {node.get('ref', '').strip()}"
                 yield _requiring(Assertion(module, module))
@@ -180,7 +216,17 @@ def _assertion_of(node: etree._Element, parameters: list[Policy], nested: frozen
     terms = {text, *(f"{parsed(name).local}={value}" for name, value in attributes)}
     terms.update(term for assertion in inner for term in (assertion.name, *assertion.terms))
     digest = blake2b(repr(content).encode(), digest_size=16).hexdigest()
-    return Assertion(parsed(node.tag).local, digest, tuple(sorted(terms - {""})))
+    return Assertion(
+        parsed(node.tag).local, digest, tuple(sorted(terms - {""})), _reply_addresses(node, terms)
+    )
+
+
+def _reply_addresses(node: etree._Element, terms: set[str]) -> tuple[str, ...]:
+    namespace, name = parsed(node.tag)
+    is_addressing = name in ("Addressing", "UsingAddressing") and _ADDRESSING_1_0.fullmatch(namespace)
+    if not (is_addressing and terms <= {"", *_REPLY_ADDRESSES}):
+        return ()
+    return tuple(kind for kind in _REPLY_ADDRESSES if kind in terms) or _REPLY_ADDRESSES
 
 
 def _contents(alternatives: Iterable[frozenset[Assertion]]) -> list[list[str]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from wsap.messages.calls.policies import NO_POLICY, Policy
+from wsap.messages.calls.policies import NO_POLICY, Assertion, Policy
 from wsap_metrics.contract.schema import Element, QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import PortType
@@ -27,6 +27,23 @@ class WireMessage(NamedTuple):
     action: str = ""
     # The names of the WSDL messages that it needs and the contract does not define.
     undefined: frozenset[QName] = frozenset()
+    # Whether each header is encoded, by its element's local name.
+    encoded_headers: Mapping[str, bool] = {}
+    # The media types that each attachment may have, by its part. In plain HTTP, "" is the whole body.
+    media_types: Mapping[str, frozenset[str]] = {}
+    # Its encoding styles, its MIME and HTTP elements, and their media types.
+    encoding: frozenset[str] = frozenset()
+    # Whether a WSDL 1.1 binding has the operation, and leaves this message out.
+    is_unbound: bool = False
+
+
+class WireFault(NamedTuple):
+    name: str
+    # The elements of its detail.
+    elements: tuple[QName, ...]
+    action: str
+    # None if the binding does not say.
+    encoded: bool | None
 
 
 class WireCall(NamedTuple):
@@ -40,12 +57,18 @@ class WireCall(NamedTuple):
     bound_place: Place
     request: WireMessage | None
     response: WireMessage | None
+    # The details and headers of all its faults together, and then each fault by itself.
     faults: WireMessage
+    declared_faults: tuple[WireFault, ...]
+    # The order of its messages, by the names of WSDL 2.0, such as "in-out".
+    pattern: str
     style: str
     soap_action: str
     uses_addressing: bool
     # What else the binding fixes, such as an HTTP method, by what a report calls it.
     settings: Mapping[str, str]
+    # What holds where `settings` is silent.
+    defaults: Mapping[str, str]
     policy: Policy
     # What a WSDL 2.0 binding fixes for each fault, such as "SOAP code of the fault Late". Empty for any code.
     fault_codes: Mapping[str, str]
@@ -70,6 +93,8 @@ class Endpoint:
     # What generated code is named after: the "service", "port", "binding" and "port type".
     names: dict[str, QName] = field(default_factory=dict)
     policy: Policy = NO_POLICY
+    # What its endpoint reference tells clients to send as headers.
+    reference_parameters: frozenset[Assertion] = frozenset()
 
     @cached_property
     def title(self) -> str:
