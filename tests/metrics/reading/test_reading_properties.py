@@ -44,11 +44,21 @@ def test_prefixes(signatures, prefixes):
 @seeded
 @given(services, st.randoms(use_true_random=False))
 def test_order_of_declarations(signatures, random):
-    components, items = declarations(random.sample(signatures, len(signatures)))
+    components, items = declarations(signatures)
     random.shuffle(components)
     items.append(types("".join(components)))
     random.shuffle(items)
     assert outcome({"s.wsdl": definitions("".join(items))}) == outcome({"s.wsdl": service(signatures)})
+
+
+@seeded
+@given(services, st.randoms(use_true_random=False))
+def test_order_of_operations_bears_only_on_the_proposed_parts(signatures, random):
+    def without_groups(ordered):
+        features, verdicts, findings = outcome({"s.wsdl": service(ordered)})
+        return features, verdicts, [finding[:2] for finding in findings]
+
+    assert without_groups(random.sample(signatures, len(signatures))) == without_groups(signatures)
 
 
 @seeded
