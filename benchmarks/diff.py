@@ -7,6 +7,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from diff_growth import GROWING, NEW_TYPE, OLD_TYPE
 from estates import contract, deep_estate, write
 from timing import EXAMPLES, WSAP, data_folder, in_turns, scan
 
@@ -88,6 +89,23 @@ def print_times(wild, scratch):
         )
 
 
+def print_growth(scratch):
+    """Start-up is taken off both times, so that it cannot hide how the rest grows."""
+
+    def folders(files_of, size):
+        old = files_of(size)
+        new = {name: text.replace(OLD_TYPE, NEW_TYPE) for name, text in old.items()}
+        folder = scratch / f"{files_of.__name__}{size}"
+        return write(folder / "old", old), write(folder / "new", new)
+
+    print(f"{'':38}{'a tenth':>19}{'all':>19}  growth")
+    for files_of, size in GROWING.items():
+        commands = (diff(*folders(files_of, count)) for count in (2, size // 10, size))
+        least, tenth, whole = in_turns(*commands, rounds=ROUNDS)
+        growth = (whole.seconds - least.seconds) / (tenth.seconds - least.seconds)
+        print(f"{f'{size:,} {files_of.__name__}':38} {tenth} {whole}  {growth:.1f}", flush=True)
+
+
 def print_hook_times(scratch):
     repository = deep_estate(scratch / "repository", 1000)
     identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.org")
@@ -115,5 +133,6 @@ def print_witnesses(wild):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         print_times(data_folder() / "wild", Path(temporary))
+        print_growth(Path(temporary))
         print_hook_times(Path(temporary))
     print_witnesses(data_folder() / "wild")

@@ -15,6 +15,7 @@ from wsap.compatibility.folding import fold
 from wsap.compatibility.messages.names import move_label, namespace_change, namespace_moves
 from wsap.compatibility.schemas.matching import RootMatching
 from wsap.compatibility.schemas.pairing import paired_schemas
+from wsap.compatibility.schemas.shared import SharedImports
 from wsap.config.diff import DiffSettings
 from wsap.messages.shapes.resolver import ShapeResolver, SharedShapes
 from wsap.support.collector import collector_paused
@@ -115,6 +116,7 @@ def _observations(
     for match in calls.matches:
         matches.setdefault((match.old.surface, match.new.surface), []).append(match)
     shared: SharedShapes = {}
+    imports = SharedImports()
     with_predecessor = set(successors.values())
     for before, siblings in _grouped_by_schemas(matches | roots.matches):
         pairs = [(before, now) for now in siblings]
@@ -125,6 +127,7 @@ def _observations(
             [match for pair in pairs for match in roots.matches.get(pair, ())],
             _directions(context.settings(siblings[0].contract.path)),
             shared,
+            imports,
         )
         defects = []
         for now in siblings:
@@ -171,16 +174,22 @@ def _compare_messages(
     roots: list[RootMatch],
     directions: tuple[Direction, ...],
     shared: SharedShapes,
+    imports: SharedImports,
 ) -> list[Observation]:
     """`directions` are those in which the `roots` are sent."""
     old, new = before.contract, siblings[0].contract
     moves = namespace_moves(old, new)
     new_resolver = ShapeResolver([surface.contract for surface in siblings], shared)
-    payloads = PayloadComparison(ShapeResolver([old], shared), new_resolver, moves)
+    old_resolver = ShapeResolver([old], shared)
+    payloads = PayloadComparison(old_resolver, new_resolver, moves)
+    in_imports: list[Observation] = []
+    if old.is_schema:
+        in_imports, roots, named_types = imports.compare(old_resolver, new_resolver, moves, roots, directions)
+        payloads.named_types.update(named_types)
     for match in matches:
         payloads.add(match)
     payloads.add_declarations(roots, directions, are_sent=old.is_schema)
-    observed = list(payloads.observations())
+    observed = [*payloads.observations(), *in_imports]
     broken = {observation.difference.subject for observation in observed if observation.level == "breaking"}
     reported_moves = {gone: target for gone, target in moves.items() if move_label(gone, target) in broken}
     observed += (

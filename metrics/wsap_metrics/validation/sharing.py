@@ -1,5 +1,7 @@
 """When what was found in a schema for one contract holds for another."""
 
+from functools import cached_property
+
 from wsap_metrics.contract.schema import Schema, SchemaDocument
 from wsap_metrics.contract.source import Source
 from wsap_metrics.reading.locations import file_name
@@ -7,6 +9,8 @@ from wsap_metrics.validation.problems import Problem
 
 # A schema is seldom used with more versions of its imports than this, unless one of those is being edited.
 _MOST_VERSIONS = 16
+# A schema that needs more files is taken to need them all, or a chain of imports would be walked for each link.
+_MOST_FILES_TRACED = 100
 
 
 class Dependencies:
@@ -39,12 +43,31 @@ class Dependencies:
 
     def of(self, document: SchemaDocument) -> frozenset[Source] | None:
         """None if it depends on a WSDL's own schemas, which no other contract has."""
+        if document.place.source in self._tied_to_wsdl:
+            return None
         reached = [document.place.source]
         seen = set(reached)
         for source in reached:
             reached += self._direct[source] - seen
             seen |= self._direct[source]
-        return frozenset(seen) if seen.isdisjoint(self._inline) else None
+            if len(seen) > _MOST_FILES_TRACED:
+                return self._all_files
+        return frozenset(seen)
+
+    @cached_property
+    def _all_files(self) -> frozenset[Source]:
+        return frozenset(self._direct.keys() - self._tied_to_wsdl)
+
+    @cached_property
+    def _tied_to_wsdl(self) -> set[Source]:
+        users: dict[Source, list[Source]] = {}
+        for source, used in self._direct.items():
+            for other in used:
+                users.setdefault(other, []).append(source)
+        tied = list(self._inline)
+        for source in tied:
+            tied += users.pop(source, ())
+        return set(tied)
 
 
 class SharedProblems:

@@ -23,10 +23,7 @@ def changes_in(case):
     return report.changes
 
 
-ABOUT_CALLS = ("fault", "attachment", "header", "binding", "reference", "addressing", "default-written")
-
-
-@pytest.mark.parametrize("case", [case for case in WORST_LEVELS if not case.startswith(ABOUT_CALLS)])
+@pytest.mark.parametrize("case", WORST_LEVELS)
 def test_each_case_has_its_worst_level(case):
     levels = [change.level for change in changes_in(case)]
     assert [*levels, "none"][0] in WORST_LEVELS[case]

@@ -1,6 +1,6 @@
 """Differences in the elements that one old and one new contract send."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import partial
 from typing import NamedTuple
 
@@ -21,14 +21,14 @@ from wsap.compatibility.folding import REPORTED_ONCE
 from wsap.compatibility.messages.graph import GraphNode, Step, TypeGraph
 from wsap.compatibility.messages.names import move_label
 from wsap.compatibility.messages.reach import Reachability
-from wsap.compatibility.witnesses import Side, witness
+from wsap.compatibility.witnesses import Side, Witnesses
 from wsap.messages.calls.binding import HTTP_HEADER
 from wsap.messages.calls.wire import WireMessage
 from wsap.messages.names import Moves
 from wsap.messages.shapes.fields import element_field
 from wsap.messages.shapes.model import Field
 from wsap.messages.shapes.resolver import ShapeResolver
-from wsap_metrics.contract.schema import Element
+from wsap_metrics.contract.schema import Element, QName
 
 _DIRECTIONS: tuple[Direction, ...] = ("request", "response", "fault")
 _STEPS_SHOWN_FIRST, _STEPS_SHOWN_LAST = 2, 9
@@ -72,6 +72,11 @@ class PayloadComparison:
         self._unsent: dict[GraphNode, _PayloadRoot] = {}
         self._unsent_directions: Sequence[Direction] = ()
         self._observations: list[Observation] = []
+        self._witnesses = Witnesses()
+
+    @property
+    def named_types(self) -> set[QName | None]:
+        return self._graphs[False].named_types
 
     def add(self, match: CallMatch) -> None:
         old, new = match.old.call, match.new.call
@@ -103,6 +108,14 @@ class PayloadComparison:
                 roots[node] = root
         if not are_sent:
             self._unsent_directions = directions
+
+    def open_roots(self, direction: Direction, extended: Set[QName]) -> set[QName]:
+        """The declarations that may hold any content, or a value of one of the `extended` types."""
+        graph, roots = self._graphs[False], self._roots[direction]
+        graph.expand()
+        reach = Reachability(list(roots))
+        ends = (node for node in reach.nodes if node.is_open or not extended.isdisjoint(node.type_names))
+        return {roots[root].old.element.name for node in ends for root in reach.roots_of(node)}
 
     def observations(self) -> Iterator[Observation]:
         yield from self._observations
@@ -207,7 +220,7 @@ class PayloadComparison:
         old = Side(self._old, root.old.element, [step.old for step in steps], moves)
         new = Side(self._new, root.new.element, [step.new for step in steps], back)
         sender, receiver = (old, new) if direction == "request" else (new, old)
-        return partial(witness, sender, receiver, mismatch.example)
+        return partial(self._witnesses.build, sender, receiver, mismatch.example)
 
 
 def _as_undecided(difference: Difference, condition: str) -> Difference:

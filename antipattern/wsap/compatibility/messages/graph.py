@@ -14,6 +14,7 @@ from wsap.compatibility.messages import declarations, wildcards
 from wsap.compatibility.messages.attributes import attribute_differences
 from wsap.compatibility.messages.children import ChildrenComparison
 from wsap.compatibility.messages.constants import value_differences
+from wsap.compatibility.messages.extensions import same_additions
 from wsap.compatibility.messages.names import paired_names, type_move
 from wsap.compatibility.messages.renames import with_renames
 from wsap.compatibility.messages.subtypes import SubtypeComparison, subtype_removal
@@ -44,6 +45,10 @@ class GraphNode:
     edges: list[tuple[Step | None, "GraphNode"]] = field(default_factory=list)
     # Whether only anyType or an open wildcard leads here, so that it may never be sent at all.
     is_speculative: bool = False
+    # Whether anyType or a wildcard lets it hold whatever else the contract declares.
+    is_open: bool = False
+    # The names of its old and its new type, if it is an element.
+    type_names: tuple[QName | None, ...] = ()
 
 
 _Fill = Callable[[GraphNode], None]
@@ -62,7 +67,7 @@ class TypeGraph:
         self._open_ends: deque[tuple[GraphNode, _Fill]] = deque()
         self._speculating = False
         # The old types that messages use by name.
-        self._named_types: set[QName | None] = set()
+        self.named_types: set[QName | None] = set()
 
     @cached_property
     def _unread(self) -> set[str]:
@@ -117,8 +122,9 @@ class TypeGraph:
             parent.edges.append((Step(old, new), node))
 
     def _link_types(self, node: GraphNode, old: Shape, new: Shape, owner: Owner) -> None:
+        node.type_names, node.is_open = (old.name, new.name), old.name == new.name == ANY_TYPE
         if not self._speculating:
-            self._named_types.add(old.name)
+            self.named_types.add(old.name)
         if declarations.content_kind(old) != declarations.content_kind(new):
             node.differences.append(declarations.content_kind_change(old, new, owner))
         if old.name == new.name == ANY_TYPE:
@@ -144,14 +150,28 @@ class TypeGraph:
             self._link_fields(node, old.attributes[old_name], new.attributes[new_name])
         if old.text is None and new.text is None:
             node.differences += declarations.mixed_differences(old, new, place)
-            children = ChildrenComparison(old, new, self._moves, place)
-            node.differences += children.differences()
-            for old_name, new_name in children.pairs.items():
-                for before, now in _rivals(old.declarations(old_name), new.declarations(new_name)):
-                    self._link_fields(node, before, now)
-            if old.any_elements or new.any_elements:
-                self._link_absorbed(node, old, new, children)
-                self._link_wildcards(node, old, new)
+            self._fill_children(old, new, place, node)
+        node.differences = with_renames(node.differences, old, new, (self._old, self._new))
+
+    def _fill_children(self, old: Shape, new: Shape, place: Place, node: GraphNode) -> None:
+        if old.base and new.base and (added := same_additions(old, new, self._moves)) is not None:
+            inherited = partial(self._fill_inherited, old.base, new.base, new.base.place or place)
+            self._link(node, ("children", old.base, new.base), inherited)
+            for before, now in added:
+                self._link_fields(node, before, now)
+            return
+        children = ChildrenComparison(old, new, self._moves, place)
+        node.differences += children.differences()
+        for old_name, new_name in children.pairs.items():
+            for before, now in _rivals(old.declarations(old_name), new.declarations(new_name)):
+                self._link_fields(node, before, now)
+        if old.any_elements or new.any_elements:
+            node.is_open = True
+            self._link_absorbed(node, old, new, children)
+            self._link_wildcards(node, old, new)
+
+    def _fill_inherited(self, old: Shape, new: Shape, place: Place, node: GraphNode) -> None:
+        self._fill_children(old, new, place, node)
         node.differences = with_renames(node.differences, old, new, (self._old, self._new))
 
     def _may_have_subtypes(self, old: Shape, new: Shape) -> bool:
@@ -172,7 +192,7 @@ class TypeGraph:
                 continue
             if moved(name, self._moves) in self._new.schema.types:
                 self._link_xsi_type(node, name, moved(name, self._moves))
-            elif not (definition.abstract or definition.superseded or name in self._named_types):
+            elif not (definition.abstract or definition.superseded or name in self.named_types):
                 node.differences.append(subtype_removal(name, self._new.place))
 
     def _link_xsi_type(self, parent: GraphNode, old_name: QName, new_name: QName) -> None:

@@ -1,6 +1,7 @@
 """Which operations reach each node of a graph, and by what shortest path."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from wsap.compatibility.messages.graph import GraphNode, Step
 
@@ -16,7 +17,6 @@ class Reachability:
                 if child not in self._parents:
                     self._parents[child] = (node, step)
                     self.nodes.append(child)
-        self._reached_from = self._spread() if any(node.differences for node in self.nodes) else {}
 
     def path(self, node: GraphNode) -> tuple[GraphNode, list[Step]]:
         """The nearest root, and the steps from it."""
@@ -34,7 +34,8 @@ class Reachability:
             yield self._roots[lowest.bit_length() - 1]
             bits ^= lowest
 
-    def _spread(self) -> dict[GraphNode, int]:
+    @cached_property
+    def _reached_from(self) -> dict[GraphNode, int]:
         """The roots that reach each node, as one bit a root. Only recursive types take more than one pass."""
         reached_from = dict.fromkeys(self.nodes, 0)
         reached_from.update((root, 1 << index) for index, root in enumerate(self._roots))

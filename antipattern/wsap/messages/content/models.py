@@ -91,6 +91,28 @@ class ContentModel:
     def wildcards(self) -> tuple[NameSet, ...]:
         return tuple(symbol for symbol in self.counts if isinstance(symbol, NameSet))
 
+    def items_with(self, names: Iterable[QName], *, or_required: bool) -> list["ContentModel"]:
+        """The items that may hold one of the names, in their order, found without a look at the others."""
+        positions = set(self._required_positions if or_required else ())
+        for name in names:
+            positions.update(self._positions.get(name, ()))
+            positions.update(
+                *(self._positions[wildcard] for wildcard in self.wildcards if wildcard.admits(name))
+            )
+        return [self.items[position] for position in sorted(positions)]
+
+    @cached_property
+    def _required_positions(self) -> list[int]:
+        return [position for position, item in enumerate(self.items) if not item.may_be_empty]
+
+    @cached_property
+    def _positions(self) -> dict[Symbol, list[int]]:
+        positions: dict[Symbol, list[int]] = {}
+        for position, item in enumerate(self.items):
+            for symbol in item.counts:
+                positions.setdefault(symbol, []).append(position)
+        return positions
+
     def mentions(self, name: QName) -> bool:
         return name in self.counts or any(wildcard.admits(name) for wildcard in self.wildcards)
 

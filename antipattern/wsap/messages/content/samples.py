@@ -47,9 +47,9 @@ class _Sampler:
 
     def _add_once(self, model: ContentModel) -> None:
         if model.kind == "choice":
-            self.add(min(model.items, key=self._cost))
+            self.add(min(model.items_with(self._wanted, or_required=False) or model.items, key=self._cost))
         elif model.symbol is None:
-            for item in model.items:
+            for item in model.items_with(self._wanted, or_required=True):
                 self.add(item)
         elif isinstance(model.symbol, NameSet):
             self._add_name(next(iter(self._wanted_in(model)), model.symbol.example()))

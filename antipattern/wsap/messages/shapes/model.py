@@ -1,7 +1,8 @@
 """Declarations and types as the wire sees them, with groups, bases and references resolved."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from wsap.messages.content.models import EMPTY, ContentModel
@@ -50,6 +51,34 @@ class Field:
         return f"@{self.name.local}" if self.is_attribute else self.name.local
 
 
+class DeclaredElements(Mapping[QName, Field]):
+    """A type's elements by name. Its first heir goes on in the same table, so a chain of heirs needs only one."""
+
+    def __init__(self, inherited: "DeclaredElements | None" = None) -> None:
+        # Each field with its position. Those from `_size` on belong to an heir.
+        self._table: dict[QName, tuple[int, Field]] = {} if inherited is None else inherited._table
+        self._size = len(inherited or ())
+
+    def __getitem__(self, name: QName) -> Field:
+        position, element = self._table[name]
+        if position >= self._size:
+            raise KeyError(name)
+        return element
+
+    def __iter__(self) -> Iterator[QName]:
+        return iter(list(islice(self._table, self._size)))
+
+    def __len__(self) -> int:
+        return self._size
+
+    def setdefault(self, name: QName, element: Field) -> Field:
+        if len(self._table) > self._size:
+            self._table = dict(islice(self._table.items(), self._size))
+        _, first = self._table.setdefault(name, (self._size, element))
+        self._size = len(self._table)
+        return first
+
+
 class LabelledWildcard(NamedTuple):
     """A wildcard for elements or for attributes, with the label of the type or group that holds it."""
 
@@ -73,7 +102,11 @@ class Shape:
     content: ContentModel = EMPTY
     # The same, but with no open content and with `##definedSibling` unresolved, as an extension inherits it.
     particles: ContentModel = EMPTY
-    elements: dict[QName, Field] = field(default_factory=dict)
+    # What an extension adds after its base's content, if no element could belong to either.
+    appended: ContentModel | None = None
+    # How many bases it has.
+    depth: int = 0
+    elements: DeclaredElements = field(default_factory=DeclaredElements)
     # Later declarations of a name in `elements`. They may be nillable where the first is not, or worse.
     namesakes: tuple[Field, ...] = ()
     # The wildcards of `content`, and those of `particles`.

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from wsap.messages.content.models import (
     ANY_NUMBER,
+    EMPTY,
     ContentModel,
     Occurs,
     Symbol,
@@ -16,7 +17,7 @@ from wsap.messages.content.models import (
     rewritten,
 )
 from wsap.messages.shapes.fields import assertions, attribute_field, element_field
-from wsap.messages.shapes.model import Field, LabelledWildcard, Shape, label_of
+from wsap.messages.shapes.model import DeclaredElements, Field, LabelledWildcard, Shape, label_of
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
@@ -66,9 +67,12 @@ class ShapeResolver:
         self._complex_types = ComplexTypes(self.schema, TypeHierarchy(_without_encodings(self.schema)))
         self._own_shapes: _Shapes = {}
         self._shared_shapes: dict[Source, _Shapes] = {}
+        # The files from which each takes its meaning, unless a WSDL is among them.
+        self.dependencies: dict[Source, frozenset[Source]] = {}
         dependencies = Dependencies(self.schema)
         for document in self.schema.documents:
             if files := dependencies.of(document):
+                self.dependencies[document.place.source] = files
                 self._shared_shapes[document.place.source] = shared.setdefault(files, {})
         self._groups: dict[QName, Shape] = {}
 
@@ -195,14 +199,15 @@ class ShapeResolver:
             return shape
         if base and base.name != ANY_TYPE:
             _inherit(shape, base, extends=definition.derivation == "extension")
-        if definition.content:
-            own_content = self._particle(definition.content, shape, label)
-            shape.particles = group("sequence", (shape.particles, own_content))
+        own_content = self._particle(definition.content, shape, label) if definition.content else EMPTY
+        shape.particles = group("sequence", (shape.particles, own_content))
         if effective.compositor == "all":
             shape.particles = self._merged_all(effective)
         if definition.text:
             shape.text = self.shape_of(definition.text, label).text
         _complete_content(shape, effective)
+        if definition.derivation == "extension" and effective.compositor == "sequence":
+            shape.appended = own_content if _stands_apart(own_content, shape) else None
         self._add_attributes(shape, effective.attributes, definition.place)
         return shape
 
@@ -312,11 +317,22 @@ def _without_encodings(schema: Schema) -> Schema:
 def _inherit(shape: Shape, base: Shape, extends: bool) -> None:
     """A shape shares its base's fields, so that a change in one is reported once."""
     shape.base, shape.text, shape.undefined = base, base.text, base.undefined
-    shape.array_rank = base.array_rank
+    shape.array_rank, shape.depth = base.array_rank, base.depth + 1
     shape.constraints |= base.constraints
     if extends:
         shape.particles, shape.particle_wildcards = base.particles, base.particle_wildcards
-        shape.elements, shape.namesakes = dict(base.elements), base.namesakes
+        shape.elements, shape.namesakes = DeclaredElements(base.elements), base.namesakes
+
+
+def _stands_apart(own_content: ContentModel, heir: Shape) -> bool:
+    """Whether an extension's own elements can be told from those that it inherits."""
+    base = heir.base
+    if base is None or own_content.wildcards or heir.content is not heir.particles:
+        return False
+    names = [name for name in own_content.counts if isinstance(name, QName)]
+    is_admitted = any(wildcard.names.admits(name) for wildcard in base.any_elements for name in names)
+    is_inherited = any(name in base.elements for name in names)
+    return not (is_admitted or is_inherited) and len(heir.namesakes) == len(base.namesakes)
 
 
 def _complete_content(shape: Shape, effective: EffectiveType) -> None:

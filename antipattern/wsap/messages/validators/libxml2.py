@@ -5,7 +5,8 @@ compilation quick, and keeps a fault elsewhere in the schemas from spoiling it.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from lxml import etree
 
@@ -35,16 +36,40 @@ _XSI_TYPE = f"{{{XSI}}}type"
 # libxml2 lacks the built-in types of XSD 1.1, so they are defined here.
 _XSD11_NAMESPACE = "urn:wsap:xsd11"
 
+_Member = TypeVar("_Member", bound=Particle | Attribute | QName)
+# The positions of the members that every message needs, and of those that only one with their name does.
+_Index = tuple[set[int], dict[QName, list[int]]]
+# By the identity of a list of members. Holding the list keeps that unique.
+MemberIndexes = dict[int, tuple[object, _Index]]
 
-def verdicts(schema: Schema, root: Element, messages: Iterable[str]) -> set[bool]:
+
+def verdicts(schema: Schema, root: Element, messages: Iterable[str], indexes: MemberIndexes) -> set[bool]:
     """Whether each message is valid. The set is empty if libxml2 cannot tell."""
     try:
         documents = [etree.fromstring(message) for message in messages]
-        writer = _SchemaWriter(schema, [node for document in documents for node in document.iter()])
+        writer = _SchemaWriter(schema, [node for document in documents for node in document.iter()], indexes)
         validator = writer.compile(root)
         return {validator.validate(document) for document in documents}
     except (etree.XMLSyntaxError, etree.XMLSchemaError, RecursionError):
         return set()
+
+
+def _index(members: Sequence[Particle | Attribute | QName], is_choice: bool) -> _Index:
+    always, by_name = set(), dict[QName, list[int]]()
+    # Of a choice's unused branches, one that is optional and one that is not speak for all.
+    spare_branches: dict[bool, int] = {}
+    for position, member in enumerate(members):
+        if isinstance(member, Element) and member.max_occurs != 0:
+            by_name.setdefault(member.name, []).append(position)
+            if is_choice:
+                spare_branches.setdefault(member.min_occurs == 0, position)
+            elif member.min_occurs:
+                always.add(position)
+        elif isinstance(member, Attribute) and member.use != "required":
+            by_name.setdefault(member.name, []).append(position)
+        else:
+            always.add(position)
+    return always.union(spare_branches.values()), by_name
 
 
 def _tag(kind: str, content: str = "", /, **attributes: object) -> str:
@@ -76,8 +101,8 @@ class _Documents(etree.Resolver):
 class _SchemaWriter:
     """Writes the reader's model back as XML Schema, one document a namespace."""
 
-    def __init__(self, schema: Schema, nodes: list[etree._Element]) -> None:
-        self._schema = schema
+    def __init__(self, schema: Schema, nodes: list[etree._Element], indexes: MemberIndexes) -> None:
+        self._schema, self._indexes = schema, indexes
         self._used = dict.fromkeys(parsed(name) for node in nodes for name in (node.tag, *node.keys()))
         # The heads of a used element's substitution groups decide where it may stand.
         members = list(self._used)
@@ -88,11 +113,15 @@ class _SchemaWriter:
                 members.append(head)
         self._named_types = [resolve_name(node, name) for node in nodes if (name := node.get(_XSI_TYPE))]
         self._prefixes = {ns.XSD: "xs", ns.XML: "xml"}
+        # The namespace of the document that is being written, and the namespaces that each document mentions.
+        self._writing = ""
+        self._mentioned: dict[str, set[str]] = {}
         self._wanted: list[tuple[str, QName]] = []
         self._seen: set[tuple[str, QName]] = set()
 
     def compile(self, root: Element) -> etree.XMLSchema:
         components: dict[str, list[str]] = {root.name.namespace: []}
+        self._writing = root.name.namespace
         if root.type is not None:
             # An RPC wrapper, or a part that has a type, is declared nowhere else.
             self._seen.add(("element", root.name))
@@ -105,27 +134,35 @@ class _SchemaWriter:
             for name in filter(defined.__contains__, names):
                 self._refer(kind, name)
         for kind, name in self._wanted:
+            self._writing = name.namespace
             components.setdefault(name.namespace, []).append(self._component(kind, name))
-        texts = [self._document(namespace, components) for namespace in components]
+        numbers = {namespace: number for number, namespace in enumerate(components)}
+        # The first document loads all the others.
+        self._mentioned.setdefault(root.name.namespace, set()).update(components)
+        texts = [self._document(namespace, written, numbers) for namespace, written in components.items()]
         parser = etree.XMLParser(no_network=True)
         parser.resolvers.add(_Documents(texts))
         return etree.XMLSchema(etree.fromstring(texts[0], parser, base_url="schema:0"))
 
-    def _document(self, namespace: str, components: dict[str, list[str]]) -> str:
+    def _document(self, namespace: str, components: list[str], numbers: dict[str, int]) -> str:
+        mentioned = sorted(self._mentioned.get(namespace, ()))
         imports = (
-            _tag("import", namespace=other or None, schemaLocation=f"schema:{number}")
-            for number, other in enumerate(components)
-            if other != namespace
+            _tag("import", namespace=other or None, schemaLocation=f"schema:{numbers[other]}")
+            for other in mentioned
+            if other != namespace and other in numbers
         )
-        prefixes = {f"xmlns:{prefix}": uri for uri, prefix in self._prefixes.items()}
+        prefixes = {
+            f"xmlns:{self._prefixes[uri]}": uri for uri in (ns.XSD, *mentioned) if uri in self._prefixes
+        }
         return _tag(
             "schema",
-            "".join((*imports, *components[namespace])),
+            "".join((*imports, *components)),
             targetNamespace=namespace or None,
             **prefixes,
         )
 
     def _prefixed(self, name: QName) -> str:
+        self._mentioned.setdefault(self._writing, set()).add(name.namespace)
         if not name.namespace:
             return name.local
         return f"{self._prefixes.setdefault(name.namespace, f'n{len(self._prefixes)}')}:{name.local}"
@@ -210,7 +247,7 @@ class _SchemaWriter:
 
     def _attributes(self, attributes: Attributes) -> str:
         written = []
-        for member in attributes.members:
+        for member in self._needed(attributes.members):
             if isinstance(member, Attribute):
                 form = "qualified" if member.type and member.name.namespace else None
                 written.append(self._attribute(member, use=member.use, form=form))
@@ -240,12 +277,15 @@ class _SchemaWriter:
         return _tag("group", ref=self._refer("group", particle.name), **occurs)
 
     def _members(self, group: Group) -> str:
-        return "".join(self._particle(member) for member in group.particles if self._is_needed(member, group))
+        return "".join(map(self._particle, self._needed(group.particles, group.compositor == "choice")))
 
-    def _is_needed(self, particle: Particle, group: Group) -> bool:
-        if group.compositor == "choice" or particle.min_occurs > 0:
-            return True
-        return not isinstance(particle, Element) or particle.type is None or particle.name in self._used
+    def _needed(self, members: Sequence[_Member], is_choice: bool = False) -> list[_Member]:
+        """The members that have a say in this message. Each list is indexed once for all messages."""
+        if id(members) not in self._indexes:
+            self._indexes[id(members)] = members, _index(members, is_choice)
+        _, (always, by_name) = self._indexes[id(members)]
+        positions = always.union(*(by_name[name] for name in by_name.keys() & self._used.keys()))
+        return [members[position] for position in sorted(positions)]
 
     def _type(self, definition: ComplexType | SimpleType, name: str | None = None) -> str:
         if isinstance(definition, SimpleType):
