@@ -14,7 +14,7 @@ from wsap_metrics.errors import InputError
 
 COMMANDS = (
     "scan", "diff", "split", "explain", "audit", "stubs", "metrics", "train", "evaluate", "study", "select",
-    "domain", "cluster", "trust",
+    "domain", "cluster", "trust", "server",
 )  # fmt: skip
 UNUSABLE_INPUT = 2
 _BROKEN_PIPE = 141

@@ -47,7 +47,7 @@ def diff(
         report, workspace = _against(against, named or ["."], options, tracked, witnesses)
     elif len(named) == 2 and not tracked:
         workspace = Workspace(options)
-        report = _compared(
+        report = compare_sides(
             read_paths(named[0], named[1], workspace, OldSettings(options, workspace.store)),
             workspace,
             witnesses,
@@ -73,11 +73,11 @@ def _against(
     if versions is None:
         return DiffReport(()), Workspace(options)
     revisions = Revisions(versions, options, for_commit)
-    report = _compared(revisions.read(paths), revisions.workspace, witnesses)
+    report = compare_sides(revisions.read(paths), revisions.workspace, witnesses)
     for branch in versions.merged:
         if report.changes or report.errors:
             sides = Revisions(branch, options, for_commit).read(paths)
-            report = _without_inherited(report, _compared(sides, revisions.workspace, witnesses=False))
+            report = _without_inherited(report, compare_sides(sides, revisions.workspace, witnesses=False))
     return report, revisions.workspace
 
 
@@ -91,7 +91,7 @@ def _without_inherited(merge: DiffReport, branch: DiffReport) -> DiffReport:
     )
 
 
-def _compared(sides: Sides, workspace: Workspace, witnesses: bool) -> DiffReport:
+def compare_sides(sides: Sides, workspace: Workspace, witnesses: bool) -> DiffReport:
     context = ComparisonContext(sides.places, sides.unselected, sides.file_remains, workspace.diff_settings)
     changes, successors = compare(sides.old, sides.new, context, witnesses=witnesses, strict=True)
     mended = (unreadable_old_version(contract, error) for contract, error in sides.mended)

@@ -102,6 +102,8 @@ def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
     for label, failure in failures.items():
         triage.fail(ANTIPATTERNS[label].rule, failure)
     for rule in settings.selected_rules:
+        if job.checkpoint:
+            job.checkpoint()
         if not isinstance(rule.check, RunCheck):
             context = RuleContext(
                 contract,

@@ -45,7 +45,7 @@ def _folded(triage: Triage) -> Iterator[Finding]:
             folds.setdefault(key, []).append(occurrence)
     for alike in folds.values():
         alike.sort(key=attrgetter("violation.place.element"))
-        unfolded = alike[0].rule.unfolded
+        unfolded = alike[0].rule.unfolded if triage.job.folds else len(alike)
         yield from (_finding([occurrence], triage) for occurrence in alike[:unfolded])
         if rest := alike[unfolded:]:
             yield _finding(rest, triage)

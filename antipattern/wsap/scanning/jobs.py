@@ -32,6 +32,10 @@ class Job(NamedTuple, Generic[Measures]):
     # The rules that look across the run and need a summary of this contract.
     summarised_for: frozenset[str] = frozenset()
     measure: Callable[[Interface], Measures] | None = None
+    # Whether like violations are folded into one finding. An editor shows each where it is.
+    folds: bool = True
+    # It is called before each rule, and may raise to abandon the work.
+    checkpoint: Callable[[], None] | None = None
 
     def opened(self, file: str) -> str:
         """The path by which a worker opens the contract, or one of its files."""

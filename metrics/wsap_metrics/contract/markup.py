@@ -16,7 +16,7 @@ from typing import NamedTuple
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
 # Markup inside which `<` opens no element. A doctype's declarations are matched one by one.
 _REST_OF_OPAQUE = rf"""(?s:!--.*?-->|!\[CDATA\[.*?]]>|\?.*?\?>|![A-Z](?:[^"'>\[]++|{_QUOTED})*+)"""
-_OPAQUE = f"<{_REST_OF_OPAQUE}"
+OPAQUE = f"<{_REST_OF_OPAQUE}"
 _REST_OF_TAG = rf"""(?:[^"'>]++|{_QUOTED})*+>"""
 _START_OF_TAG = r"<(?!/)"
 _ATTRIBUTE = rf"(?<=\s)([^\s=]++)\s*+=\s*+({_QUOTED})"
@@ -107,7 +107,7 @@ class Markup:
             )
 
     def comments(self) -> Iterator[Extent]:
-        return (Extent(*match.span()) for match in re.finditer(_OPAQUE, self.text) if match[0][:4] == "<!--")
+        return (Extent(*match.span()) for match in re.finditer(OPAQUE, self.text) if match[0][:4] == "<!--")
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -174,4 +174,4 @@ class Markup:
 
 def _without_opaque(text: str) -> str:
     """The text at the same length, with no `<` or `&` left in comments and the like."""
-    return re.sub(_OPAQUE, lambda match: match[0].replace("<", " ").replace("&", " "), text)
+    return re.sub(OPAQUE, lambda match: match[0].replace("<", " ").replace("&", " "), text)
