@@ -1,24 +1,20 @@
-"""Is the estate getting better? The errors and warnings of two reports, compared contract by contract."""
+"""Is the estate getting better? Two reports, compared contract by contract."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
+from wsap.audit.files import Checksums
+from wsap.audit.lineage import Lineage, trace
+from wsap.audit.outcomes import FindingChange, ViolationJudge
 from wsap.audit.paths import below, folder_of
-from wsap.audit.previous import PreviousAudit, PreviousFinding, State, under_root
+from wsap.audit.previous import PreviousAudit, State
 from wsap.audit.priority import ANTIPATTERN_RULES
-from wsap_rules.rule import SEVERITIES
+from wsap_rules.phrases import listed
+from wsap_rules.rule_set import RuleSet
 
-# "silenced" is gone from the report, but perhaps not from the contract.
-# "reassessed" is a verdict that another release gave differently on the same design.
-Outcome = Literal["new", "grown", "shrunk", "fixed", "silenced", "reassessed"]
 Trend = Literal["worse", "better", "added", "removed", "same"]
-
-
-class FindingChange(NamedTuple):
-    outcome: Outcome
-    finding: PreviousFinding
 
 
 class ServiceChange(NamedTuple):
@@ -27,163 +23,179 @@ class ServiceChange(NamedTuple):
     folder: str
     trend: Trend
     findings: list[FindingChange]
-    was_readable: bool
-    is_readable: bool
-    moved_from: str | None
+    # Sentences on what became of the file itself.
+    events: list[str]
     is_schema: bool
 
 
 class Changes(NamedTuple):
     # Only those of which something changed.
     services: list[ServiceChange]
+    lineage: Lineage
     services_before: int
     needed_work_before: int
+    unreadable_before: int
     # Rules that only one of the two audits ran.
     not_compared: list[str]
     is_across_releases: bool
     contracts_in_common: int
+    # Where the contracts of all earlier audits went, by paths from the audited folder.
+    former_paths: dict[str, list[str]]
+
+    def findings(self, outcome: str) -> list[tuple[ServiceChange, FindingChange]]:
+        return [
+            (service, change)
+            for service in self.services
+            for change in service.findings
+            if change.outcome == outcome
+        ]
 
     def counts(self) -> Counter[str]:
-        """The findings by outcome, and the services by trend. Of a schema, only the findings count."""
+        """The violations by outcome, and the services by trend. Of a schema, only the violations count."""
         return sum(self.by_folder().values(), Counter())
 
     def by_folder(self) -> dict[str, Counter[str]]:
-        """The same counts for each folder in which a service changed, with the most that is worse first."""
+        """The same counts for each folder in which something changed, with the most that is worse first."""
         folders: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for service in self.services:
-            if service.trend != "same":
-                trends = [] if service.is_schema else [service.trend]
-                for key in (*trends, *(change.outcome for change in service.findings)):
-                    folders[service.folder][key] += 1
+            trends = [] if service.is_schema or service.trend == "same" else [service.trend]
+            for key in (*trends, *(change.outcome for change in service.findings)):
+                folders[service.folder][key] += 1
         return dict(sorted(folders.items(), key=lambda item: (-item[1]["worse"], -item[1]["new"], item[0])))
 
 
 def compare_reports(
-    previous: PreviousAudit, current: PreviousAudit, root: Path, folder_depth: int
+    previous: PreviousAudit, current: PreviousAudit, rules: RuleSet, root: Path, folder_depth: int
 ) -> Changes:
-    renamed = under_root(previous.contracts, current.contracts, root)
-    before, now = {renamed[path]: state for path, state in previous.contracts.items()}, current.contracts
-    moves = _moves(before, now)
+    before, now = previous.contracts, current.contracts
     rules_now = set(current.checked_rules or ())
     rules_before = rules_now if previous.checked_rules is None else set(previous.checked_rules)
+    judge = ViolationJudge(rules, rules_before & rules_now, previous.is_of_another_release)
+    history = _History(before, now, judge, root)
+    lineage = history.lineage
 
     services = []
-    for path in sorted((before.keys() - moves.values()) | now.keys()):
-        old, new = before.get(moves.get(path, path)), now.get(path)
-        findings = list(_finding_changes(old, new, rules_before & rules_now)) if old and new else []
-        if previous.is_of_another_release and old and new and old.shape == new.shape:
-            findings = list(map(_put_down_to_the_release, findings))
-        change = ServiceChange(
-            path=path,
-            name=next((state.name for state in (new, old) if state and state.name), PurePosixPath(path).name),
-            folder=folder_of(below(root, path), folder_depth),
-            trend=_trend(old, new, findings),
-            findings=findings,
-            was_readable=bool(old and old.is_readable),
-            is_readable=bool(new and new.is_readable),
-            moved_from=moves.get(path),
-            is_schema=any(state.is_schema for state in (old, new) if state),
-        )
-        if change.trend != "same" or findings or change.moved_from:
-            services.append(change)
+    for path in sorted((before.keys() - lineage.moved.keys()) | now.keys()):
+        states = [state for state in (now.get(path), before.get(history.origins.get(path, path))) if state]
+        is_schema = any(state.is_schema for state in states)
+        if is_schema and not previous.has_schemas:
+            continue
+        trend, findings, events = history.of_present(path) if path in now else history.of_former(path)
+        if trend != "same" or findings or events:
+            name = next((state.name for state in states if state.name), PurePosixPath(path).name)
+            folder = folder_of(below(root, path), folder_depth)
+            services.append(ServiceChange(path, name, folder, trend, findings, events, is_schema))
+    earlier_services = [state for state in before.values() if not state.is_schema]
     return Changes(
         services,
-        services_before=sum(state.is_readable and not state.is_schema for state in before.values()),
-        needed_work_before=sum(state.needs_work and not state.is_schema for state in before.values()),
+        lineage,
+        services_before=sum(state.is_readable for state in earlier_services),
+        needed_work_before=sum(state.needs_work for state in earlier_services),
+        unreadable_before=sum(not state.is_readable for state in earlier_services),
         not_compared=sorted(rules_before ^ rules_now),
         is_across_releases=previous.is_of_another_release,
-        contracts_in_common=len(before.keys() & now.keys()) + len(moves),
+        contracts_in_common=len(before.keys() & now.keys()) + len(lineage.successors),
+        former_paths=_former_paths(previous.former_paths, lineage, now, root),
     )
 
 
-def _moves(before: Mapping[str, State], now: Mapping[str, State]) -> dict[str, str]:
-    """The old path of each contract that kept its file name and service name, where only one fits."""
-
-    def by_names(
-        states: Mapping[str, State], others: Mapping[str, State]
-    ) -> dict[tuple[str, str], list[str]]:
-        paths: dict[tuple[str, str], list[str]] = {}
-        for path in states.keys() - others.keys():
-            paths.setdefault((PurePosixPath(path).name, states[path].name), []).append(path)
-        return paths
-
-    gone, come = by_names(before, now), by_names(now, before)
-    return {
-        come[key][0]: gone[key][0]
-        for key in gone.keys() & come.keys()
-        if len(gone[key]) == len(come[key]) == 1
-    }
+_Story = tuple[Trend, list[FindingChange], list[str]]
 
 
-def _put_down_to_the_release(change: FindingChange) -> FindingChange:
-    return change._replace(outcome="reassessed") if change.finding.rule in ANTIPATTERN_RULES else change
+class _History:
+    """Tells what happened to each contract, wherever its files have gone."""
+
+    def __init__(
+        self, before: Mapping[str, State], now: Mapping[str, State], judge: ViolationJudge, root: Path
+    ) -> None:
+        self._before, self._now, self._judge, self._root = before, now, judge, root
+        self.lineage = trace(before, now)
+        self.origins = {new: old for old, new in self.lineage.moved.items()}
+        self._newly_imported = _inverted(self.lineage.imported)
+        self._split_from = _inverted(self.lineage.split)
+        self._added = now.keys() - before.keys() - self.origins.keys()
+        self._once_part_of = _inverted({path: state.files & self._added for path, state in before.items()})
+
+    def of_present(self, path: str) -> _Story:
+        new, old = self._now[path], self._before.get(self.origins.get(path, path))
+        events = [f"It moved from {self._named([self.origins[path]])}."] if path in self.origins else []
+        imported = [self._before[file] for file in self._newly_imported[path]]
+        # A new file around an earlier contract is that contract still.
+        old = old or next((state for state in imported if state.is_schema == new.is_schema), None)
+        if old is None:
+            if wholes := self._split_from[path]:
+                return "added", [], [f"It was split off from {self._named(wholes)}."]
+            if wholes := self._once_part_of[path]:
+                return "added", [], [f"It was part of {self._named(wholes)}."]
+            return "added", [], ["It was not in the previous audit."]
+        if old.is_readable != new.is_readable:
+            if new.is_readable:
+                return "better", [], [*events, "It can be read again."]
+            return "worse", [], [*events, "It can no longer be read."]
+        # A violation that only passes from one contract to another, with its file, is neither new nor fixed.
+        detached = [self._now[file] for file in sorted(old.files & self._added - {path})]
+        findings = list(self._judge.changes(_joined(old, imported), new))
+        kept = {(found.rule, found.subject) for state in detached for found in state.violations}
+        findings = [
+            change
+            for change in findings
+            if change.outcome != "fixed" or (change.violation.rule, change.violation.subject) not in kept
+        ]
+        findings.sort(key=lambda change: change.violation.rule not in ANTIPATTERN_RULES)
+        return _trend(findings), findings, events
+
+    def of_former(self, path: str) -> _Story:
+        if importers := self.lineage.imported.get(path):
+            return "same", [], [f"It is now imported by {self._named(importers)}."]
+        if parts := self.lineage.split.get(path):
+            findings = list(
+                self._judge.changes_by_split(self._before[path], [self._now[part] for part in parts])
+            )
+            return _trend(findings), findings, [f"It was split into {self._named(parts)}."]
+        return "removed", [], ["It was removed, or is now excluded."]
+
+    def _named(self, paths: Iterable[str]) -> str:
+        return listed((below(self._root, path) for path in paths), 3)
 
 
-def _trend(old: State | None, new: State | None, findings: list[FindingChange]) -> Trend:
-    if old is None:
-        return "added"
-    if new is None:
-        return "removed"
+def _inverted(mapping: Mapping[str, Iterable[str]]) -> defaultdict[str, list[str]]:
+    inverse = defaultdict(list)
+    for key, values in mapping.items():
+        for value in values:
+            inverse[value].append(key)
+    return inverse
+
+
+def _joined(state: State, imported: Sequence[State]) -> State:
+    """An earlier contract together with those that it now imports. Its own violations prevail."""
+    if not imported:
+        return state
+    states = [*imported, state]
+    return state._replace(
+        checksums=Checksums(None, None),
+        violations={violation: file for part in states for violation, file in part.violations.items()},
+        hidden=[violation for part in states for violation in part.hidden],
+    )
+
+
+def _trend(findings: list[FindingChange]) -> Trend:
     outcomes = {change.outcome for change in findings}
-    if outcomes & {"new", "grown"} or (old.is_readable and not new.is_readable):
+    if outcomes & {"new", "grown"}:
         return "worse"
-    if outcomes & {"fixed", "shrunk"} or (new.is_readable and not old.is_readable):
-        return "better"
-    return "same"
+    return "better" if outcomes & {"fixed", "shrunk"} else "same"
 
 
-def _finding_changes(old: State, new: State, rules: Collection[str]) -> Iterator[FindingChange]:
-    if not (old.is_readable and new.is_readable):
-        return
-    compared = set(rules) - old.unanswered - new.unanswered
-    earlier, later = (
-        [finding for finding in state.findings if finding.severity != "info" and finding.rule in compared]
-        for state in (old, new)
-    )
-    pairs, gone, come = _paired(earlier, later)
-    for finding in come:
-        yield FindingChange("new", finding)
-    for was, finding in pairs:
-        if _gravity(finding) != _gravity(was):
-            yield FindingChange("grown" if _gravity(finding) > _gravity(was) else "shrunk", finding)
-    # A baseline, a comment, a lower severity or a lost import hides a finding without mending it.
-    may_be_hidden = new.silenced > old.silenced or (old.is_complete and not new.is_complete)
-    lowered = {finding.fingerprint for finding in new.findings if finding.severity == "info"}
-    for finding in gone:
-        yield FindingChange(
-            "silenced" if may_be_hidden or finding.fingerprint in lowered else "fixed", finding
-        )
-
-
-def _gravity(finding: PreviousFinding) -> tuple[int, int]:
-    return -SEVERITIES.index(finding.severity), finding.occurrences
-
-
-def _paired(
-    earlier: list[PreviousFinding], later: list[PreviousFinding]
-) -> tuple[list[tuple[PreviousFinding, PreviousFinding]], list[PreviousFinding], list[PreviousFinding]]:
-    """The findings that are in both reports, those only in the earlier, and those only in the later.
-
-    A fingerprint changes when the service is renamed, or when the first of several folded violations goes.
-    """
-    folding = {finding.rule for finding in (*earlier, *later) if finding.occurrences > 1}.union(
-        ANTIPATTERN_RULES
-    )
-    keys: list[Callable[[PreviousFinding], object]] = [
-        lambda finding: finding.fingerprint,
-        lambda finding: (finding.rule, finding.message),
-        lambda finding: finding.rule if finding.rule in folding else finding.fingerprint,
-    ]
-    pairs = []
-    for key in keys:
-        waiting: defaultdict[object, list[PreviousFinding]] = defaultdict(list)
-        for finding in earlier:
-            waiting[key(finding)].append(finding)
-        unpaired = []
-        for finding in later:
-            if candidates := waiting[key(finding)]:
-                pairs.append((candidates.pop(0), finding))
-            else:
-                unpaired.append(finding)
-        earlier, later = [finding for findings in waiting.values() for finding in findings], unpaired
-    return pairs, earlier, later
+def _former_paths(
+    earlier: Mapping[str, list[str]], lineage: Lineage, now: Iterable[str], root: Path
+) -> dict[str, list[str]]:
+    """A link that was saved several audits ago still finds its service."""
+    latest = {
+        below(root, old): [below(root, path) for path in new] for old, new in lineage.successors.items()
+    }
+    present = {below(root, path) for path in now} if earlier else set()
+    followed = {
+        old: sorted({path for step in steps for path in latest.get(step, [step])} & present)
+        for old, steps in earlier.items()
+        if old not in present
+    }
+    return dict(sorted(item for item in (followed | latest).items() if item[1]))

@@ -1,6 +1,7 @@
 """What the page says of a service when it is opened. panel.js lays it out."""
 
 import shlex
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -8,15 +9,26 @@ from wsap.audit.changes import ServiceChange
 from wsap.audit.duplicates import Twin
 from wsap.audit.estate import Audit
 from wsap.audit.measures import METRICS
+from wsap.audit.outcomes import Outcome
 from wsap.audit.paths import below
 from wsap.audit.service import AuditedService
 from wsap.audit.tallies import Spread
 from wsap.scanning.results import Finding
+from wsap.scanning.violations import Recorded
 from wsap.support.pages import percent
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.phrases import counted
 
 TRUST_WORDS = {"distrust": "unreliable", "null": "neutral", "trust": "reliable"}
+OUTCOME_WORDS = {
+    "new": "new",
+    "grown": "grown",
+    "fixed": "fixed",
+    "shrunk": "partly fixed",
+    "silenced": "hidden",
+    "revealed": "no longer hidden",
+    "reassessed": "judged differently",
+}
 _WORDS_SHOWN = 3
 
 
@@ -25,24 +37,22 @@ class Details:
         self._audit = audit
         self._spread = Spread(audit.services)
         self._changes = {change.path: change for change in audit.changes.services} if audit.changes else {}
-        self._twins = {twin.path: (twin, group[0]) for group in audit.duplicates for twin in group[1:]}
 
     def of(self, service: AuditedService) -> dict[str, Any]:
         report, faults = service.report, service.priority.faults
         change = self._changes.get(report.path)
-        outcomes = {found.fingerprint: outcome for outcome, found in change.findings} if change else {}
+        changed = change.findings if change else []
+        outcomes = {found.violation: found.outcome for found in changed}
         weightiest_first = [*faults, *(finding for finding in report.findings if finding not in faults)]
         return {
             "facts": self._facts(service),
             "notes": self._notes(service, change),
-            "findings": [
-                self._finding(finding, service) | {"change": outcomes.get(finding.fingerprint)}
-                for finding in weightiest_first
+            "changes": [
+                [OUTCOME_WORDS[found.outcome], found.violation.rule, found.description] for found in changed
             ],
-            "fixed": [
-                [found.rule, found.message]
-                for outcome, found in (change.findings if change else ())
-                if outcome == "fixed"
+            "findings": [
+                self._finding(finding, service) | {"change": _mark(finding, outcomes)}
+                for finding in weightiest_first
             ],
             "metrics": [self._metric(name, value) for name, value in service.metrics.items()],
             "verdicts": [
@@ -63,8 +73,8 @@ class Details:
             ],
             ["Domain", domain.domain, _domain_remark(service)],
         ]
-        if service.placement and len(audit.clusters) > 1:
-            cluster = audit.clusters[service.placement.cluster - 1]
+        if service.placement and len(audit.clustering.clusters) > 1:
+            cluster = audit.clustering.cluster(service.placement.cluster)
             facts.append(["Cluster", str(cluster.number), ", ".join(cluster.words[:_WORDS_SHOWN])])
         if trust := service.trust:
             value = f"{TRUST_WORDS[trust.trust_class]} {trust.trust:.2f}"
@@ -83,8 +93,7 @@ class Details:
             notes.append(
                 ["warning", "An import is missing, so these results cover only the part that could be read."]
             )
-        if change and change.trend == "added":
-            notes.append(["info", "It was not in the previous audit."])
+        notes += [["info", event] for event in (change.events if change else ())]
         if report.baselined or report.suppressed:
             hidden = f"{report.baselined:,} in the baseline, and {report.suppressed:,} silenced by comments"
             notes.append(["info", f"Not shown: {hidden}."])
@@ -99,10 +108,13 @@ class Details:
             command = _command("To mend it", "scan", path, "--fix")
         elif finding.rule == "god-object" and finding.groups:
             command = _command("To split it", "split", path, "--output", f"{PurePosixPath(path).stem}-parts")
-        elif finding.rule == "duplicated-service" and path in self._twins:
-            twin, first = self._twins[path]
-            advice = _advice_on_twin(twin) or advice
-            command = _command("To compare them", "diff", first.path, path)
+        elif finding.rule == "duplicated-service" and (twin := self._audit.twins.get(path)) and twin.of:
+            advice = _advice_on_twin(twin, self._audit.by_path[twin.of].path) or advice
+            command = _command("To compare them", "diff", twin.of, path)
+        groups, shared = finding.groups, None
+        # What every part needs is not one of the purposes that the message counts.
+        if finding.rule == "god-object" and groups and groups[-1].name == "housekeeping":
+            groups, shared = groups[:-1], groups[-1].operations
         return {
             "rule": finding.rule,
             "severity": finding.severity,
@@ -114,7 +126,8 @@ class Details:
             "repeats": finding.repeats,
             "advice": advice,
             "snippet": finding.snippet,
-            "groups": finding.groups,
+            "groups": groups,
+            "housekeeping": shared,
             "fixable": bool(finding.fixes),
             "command": command,
         }
@@ -141,20 +154,32 @@ def _domain_remark(service: AuditedService) -> str:
     return f"probability {domain.probability:.2f}" + (f": {words}" if words else "")
 
 
+def _mark(finding: Finding, outcomes: Mapping[Recorded, Outcome]) -> str | None:
+    """How a finding has changed for the worse, if it has."""
+    own = [outcomes.get(violation) for violation in finding.violations]
+    if new := own.count("new"):
+        return "new" if new == len(own) else f"{new:,} new"
+    return "grown" if "grown" in own else None
+
+
 def _verdict(service: AuditedService, label: str, probability: float | None) -> str:
-    verdict = service.report.antipatterns[label]
+    verdict, rule = service.report.antipatterns[label], ANTIPATTERNS[label].rule.name
+    if (rule, "held-back") in service.near_misses:
+        return "held back: an import is missing"
     if probability is None:
-        return "not judged" if service.report.complete else "held back: an import is missing"
-    if not verdict.detected:
-        return "no symptoms" if verdict.basis == "definition" else "not detected"
-    if ANTIPATTERNS[label].rule.name not in service.rules:
-        return "detected, and silenced"
-    return "detected"
+        return "not judged" if label in service.report.selected_labels else "not selected"
+    if (rule, "covered") in service.near_misses:
+        return "detected; chatty reports the cause"
+    if verdict.detected:
+        return "detected" if rule in service.rules else "detected, and silenced"
+    if verdict.likely:
+        return "likely, so only advice"
+    return "no symptoms" if verdict.basis == "definition" else "not detected"
 
 
-def _advice_on_twin(twin: Twin) -> str | None:
+def _advice_on_twin(twin: Twin, other: str) -> str | None:
     if twin.relation == "copy":
-        return "They allow the same messages. Keep one contract, with a port for each deployment."
+        return f"It allows the same messages as {other}. Keep one contract, with a port for each deployment."
     if twin.relation == "version":
         return f"These are two versions: {twin.difference}. Keep both until the older one has no clients."
     return None

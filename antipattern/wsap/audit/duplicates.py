@@ -1,9 +1,10 @@
 """Groups of like services, in which `wsap diff` tells the copies from the versions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
+from wsap.audit.files import Checksums
 from wsap.audit.measures import Measures
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.engine import Run
@@ -21,23 +22,28 @@ _WORTH_WORKERS = 40
 
 
 class Twin(NamedTuple):
-    """A member of a group, as it stands to the group's first."""
+    """A member of a group, as it stands to the group's first or to an earlier member with the same bytes."""
 
     path: str
     similarity: float
     relation: Literal["first", "copy", "version", "unknown"]
     # What shows it to be a version.
     difference: str | None = None
+    # The path of the member that it is a copy or a version of.
+    of: str | None = None
 
-    @property
-    def description(self) -> str:
-        if self.difference:
-            return f"a version: {self.difference}"
-        return {"first": "the first", "copy": "a copy", "unknown": "could not be compared"}[self.relation]
+
+def with_profiles(jobs: list[Job[Measures]]) -> list[Job[Measures]]:
+    """The audit groups services by the summaries of `duplicated-service`, even where that is not selected."""
+    return [job._replace(summarised_for=job.summarised_for | {duplicated_service.RULE.name}) for job in jobs]
 
 
 def find_duplicates(
-    store: Store, run: Run[Measures], processes: int | None, scheduler: str | None
+    store: Store,
+    run: Run[Measures],
+    checksums: Mapping[str, Checksums],
+    processes: int | None,
+    scheduler: str | None,
 ) -> list[list[Twin]]:
     """The largest group comes first."""
     groups = sorted(_groups(run), key=len, reverse=True)
@@ -45,10 +51,14 @@ def find_duplicates(
     tasks = []
     for group in groups:
         first = next(iter(group))
+        originals: dict[str, str] = {}
         for member, similarity in group.items():
-            twins[member] = _at_a_glance(
-                store, run.analyses[first], run.analyses[member], round(similarity, 4)
-            )
+            path = run.analyses[member].report.path
+            original = originals.setdefault(checksums[path].with_imports or path, path)
+            if original == path:
+                twins[member] = _at_a_glance(run.analyses[first], run.analyses[member], round(similarity, 4))
+            else:
+                twins[member] = Twin(path, round(similarity, 4), "copy", of=original)
         unknown = [member for member in group if twins[member].relation == "unknown"]
         for start in range(0, len(unknown), _COMPARISONS_A_TASK):
             tasks.append([first, *unknown[start : start + _COMPARISONS_A_TASK]])
@@ -77,9 +87,9 @@ def find_duplicates(
 def _groups(run: Run[Measures]) -> list[dict[int, float]]:
     """For each group, its members' positions in the run, with their similarity to the first."""
     profiles = {
-        position: analysis.measures.profile
+        position: summary[0]
         for position, analysis in enumerate(run.analyses)
-        if analysis.measures
+        if (summary := analysis.summaries.get(duplicated_service.RULE.name))
     }
     positions = list(profiles)
     least = [
@@ -92,9 +102,7 @@ def _groups(run: Run[Measures]) -> list[dict[int, float]]:
     ]
 
 
-def _at_a_glance(
-    store: Store, first: Analysis[Measures], member: Analysis[Measures], similarity: float
-) -> Twin:
+def _at_a_glance(first: Analysis[Measures], member: Analysis[Measures], similarity: float) -> Twin:
     """What can be told without reading both contracts again, which takes as long as scanning them."""
     assert first.measures and member.measures
     path = member.report.path
@@ -103,25 +111,12 @@ def _at_a_glance(
     )
     if member is first:
         return Twin(path, similarity, "first")
+    difference = None
     if types != first_types:
-        return Twin(path, similarity, "version", f"{counted(types, 'type')} against {first_types:,}")
-    if similarity < 1:
-        return Twin(
-            path, similarity, "version", f"{similarity:.0%} of its operations and parameters in common"
-        )
-    return Twin(
-        path, similarity, "copy" if _same_files(store, first.report.files, member.report.files) else "unknown"
-    )
-
-
-def _same_files(store: Store, first: Sequence[str], other: Sequence[str]) -> bool:
-    files = store.files
-    return len(first) == len(other) and all(
-        files.is_file(one)
-        and files.is_file(another)
-        and (one == another or files.read(one) == files.read(another))
-        for one, another in zip(first, other, strict=True)
-    )
+        difference = f"{counted(types, 'type')} against {first_types:,}"
+    elif similarity < 1:
+        difference = f"{similarity:.0%} of its operations and parameters in common"
+    return Twin(path, similarity, "version" if difference else "unknown", difference, first.report.path)
 
 
 def _count_changes(store: Store, jobs: Sequence[Job[Measures]]) -> list[int]:

@@ -1,27 +1,31 @@
 """From a scan's results to the audit: services in order of priority, each with what is known of it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wsap.audit.changes import Changes, compare_reports
+from wsap.audit.clusters import cluster_estate
 from wsap.audit.duplicates import Twin
+from wsap.audit.files import EstateFiles
 from wsap.audit.matching import Candidate, Unmatched, match_scores
 from wsap.audit.measures import Measures
 from wsap.audit.paths import below, folder_depth, folder_of
-from wsap.audit.previous import PreviousAudit, snapshot_of
+from wsap.audit.previous import PreviousAudit, reduced, under_root
 from wsap.audit.priority import priority_of
 from wsap.audit.service import AuditedService, flags_of
-from wsap.domain import DomainList, ServiceWords, assign_domains
+from wsap.audit.snapshot import snapshot_of
+from wsap.domain import DomainList, assign_domains
 from wsap.domain.assignment import named_after_clusters
 from wsap.scanning.engine import Run
 from wsap.scanning.results import ContractReport, Report
 from wsap_rules.rule_set import RuleSet
 
 if TYPE_CHECKING:
-    from wsap.clustering import Cluster, Clustering
+    from wsap.clustering import Clustering
     from wsap.trust import TrustScore
 
 _FIRST_PLACES = 10
@@ -45,12 +49,16 @@ class RankedService(NamedTuple):
 class Audit:
     root: Path
     report: Report
-    # The rules that were selected for any contract.
-    checked_rules: list[str]
+    # The JSON report, to which report.json adds.
+    snapshot: dict[str, Any]
+    files: EstateFiles
+    folder_depth: int
     # The WSDLs that could be read, by rank.
     services: list[AuditedService]
     duplicates: list[list[Twin]]
-    clusters: "list[Cluster]"
+    clustering: "Clustering"
+    # How many services joined clusters that an earlier audit made. None if this one made them.
+    joined_clusters: int | None
     qos: Qos | None
     unmatched: list[Unmatched]
     changes: Changes | None
@@ -67,6 +75,32 @@ class Audit:
     def group_numbers(self) -> dict[str, int]:
         """For each path among the duplicates, the number of its group, from 1."""
         return {twin.path: number for number, group in enumerate(self.duplicates, 1) for twin in group}
+
+    @cached_property
+    def twins(self) -> dict[str, Twin]:
+        return {twin.path: twin for group in self.duplicates for twin in group}
+
+    def describe(self, twin: Twin) -> str:
+        if twin.of is None:
+            return "the first of its group"
+        other = self.by_path[twin.of].path
+        if twin.relation == "unknown":
+            return f"could not be compared with {other}"
+        return f"a {twin.relation} of {other}" + (f": {twin.difference}" if twin.difference else "")
+
+    @cached_property
+    def merges(self) -> list[list[AuditedService]]:
+        """The small services that could be one, the largest group first."""
+        groups: dict[tuple[frozenset[str], int], list[AuditedService]] = {}
+        # Services on another host may have the same names, and are a group of their own.
+        seen: Counter[tuple[frozenset[str], str]] = Counter()
+        for service in sorted(self.services, key=lambda service: service.path):
+            if finding := service.rules.get("merge-candidates"):
+                name = service.report.name
+                names = frozenset([name, *(group.name for group in finding.groups)])
+                groups.setdefault((names, seen[names, name]), []).append(service)
+                seen[names, name] += 1
+        return sorted(groups.values(), key=len, reverse=True)
 
     @property
     def unreadable(self) -> list[ContractReport]:
@@ -118,6 +152,7 @@ class Audit:
 def gather(
     root: Path,
     run: Run[Measures],
+    files: EstateFiles,
     duplicates: list[list[Twin]],
     *,
     qos: Qos | None,
@@ -134,14 +169,22 @@ def gather(
     trust, unmatched = _matched_scores(qos, measures, duplicates, root) if qos else ({}, [])
     priorities = {path: priority_of(contract, trust.get(path), rules) for path, contract in reports.items()}
     words = [measures[path].words for path in reports]
-    clustering = _cluster(words)
+    short_paths = {contract.path: below(root, contract.path) for contract in report.contracts}
+    # A contract that cannot be read for once must not regroup the folders.
+    depth = folder_depth(
+        short_paths[contract.path] for contract in report.contracts if not contract.is_schema
+    )
+    snapshot = snapshot_of(run, files.checksums)
+    previous = previous and under_root(previous, short_paths, root)
+    changes = previous and compare_reports(previous, reduced(snapshot), rules, root, depth)
+    origins = {new: old for old, new in changes.lineage.moved.items()} if changes else {}
+    earlier_paths = [origins.get(path, path) for path in reports]
+    clustering, joined = cluster_estate(words, earlier_paths, previous.clusters if previous else None)
     assigned = (
         assign_domains(words, domain_list) if domain_list else [measures[path].domain for path in reports]
     )
     domains = dict(zip(reports, named_after_clusters(assigned, clustering), strict=True))
     placements = dict(zip(reports, clustering.placements, strict=True))
-    short_paths = {path: below(root, path) for path in reports}
-    depth = folder_depth(short_paths.values())
 
     def importance(path: str) -> tuple[bool, float, int]:
         # A copy's finding that it is one must not put it before the original.
@@ -163,10 +206,20 @@ def gather(
         )
         for rank, path in enumerate(sorted(reports, key=importance, reverse=True), 1)
     ]
-    selections = {job.settings.checks for job in run.jobs}
-    checked = [rule.name for rule in rules.rules_with(frozenset().union(*selections))]
-    changes = previous and compare_reports(previous, snapshot_of(report, checked, measures), root, depth)
-    return Audit(root, report, checked, services, duplicates, clustering.clusters, qos, unmatched, changes)
+    return Audit(
+        root,
+        report,
+        snapshot,
+        files,
+        depth,
+        services,
+        duplicates,
+        clustering,
+        joined,
+        qos,
+        unmatched,
+        changes,
+    )
 
 
 def _matched_scores(
@@ -181,14 +234,3 @@ def _matched_scores(
     }
     matched, unmatched = match_scores(qos.scores, candidates, root)
     return {paths[position]: score for position, score in matched.items()}, unmatched
-
-
-def _cluster(words: list[ServiceWords]) -> "Clustering":
-    # Loaded only now, since workers must not be forked once NumPy has started its threads.
-    from threadpoolctl import threadpool_limits
-
-    from wsap.clustering import cluster_services
-
-    # Sums must not depend on how many threads share them.
-    with threadpool_limits(1):
-        return cluster_services(words)

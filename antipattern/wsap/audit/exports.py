@@ -4,10 +4,11 @@ import json
 from collections import Counter
 from typing import Any, get_args
 
-from wsap import __version__
-from wsap.audit.changes import Changes, Outcome
+from wsap.audit.changes import Changes
 from wsap.audit.estate import Audit
 from wsap.audit.measures import METRICS
+from wsap.audit.outcomes import Outcome
+from wsap.audit.paths import below, folder_of
 from wsap.audit.service import AuditedService, flags_of
 from wsap.audit.tallies import Spread, tally, tally_antipatterns, tally_by, tally_flags, tally_rules
 from wsap.scanning.results import ContractReport
@@ -23,7 +24,17 @@ _COLUMNS = (
 )  # fmt: skip
 _TRUST_COLUMNS = ("trust", "trust_class", "trust_model")
 # After the optional columns, so that those of the first release keep their positions.
-_LAST_COLUMNS = ("duplicate", "invalid", "fixable", "held_back", "rule_errors", "change", "kind")
+_LAST_COLUMNS = (
+    "duplicate",
+    "invalid",
+    "fixable",
+    "held_back",
+    "rule_errors",
+    "change",
+    "kind",
+    "advice",
+    "duplicate_of",
+)
 _OUTCOMES = get_args(Outcome)
 _TRENDS = ("worse", "better", "added", "removed")
 
@@ -34,13 +45,12 @@ JSON_KIND = OutputKind("the report of an earlier audit", r'\s*\{(?=.*?"contracts
 
 
 def render_json(audit: Audit) -> str:
-    report = audit.report.to_dict()
-    for entry in report["contracts"]:
-        if service := audit.by_path.get(entry["path"]):
-            entry |= _additions(service)
-    members = (
-        f"{json.dumps(key)}: {_item_a_line(value)}" for key, value in (report | _estate(audit)).items()
-    )
+    contracts = [
+        entry | _additions(service) if (service := audit.by_path.get(entry["path"])) else entry
+        for entry in audit.snapshot["contracts"]
+    ]
+    report = audit.snapshot | {"contracts": contracts} | _estate(audit)
+    members = (f"{json.dumps(key)}: {_item_a_line(value)}" for key, value in report.items())
     return "{\n" + ",\n".join(members) + "\n}\n"
 
 
@@ -61,7 +71,6 @@ def _additions(service: AuditedService) -> dict[str, Any]:
             "reason": priority.reason,
         },
         "folder": service.folder,
-        "metrics": service.metrics,
         "domain": service.domain._asdict(),
         "cluster": service.placement and service.placement._asdict(),
         "trust": service.trust and service.trust.as_json(),
@@ -75,8 +84,6 @@ def _estate(audit: Audit) -> dict[str, Any]:
         row.score.as_json() | {"reason": row.reason, "candidates": row.paths} for row in audit.unmatched
     ]
     estate = {
-        "wsap": __version__,
-        "checked_rules": audit.checked_rules,
         "summary": {
             "services": whole.services,
             "error": whole.error,
@@ -87,6 +94,7 @@ def _estate(audit: Audit) -> dict[str, Any]:
             "fixable": flags["fixable"],
             "schemas": len(audit.schemas),
             "faulty_schemas": len(audit.faulty_schemas),
+            "imported_wsdls": len(audit.files.parts),
             "unreadable": len(audit.unreadable),
             "partly_checked": len(audit.partly_checked),
             "antipatterns": {
@@ -106,28 +114,39 @@ def _estate(audit: Audit) -> dict[str, Any]:
         "rules": [counts._asdict() for counts in tally_rules(services)],
         "folders": [counts._asdict() for counts in tally_by(services, lambda service: service.folder)],
         "domains": [counts._asdict() for counts in tally_by(services, lambda service: service.domain.domain)],
-        "clusters": [cluster._asdict() for cluster in audit.clusters],
+        "clusters": [cluster._asdict() for cluster in audit.clustering.clusters],
+        "joined_clusters": audit.joined_clusters,
         "duplicates": [[twin._asdict() for twin in group] for group in audit.duplicates],
+        "merge_candidates": [[service.report.path for service in group] for group in audit.merges],
+        "imported_wsdls": [
+            {"path": part, "part_of": audit.files.importers[part]} for part in audit.files.parts
+        ],
         "qos": audit.qos and {"model": audit.qos.note, "unmatched": unmatched},
     }
-    return estate | {"change": _change(audit.changes)} if audit.changes else estate
+    if audit.changes:
+        return estate | {"change": _change(audit.changes), "former_paths": audit.changes.former_paths}
+    return estate
 
 
 def _change(changes: Changes) -> dict[str, Any]:
-    lists: dict[str, list[object]] = {key: [] for key in (*_OUTCOMES, *_TRENDS, "moved")}
+    lists: dict[str, list[object]] = {key: [] for key in (*_OUTCOMES, *_TRENDS)}
     for service in changes.services:
         if service.trend in lists:
             lists[service.trend].append(service.path)
-        if service.moved_from:
-            lists["moved"].append({"from": service.moved_from, "to": service.path})
-        for outcome, finding in service.findings:
-            lists[outcome].append({"path": service.path} | finding._asdict())
+        for outcome, violation, size_before in service.findings:
+            lists[outcome].append({"path": service.path, **violation._asdict(), "size_before": size_before})
+    for event, successors in changes.lineage._asdict().items():
+        lists[event] = [{"from": old, "to": new} for old, new in sorted(successors.items())]
     return lists | {
         "folders": [
             {"name": folder} | {key: counts[key] for key in ("new", "fixed", *_TRENDS)}
             for folder, counts in changes.by_folder().items()
         ],
-        "before": {"services": changes.services_before, "need_work": changes.needed_work_before},
+        "before": {
+            "services": changes.services_before,
+            "need_work": changes.needed_work_before,
+            "unreadable": changes.unreadable_before,
+        },
         "not_compared": changes.not_compared,
         "across_releases": changes.is_across_releases,
     }
@@ -142,13 +161,13 @@ def render_csv(audit: Audit) -> str:
             "path": contract.path,
             "status": contract.status,
             "reason": contract.to_dict()["error"],
+            "folder": folder_of(below(audit.root, contract.path), audit.folder_depth),
             "kind": contract.kind,
         }
-    for group in audit.duplicates:
-        for twin in group:
-            rows[twin.path]["duplicate"] = twin.relation
+    for twin in audit.twins.values():
+        rows[twin.path] |= {"duplicate": twin.relation, "duplicate_of": twin.of}
     for change in audit.changes.services if audit.changes else ():
-        if change.trend not in ("same", "removed"):
+        if change.trend != "same" and change.path in rows:
             rows[change.path]["change"] = change.trend
     columns = _COLUMNS + (_TRUST_COLUMNS if audit.qos else ()) + _LAST_COLUMNS
     return csv_text(columns, ([row.get(column) for column in columns] for row in rows.values()))
@@ -182,6 +201,8 @@ def _row(service: AuditedService, audit: Audit) -> dict[str, object]:
         "antipatterns": " ".join(
             label for label, antipattern in ANTIPATTERNS.items() if antipattern.rule.name in rules
         ),
+        "rules": " ".join(rules),
+        "advice": " ".join(rule for rule, standing in service.near_misses if standing == "advice"),
         **{f"{label}_probability": probability for label, probability in service.probabilities.items()},
         **service.metrics,
         "operations": report.operations,

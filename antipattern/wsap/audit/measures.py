@@ -6,7 +6,6 @@ from wsap.domain import Assignment, assign_domains
 from wsap_metrics.interface.metrics import INTERFACE_METRICS
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.text.service_words import ServiceWords, contract_words
-from wsap_rules.design.duplicated_service import Profile, profile
 
 
 class Metric(NamedTuple):
@@ -35,7 +34,7 @@ class Measures(NamedTuple):
     words: ServiceWords
     # By the shipped model.
     domain: Assignment
-    profile: Profile
+    operations: list[str]
 
 
 def measure(interface: Interface) -> Measures:
@@ -49,4 +48,5 @@ def measure(interface: Interface) -> Measures:
     port_types = tuple(name.local for name in contract.port_types)
     words = contract_words(contract)
     [domain] = assign_domains([words])
-    return Measures(metrics, names, port_types, words, domain, profile(interface))
+    operations = sorted({operation.name for operation in interface.operations})
+    return Measures(metrics, names, port_types, words, domain, operations)

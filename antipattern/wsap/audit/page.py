@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from wsap.audit import plots
-from wsap.audit.details import TRUST_WORDS, Details
+from wsap.audit.clusters import link_name
+from wsap.audit.details import OUTCOME_WORDS, TRUST_WORDS, Details
 from wsap.audit.estate import Audit
 from wsap.audit.paths import below
+from wsap.audit.rows import Rows
 from wsap.audit.service import AuditedService
-from wsap.audit.tallies import tally, tally_antipatterns, tally_by, tally_flags, tally_rules
+from wsap.audit.tallies import tally, tally_antipatterns, tally_by, tally_rules
 from wsap.domain import UNKNOWN
-from wsap.scanning.results import ContractReport
 from wsap.support.escaping import printable
 from wsap.support.files import page_kind
 from wsap.support.pages import render_page
@@ -27,13 +28,14 @@ _BATCH_SIZE = 50
 
 def render_html(audit: Audit) -> str:
     services, root = audit.services, os.path.abspath(audit.root)
-    size_plot, cluster_map = plots.size_plot(services), plots.cluster_map(services, audit.clusters)
+    size_plot, cluster_map = plots.size_plot(services), plots.cluster_map(services, audit.clustering.clusters)
+    rows = Rows(audit)
     return render_page(
         Path(__file__).with_name("assets") / "audit.html",
         audit=audit,
         title=os.path.basename(root) or root,
         whole=tally("", services),
-        flags=tally_flags(services),
+        rows=rows,
         antipatterns=tally_antipatterns(services),
         rules=tally_rules(services),
         folders=tally_by(services, lambda service: service.folder),
@@ -41,30 +43,46 @@ def render_html(audit: Audit) -> str:
         clusters=tally_by([service for service in services if service.placement], _cluster_of),
         size_plot=size_plot,
         cluster_map=cluster_map,
-        data=_script_data(audit, size_plot, cluster_map),
+        data=_script_data(audit, rows, size_plot, cluster_map),
         plots=plots,
         rule_set=audit.rule_set,
         unknown=UNKNOWN,
+        outcome_words=OUTCOME_WORDS,
+        link_name=link_name,
         trust_words=TRUST_WORDS,
         below_root=partial(below, audit.root),
     )
 
 
-def _script_data(audit: Audit, size_plot: plots.Plot, cluster_map: plots.Plot) -> dict[str, Any]:
+def _script_data(audit: Audit, rows: Rows, size_plot: plots.Plot, cluster_map: plots.Plot) -> dict[str, Any]:
     services, details = audit.services, Details(audit)
-    trends = {change.path: change.trend for change in audit.changes.services} if audit.changes else {}
-    rows = [
-        _row(service, trends.get(service.report.path), audit.group_numbers.get(service.report.path))
-        | {"sizePlot": size_plot.points.get(service.rank), "clusterMap": cluster_map.points.get(service.rank)}
-        for service in services
+    cells = [
+        row.for_script()
+        | {"sizePlot": size_plot.points.get(rank), "clusterMap": cluster_map.points.get(rank)}
+        for rank, row in enumerate(rows.services, 1)
     ]
+    positions = {row.cells["path"]: position for position, row in enumerate(rows.services + rows.others)}
+    by_path = {path: positions[printable(below(audit.root, path))] for path in audit.files.checksums}
+    former_paths = audit.changes.former_paths if audit.changes else {}
+    kept_clusters = [] if audit.joined_clusters is None else audit.clustering.clusters
     return {
         # Without a key on each value, which would be half of the table's size.
-        "columns": list(rows[0]) if rows else [],
-        "rows": [list(row.values()) for row in rows],
-        "unreadable": [_unreadable_row(contract, audit.root) for contract in audit.unreadable],
+        "columns": list(cells[0]) if cells else [],
+        "rows": [list(row.values()) for row in cells],
+        "others": [row.for_script() for row in rows.others],
+        "reasons": _packed([[row.states, row.rules] for row in rows.services]),
+        # These two lead from a path to positions among all the rows.
+        "imports": [
+            [printable(below(audit.root, file)), [by_path[path] for path in importers]]
+            for file, importers in audit.files.importers.items()
+        ],
+        "formerPaths": [
+            [printable(old), [positions[printable(path)] for path in new]]
+            for old, new in former_paths.items()
+        ],
+        "keptClusters": [[str(cluster.number), link_name(cluster)] for cluster in kept_clusters],
         "groups": [
-            [[audit.by_path[twin.path].rank, twin.description] for twin in group]
+            [[audit.by_path[twin.path].rank, audit.describe(twin)] for twin in group]
             for group in audit.duplicates
         ],
         "batchSize": _BATCH_SIZE,
@@ -77,46 +95,6 @@ def _script_data(audit: Audit, size_plot: plots.Plot, cluster_map: plots.Plot) -
 
 def _cluster_of(service: AuditedService) -> str:
     return str(service.placement.cluster) if service.placement else ""
-
-
-def _row(service: AuditedService, trend: str | None, group: int | None) -> dict[str, Any]:
-    trust = service.trust
-    # The values of the table's "Condition" filter that this service fits.
-    states = (
-        service.condition,
-        service.condition != "good" and "faulty",
-        group and "duplicated",
-        trust and trust.trust_class,
-        trend,
-        *service.flags,
-    )
-    return {
-        "rank": service.rank,
-        "name": service.name,
-        "path": printable(service.path),
-        "otherNames": " ".join(dict.fromkeys(service.measures.names + service.measures.port_types)),
-        "folder": printable(service.folder),
-        "domain": printable(service.domain.domain),
-        "cluster": _cluster_of(service),
-        "operations": service.report.operations,
-        "cohesion": service.metrics.get("cohesion"),
-        "points": service.priority.points,
-        "findings": service.severities.total(),
-        "faults": [[fault.rule, fault.severity] for fault in service.priority.faults],
-        "rules": service.rules,
-        "states": list(filter(None, states)),
-        "group": group,
-        "trust": trust and trust.trust,
-        "trustWord": trust and TRUST_WORDS[trust.trust_class],
-    }
-
-
-def _unreadable_row(contract: ContractReport, root: Path) -> dict[str, Any]:
-    return {
-        "name": os.path.basename(contract.path),
-        "path": printable(below(root, contract.path)),
-        "error": contract.error and contract.error.message,
-    }
 
 
 def _packed(value: object) -> str:

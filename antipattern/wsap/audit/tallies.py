@@ -42,6 +42,10 @@ class AntipatternTally(NamedTuple):
     silenced: int
     # Not judged, because an import is missing.
     held_back: int
+    # Not detected, but likely or with a note.
+    advice: int
+    # Detected, but another rule reports the cause.
+    covered: int
 
 
 def tally(name: str, services: Sequence[AuditedService]) -> Tally:
@@ -62,10 +66,8 @@ def tally_rules(services: Sequence[AuditedService]) -> list[RuleTally]:
     """Rules with errors, then those with warnings, then the rest."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for service in services:
-        # The findings run from the gravest, so in reverse it is the one that stays.
-        gravest = {finding.rule: finding.severity for finding in reversed(service.report.findings)}
-        for rule, severity in gravest.items():
-            counts[rule][severity] += 1
+        for rule, finding in service.rules.items():
+            counts[rule][finding.severity] += 1
     tallies = (
         RuleTally(rule, count.total(), count["error"], count["warning"], count["info"])
         for rule, count in counts.items()
@@ -78,13 +80,18 @@ def tally_flags(services: Sequence[AuditedService]) -> Counter[str]:
 
 
 def tally_antipatterns(services: Sequence[AuditedService]) -> dict[str, AntipatternTally]:
+    misses = Counter(miss for service in services for miss in service.near_misses)
     tallies = {}
     for label, antipattern in ANTIPATTERNS.items():
         rule = antipattern.rule.name
-        detected = [service for service in services if service.report.antipatterns[label].detected]
-        reported = sum(rule in service.rules for service in detected)
-        held_back = sum(rule in service.report.held_back for service in services)
-        tallies[label] = AntipatternTally(rule, reported, len(detected) - reported, held_back)
+        tallies[label] = AntipatternTally(
+            rule,
+            services=sum(rule in service.rules for service in services),
+            silenced=misses[rule, "silenced"],
+            held_back=misses[rule, "held-back"],
+            advice=misses[rule, "advice"],
+            covered=misses[rule, "covered"],
+        )
     return tallies
 
 

@@ -74,8 +74,9 @@ def audit(
       wsap audit examples/ --output report/ --qos examples/qos.csv
       wsap audit contracts/ --output report/ --previous report/report.json
     """
-    from wsap.audit.duplicates import find_duplicates
+    from wsap.audit.duplicates import find_duplicates, with_profiles
     from wsap.audit.estate import gather
+    from wsap.audit.files import estate_files
     from wsap.audit.measures import measure
     from wsap.audit.output import PAGE, check_folder, write_report
     from wsap.audit.previous import read_previous
@@ -103,7 +104,7 @@ def audit(
         raise InputError(
             "There is no .wsdl file or schema in this folder, or all are ignored or excluded.", folder
         )
-    planned = plan(contracts, workspace, measure=measure)
+    planned = with_profiles(plan(contracts, workspace, measure=measure))
     stored = {file for job in planned for file in (job.settings.model, job.settings.baseline)}
     check_folder(output, [file for file in (qos, trust_model, domains, *stored) if isinstance(file, Path)])
 
@@ -112,8 +113,9 @@ def audit(
     gc.freeze()
     if len(planned) >= _SLOW_TO_REPORT and sys.stderr.isatty():
         print_note("Comparing and clustering the services...")
-    duplicates = find_duplicates(workspace.store, run, jobs, scheduler)
-    result = gather(folder, run, duplicates, qos=measured, domain_list=domain_list, previous=earlier)
+    files = estate_files(folder, run.report.contracts, workspace)
+    duplicates = find_duplicates(workspace.store, run, files.checksums, jobs, scheduler)
+    result = gather(folder, run, files, duplicates, qos=measured, domain_list=domain_list, previous=earlier)
     write_report(result, output)
     _print_problems(result, on_cluster=bool(scheduler))
     _print_summary(result)
@@ -171,7 +173,7 @@ def _print_summary(result: "Audit") -> None:
     if result.changes:
         counts = result.changes.counts()
         print(
-            f"Since the previous audit: {counted(counts['new'], 'new finding')} and {counts['fixed']:,} fixed; "
+            f"Since the previous audit: {counted(counts['new'], 'new violation')} and {counts['fixed']:,} fixed; "
             f"{counted(counts['worse'], 'service')} worse, {counts['better']:,} better, "
             f"{counts['added']:,} added and {counts['removed']:,} removed."
         )

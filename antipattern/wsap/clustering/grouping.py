@@ -17,6 +17,7 @@ from wsap_metrics.text.service_words import ServiceWords
 MOST_CLUSTERS = 200
 # The particles start with different numbers of clusters, and further moves seldom change which is best.
 _MOVES_TO_FIND_K = 2
+_SHORTEST_VECTOR = 1e-12
 
 
 class Cluster(NamedTuple):
@@ -41,6 +42,9 @@ class Clustering(NamedTuple):
 
     clusters: list[Cluster]
     placements: list[Placement | None]
+
+    def cluster(self, number: int) -> Cluster:
+        return next(cluster for cluster in self.clusters if cluster.number == number)
 
 
 def cluster_services(
@@ -75,6 +79,27 @@ def cluster_services(
     names = cluster_names(estate, labels)
     clusters = [Cluster(label + 1, int((labels == label).sum()), name) for label, name in enumerate(names)]
     return Clustering(clusters, placements)
+
+
+def place_beside(
+    services: Sequence[ServiceWords], placements: Sequence[Placement | None]
+) -> list[Placement | None]:
+    """Each service that has no place joins the most similar one that has, and no other moves."""
+    result, rows = list(placements), usable_rows(services)
+    placed = {position: placement for position, row in enumerate(rows) if (placement := placements[row])}
+    if not placed or len(placed) == len(rows):
+        return result
+    usable = [services[row] for row in rows]
+    points = service_points(usable, estate_terms(usable).weights, pair_share=0, seed=0)
+    points = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), _SHORTEST_VECTOR)
+    neighbours, their_points = list(placed.values()), points[list(placed)]
+    for position, row in enumerate(rows):
+        if position not in placed:
+            cosines = (their_points @ points[position]).round(4)
+            nearest = neighbours[int(cosines.argmax())]
+            membership = min(nearest.membership, max(0.0, float(cosines.max())))
+            result[row] = nearest._replace(membership=membership)
+    return result
 
 
 def usable_rows(services: Sequence[ServiceWords]) -> list[int]:

@@ -84,10 +84,10 @@ def _by_list(prediction: Prediction) -> Assignment:
 def _by_cluster(assignment: Assignment, placement: Placement | None, clustering: Clustering) -> Assignment:
     if placement is None or placement.membership < _LEAST_MEMBERSHIP or len(clustering.clusters) < 2:
         return assignment
-    cluster = clustering.clusters[placement.cluster - 1]
+    cluster = clustering.cluster(placement.cluster)
     if not cluster.words:
         return assignment
-    name = f"cluster {cluster.number}: {', '.join(cluster.words[:_CLUSTER_WORDS])}"
+    name = f"cluster: {', '.join(cluster.words[:_CLUSTER_WORDS])}"
     return assignment._replace(domain=name, basis="cluster")
 
 

@@ -21,6 +21,25 @@ def contract(name, operations):
     )
 
 
+def god_object(size, owner=""):
+    """That many operations, one a line, which serve six subjects in turn."""
+    subjects = ("Order", "Payroll", "Vehicle", "Newsletter", "Warehouse", "Patient")
+    verbs = (
+        "Create",
+        "Amend",
+        "Cancel",
+        "Approve",
+        "Archive",
+        "Verify",
+        "Export",
+        "Reopen",
+        "Lock",
+        "Publish",
+    )
+    names = (f"{verbs[n // 6]}{subjects[n % 6]}{owner}" for n in range(size))
+    return "".join(f'<operation name="{name}"/>\n' for name in names)
+
+
 def write(folder, files):
     for path, text in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)

@@ -75,6 +75,8 @@ def test_the_estate_is_counted_by_rule_folder_domain_and_cluster(report):
         "services": 3,
         "silenced": 0,
         "held_back": 1,
+        "advice": 0,
+        "covered": 0,
     }
     assert {"rule": "god-object", "services": 3, "error": 0, "warning": 3, "info": 0} in report["rules"]
     assert {each["name"]: each["services"] for each in report["folders"]} == {"sales": 5, "old": 3, "=odd": 2}
@@ -199,7 +201,7 @@ def test_a_verdict_that_is_held_back_has_no_probability(home, result):
     [row] = [row for row in read_rows(home / "report") if row["complete"] == "false"]
     assert "god-object" in row["held_back"]
     assert row["GOWS_probability"] == ""
-    assert "(1 held back)" in (home / "report/index.html").read_text(encoding="utf-8")
+    assert "<b>1</b> held back" in (home / "report/index.html").read_text(encoding="utf-8")
 
 
 def test_a_rule_that_raises_is_named_and_fails_the_audit(tmp_path, monkeypatch):
@@ -261,18 +263,20 @@ def test_copies_are_told_from_versions_and_share_a_place(tmp_path):
         "renamed.wsdl": shop.replace("ShopService", "Outlet"),
         "version.wsdl": shop.replace("<xsd:sequence>", '<xsd:sequence minOccurs="0">', 1),
         "wider.wsdl": shop.replace("</xsd:schema>", '<xsd:complexType name="Extra"/></xsd:schema>'),
+        "wider2.wsdl": shop.replace("</xsd:schema>", '<xsd:complexType name="Extra"/></xsd:schema>'),
         "vague.wsdl": (EXAMPLES / "legacy-gateway.wsdl").read_text(),
     }
     assert len(set(files.values())) == 5
     audit(write(tmp_path, files), tmp_path / "report")
     report = read_json(tmp_path / "report")
     [group] = report["duplicates"]
-    assert [twin["relation"] for twin in group] == ["first"] + ["copy"] * 4 + ["version"] * 2
-    assert group[-2]["difference"].endswith("changes to its messages")
-    assert group[-1]["difference"] == "6 types against 5"
+    assert [twin["relation"] for twin in group] == ["first"] + ["copy"] * 4 + ["version"] * 2 + ["copy"]
+    assert group[-1]["of"] == group[-2]["path"]
+    assert group[-3]["difference"].endswith("changes to its messages")
+    assert group[-2]["difference"] == "6 types against 5"
     assert {twin["similarity"] for twin in group} == {1}
     places = {Path(place["path"]).name: len(place["duplicates"]) for place in report["fix_first"]}
-    assert places == {"copy-0.wsdl": 6, "vague.wsdl": 0}
+    assert places == {"copy-0.wsdl": 7, "vague.wsdl": 0}
 
 
 def test_house_rules_are_counted_and_their_text_stays_text(tmp_path):

@@ -123,7 +123,10 @@ def test_a_link_names_a_path_and_says_when_it_leads_nowhere(page, address):
     page.reload()
     expect(page.locator("#details .path").first).to_have_text(LONG_PATH)
     expect(page).to_have_title("Orders · Audit of estate · wsap")
-    for link, cause in (("service=old/gone.wsdl", "no contract at that path"), ("service-7", "ranks change")):
+    for link, cause in (
+        ("service=old/never.wsdl", "no contract at that path"),
+        ("service-7", "ranks change"),
+    ):
         page.evaluate("hash => location.hash = hash", link)
         expect(page.get_by_role("dialog", name="No such service")).to_contain_text(cause)
     page.click("#close")
@@ -228,7 +231,6 @@ def test_nothing_is_cut_or_hidden_on_a_phone(page, width):
 def test_print_has_every_row_under_headings_and_names_the_filter(page):
     page.get_by_role("searchbox").fill("wsdl")
     page.click("th.operations button")
-    page.locator(".charts summary", has_text="more folders").click()
     pages = printed_pages(page)
     with_rows = [text for text in pages if " in all" in text]
     assert len(with_rows) > 1
@@ -237,6 +239,7 @@ def test_print_has_every_row_under_headings_and_names_the_filter(page):
     assert "Search: wsdl. Sorted by operations, descending." in text
     assert all(f"Plain{n} " in text for n in range(PLAIN))
     assert all(f"team-{n} " in text for n in range(20))
+    assert all(f" {name} " in " ".join(with_rows) for name in ("LegacyGatewayService", "CustomerDataService"))
     assert LONG_PATH.replace(" ", "") in "".join(printed_pages(page, "-raw")[0].split())
     assert len(names(page)) == 25
 

@@ -28,8 +28,18 @@ const data = JSON.parse(find("#data").textContent);
 const services = data.rows.map((row) =>
   Object.fromEntries(data.columns.map((column, index) => [column, row[index]])),
 );
-const unreadable = data.unreadable.map((file) => ({ ...file, states: ["unreadable"], rules: [], faults: [] }));
-const byPath = new Map([...services, ...unreadable].map((service) => [service.path, service]));
+// After the services come the files that are no services, and the services that are gone. They have a `kind`.
+const allRows = [...services, ...data.others];
+const byPath = new Map(allRows.map((row) => [row.path, row]));
+const rowsByPath = (entries) => new Map(entries.map(([path, positions]) => [path, positions.map((at) => allRows[at])]));
+const importers = rowsByPath(data.imports);
+const successors = rowsByPath(data.formerPaths);
+for (const [file, rows] of importers) for (const row of rows) (row.imports ??= []).push(file);
+
+function unpack(packed) {
+  const bytes = new Response(Uint8Array.from(atob(packed), (character) => character.charCodeAt(0))).body;
+  return new Response(bytes.pipeThrough(new DecompressionStream("deflate"))).json();
+}
 
 function serviceLink(service) {
   const link = element("a", service.name);
@@ -53,14 +63,17 @@ function onStep(container, action) {
 
 // The address holds all that the reader has chosen, as in #rule=chatty&sort=name&page=2&service=a/b.wsdl.
 // So Back, a reload and a link that is sent round all give the same view.
+// A section alone is a plain anchor, as in #changes.
 function readAddress() {
-  return Object.fromEntries([...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value));
+  const hash = location.hash.slice(1);
+  if (document.getElementById(hash)) return { section: hash };
+  return Object.fromEntries([...new URLSearchParams(hash)].filter(([, value]) => value));
 }
 
 // With `step`, the change is one that Back undoes.
 function writeAddress(view, step = null) {
-  const query = new URLSearchParams(Object.entries(view).filter(([, value]) => value));
-  const address = `${location.href.split("#")[0]}#${query}`.replace(/#$/, "");
+  const query = String(new URLSearchParams(Object.entries(view).filter(([, value]) => value)));
+  const address = `${location.href.split("#")[0]}#${query.replace(/^section=([^&]*)$/, "$1")}`.replace(/#$/, "");
   if (step) history.pushState(step, "", address);
   else history.replaceState(history.state, "", address);
   dispatchEvent(new Event("viewchange"));

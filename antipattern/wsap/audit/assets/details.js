@@ -1,9 +1,7 @@
 // Laying out what details.py says of one service.
 
 async function unpackDetails({ rank }) {
-  const packed = atob(data.batches[Math.floor((rank - 1) / data.batchSize)]);
-  const bytes = new Response(Uint8Array.from(packed, (character) => character.charCodeAt(0))).body;
-  const batch = await new Response(bytes.pipeThrough(new DecompressionStream("deflate"))).json();
+  const batch = await unpack(data.batches[Math.floor((rank - 1) / data.batchSize)]);
   return batch[(rank - 1) % data.batchSize];
 }
 
@@ -50,8 +48,7 @@ function operationGroups(groups) {
 function findingCard(finding) {
   const { severity, repeats, snippet, command } = finding;
   const marks = [
-    finding.change === "new" && badge("new"),
-    finding.change === "grown" && badge("worse than before"),
+    finding.change && badge(finding.change),
     finding.fixable && badge("--fix can mend it", "good"),
   ];
   const repeatLines = repeats.map(([line, message]) => `line ${line}: ${message}`);
@@ -68,6 +65,7 @@ function findingCard(finding) {
     snippet && listing("To paste", element("code", snippetLines)),
     command && listing(command[0], element("code.command", command[1])),
     operationGroups(finding.groups),
+    finding.housekeeping && element("p.housekeeping", element("b", "In every part: "), finding.housekeeping.join(", ")),
   );
 }
 
@@ -81,7 +79,17 @@ function duplicatesOf(service) {
   return service.group && folded(data.groups[service.group - 1], "duplicate", 8, list);
 }
 
-function analysis(service, { facts, notes, findings, fixed, metrics, verdicts }) {
+function changeList(changes) {
+  const item = ([outcome, rule, text]) => element("li", badge(outcome), " ", element("code", rule), " ", text);
+  return element("ul.changed", changes.map(item));
+}
+
+function linkList(rows) {
+  const item = (row) => element("li", element("span", serviceLink(row), element("small.path", row.path)));
+  return rows.length && element("ul.twins", rows.map(item));
+}
+
+function analysis(service, { facts, notes, changes, findings, metrics, verdicts }) {
   const fact = ([title, value, remark]) =>
     element("div", element("dt", title), element("dd", value, element("small", remark)));
   const metricRows = metrics.map(([title, value, median, percent, share]) => [
@@ -98,9 +106,9 @@ function analysis(service, { facts, notes, findings, fixed, metrics, verdicts })
   return [
     element("dl.facts", facts.map(fact)),
     notes.map(([tone, text]) => element(`p.note.${tone}`, text)),
+    section("Since the previous audit", changes.length && folded(changes, "violation", 5, changeList)),
     element("h3", findings.length ? counted(findings.length, "finding") : "No findings"),
     findings.map(findingCard),
-    section("Fixed since the previous audit", bullets(fixed.map((parts) => parts.join(": ")))),
     section("Against the estate", simpleTable(["Metric", "Here", "Estate's median", "Services with less"], metricRows)),
     section("The five anti-patterns", [
       element("p.remark", "A verdict needs symptoms that show in the contract."),
@@ -115,11 +123,31 @@ function article(title, path, content) {
   return element("article", heading, element("p.path.muted", path), content);
 }
 
-async function serviceArticle(service) {
-  const content = service.error
-    ? element("p.note.error", `This file could not be read. ${service.error}`)
-    : analysis(service, await unpackDetails(service));
-  return article(service.name, service.path, content);
+// A path leads to its own row, to the contracts that import it, or to where its contract has gone.
+function rowsAt(path) {
+  const own = byPath.get(path);
+  const others = importers.get(path) ?? successors.get(path) ?? [];
+  const standsAlone = own && !["part", "former"].includes(own.kind);
+  if (standsAlone) return { row: own, others: [] };
+  return others.length === 1 ? { row: others[0], others: [] } : { row: own, others };
+}
+
+async function articleAt(path) {
+  const { row, others } = rowsAt(path);
+  const isImported = importers.has(path);
+  if (!row) {
+    const note = isImported ? "This file is part of these contracts." : "These contracts have taken its place.";
+    if (!others.length) return missingArticle(path);
+    return article(path.split("/").at(-1), path, [element("p.note.info", note), linkList(others)]);
+  }
+  const detour = isImported ? `${path} is part of this contract.` : `This contract was at ${path}.`;
+  const content = row.kind ? fileContent(row) : analysis(row, await unpackDetails(row));
+  return article(row.name, row.path, [row.path !== path && element("p.note.info", detour), content, linkList(others)]);
+}
+
+function fileContent({ kind, text, lines }) {
+  if (kind === "unreadable") return element("p.note.error", `This file could not be read. ${text}`);
+  return [element("p.note.info", text), bullets(lines)];
 }
 
 function missingArticle(path) {

@@ -21,7 +21,9 @@ function follow(link) {
     openService(wanted.service, link.closest("#list") ? null : services);
   } else {
     // A link to a section leaves the table as it is. Any other link replaces its filters.
-    writeAddress(heading ? readAddress() : wanted, {});
+    writeAddress(heading ? { ...readAddress(), section: heading.id } : wanted, {});
+    // A count leads to all that it counts.
+    if (link.matches(".count")) heading?.querySelector("details")?.setAttribute("open", "");
     moveTo(heading ?? find("#services"));
   }
 }
@@ -39,4 +41,6 @@ for (const event of ["viewchange", "popstate", "hashchange"]) addEventListener(e
 drawView();
 // Whoever is sent a filtered list should see it at once. After a reload, the browser restores the place.
 const isArrival = performance.getEntriesByType("navigation")[0]?.type === "navigate";
-if (isArrival && Object.keys(readAddress()).some((key) => key !== "service")) find("#services").scrollIntoView();
+const { service: _, section: sectionId, ...choices } = readAddress();
+const start = document.getElementById(sectionId) ?? (Object.keys(choices).length ? find("#services") : null);
+if (isArrival) start?.scrollIntoView();

@@ -12,7 +12,7 @@ function openService(path, among = null) {
 }
 
 function neighbours() {
-  const service = byPath.get(panel.path);
+  const service = byPath.get(panel.path) ?? rowsAt(panel.path).row;
   const among = [panel.among, table.rows, services].find((list) => list?.includes(service)) ?? [];
   return { among, index: among.indexOf(service) };
 }
@@ -25,8 +25,8 @@ async function drawPanel(path) {
     dialog.close();
     return;
   }
-  const service = byPath.get(path);
-  const content = service ? await serviceArticle(service) : missingArticle(path);
+  const { row: service } = rowsAt(path);
+  const content = await articleAt(path);
   if (path !== panel.path) return;
   const followedLink = find("#details").contains(document.activeElement);
   find("#details").replaceChildren(content);
@@ -44,6 +44,21 @@ onStep(dialog, (step) => {
   if (among[index + step]) openService(among[index + step].path, among);
 });
 find("#close").addEventListener("click", () => dialog.close());
+// The second half of a double click lands on the panel that the first half opened, and must do nothing there.
+let wasOpenAtFirstClick = false;
+for (const type of ["mousedown", "click"]) {
+  addEventListener(
+    type,
+    (event) => {
+      if (type === "mousedown" && event.detail <= 1) wasOpenAtFirstClick = dialog.open;
+      if (event.detail > 1 && panel.path && !wasOpenAtFirstClick) {
+        event.preventDefault();
+        event.stopPropagation();
+      }
+    },
+    { capture: true },
+  );
+}
 // The backdrop lies to the left of the dialog.
 dialog.addEventListener("mousedown", (event) => {
   if (event.target === dialog && event.offsetX < 0) dialog.close();

@@ -3,11 +3,20 @@
 const PAGE_SIZE = 25;
 const MOST_PRINTED = 1000;
 const TRUST_TONES = { unreliable: "error", reliable: "good" };
+// What the caption calls a row that is no service, and its badge.
+const KINDS = {
+  unreadable: ["unreadable file", "could not be read", "error"],
+  schema: ["schema", "schema"],
+  part: ["imported file", "imported"],
+  former: ["former service", "gone"],
+};
 
 const filters = find("#filters");
 const fields = [...filters.elements].filter((field) => field.name);
 const headings = findAll("#list th");
-const table = { drawn: null, heading: null, order: null, page: 1, rows: [] };
+const table = { drawn: null, heading: null, order: null, page: 1, rows: [], view: {}, words: [] };
+const reasons = unpack(data.reasons);
+const keptClusters = new Map(data.keptClusters);
 
 const CELLS = {
   rank: (service) => number(service.rank),
@@ -15,6 +24,7 @@ const CELLS = {
   findings: (service) => [
     service.faults.map(([rule, severity]) => badge(rule, severity)),
     element("small.nowrap", service.findings ? `${number(service.findings)} in all` : "no findings"),
+    whyListed(service),
   ],
   domain: (service) => service.domain,
   operations: (service) => number(service.operations),
@@ -23,11 +33,27 @@ const CELLS = {
     trustWord ? badge(`${trustWord} ${trust.toFixed(2)}`, TRUST_TONES[trustWord]) : "–",
   points: (service) => service.points.toFixed(1),
 };
-const UNREADABLE_CELLS = { name: CELLS.name, findings: () => badge("could not be read", "error") };
+const FILE_CELLS = {
+  name: CELLS.name,
+  findings: (row) => [badge(...KINDS[row.kind].slice(1)), element("small.why", row.text), whyListed(row)],
+};
+
+// What makes a row fit the filters, where its cells do not show that.
+function whyListed(row) {
+  const why = element("small.why");
+  const unseen = table.words.filter((word) => !searchText(row).includes(word));
+  const file = unseen.length && row.imports.find((path) => searchable(path).includes(unseen[0]));
+  reasons.then((all) => {
+    const [states, rules] = all[row.rank - 1] ?? [{}, {}];
+    const texts = new Set([rules[table.view.rule], states[table.view.show], file && `Imports ${file}`]);
+    why.append(...[...texts].filter(Boolean).map((text) => element("span", text)));
+  });
+  return why;
+}
 
 function tableRow(service) {
   const cells = headings.map(({ className, dataset }) => {
-    const content = (service.error ? UNREADABLE_CELLS : CELLS)[dataset.column];
+    const content = (service.kind ? FILE_CELLS : CELLS)[dataset.column];
     const cell = Object.assign(element("td", content?.(service)), { className });
     cell.dataset.label = dataset.label;
     return cell;
@@ -36,13 +62,15 @@ function tableRow(service) {
 }
 
 function caption(start, count) {
-  const files = table.rows.filter((row) => row.error).length;
-  const found = table.rows.length - files;
+  const ofKind = (kind) => table.rows.filter((row) => row.kind === kind).length;
+  const found = ofKind(undefined);
   if (!table.rows.length) return "No service matches.";
   const range = count < table.rows.length ? `${number(start + 1)} to ${number(start + count)} of ` : "";
-  const kinds = [found && counted(found, "service"), files && counted(files, "unreadable file")];
-  const among = found < services.length && !files ? `, out of ${number(services.length)}` : "";
-  return range + kinds.filter(Boolean).join(" and ") + among;
+  const others = Object.entries(KINDS).map(([kind, [noun]]) => ofKind(kind) && counted(ofKind(kind), noun));
+  const kinds = [found && counted(found, "service"), ...others].filter(Boolean);
+  const inWords = new Intl.ListFormat("en-GB").format(kinds);
+  if (kinds.length > 1) return `${range}${counted(table.rows.length, "row")}: ${inWords}`;
+  return range + inWords + (found && found < services.length ? `, out of ${number(services.length)}` : "");
 }
 
 // The controls are not printed, so this says what they hold.
@@ -73,20 +101,28 @@ const searchable = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLow
 
 function searchText(service) {
   const { name, otherNames, path, domain, rules } = service;
-  service.searchText ??= searchable([name, otherNames, path, domain, ...rules].join(" "));
+  const broken = rules.filter((rule) => !rule.includes(":"));
+  service.searchText ??= searchable([name, otherNames, path, domain, ...broken].join(" "));
   return service.searchText;
 }
 
-function filtered(view) {
-  const words = searchable(view.search ?? "").split(/\s+/).filter(Boolean);
-  // An unreadable file is no service, so it is listed only when it is looked for.
-  const candidates = words.length || view.show ? [...services, ...unreadable] : services;
-  return candidates.filter(
-    (service) =>
-      (!view.show || service.states.includes(view.show)) &&
-      (!view.rule || service.rules.includes(view.rule)) &&
-      ["folder", "domain", "cluster"].every((field) => !view[field] || service[field] === view[field]) &&
-      words.every((word) => searchText(service).includes(word)),
+const importsText = (row) => (row.importsText ??= searchable((row.imports ?? []).join(" ")));
+
+// A row that is no service is listed only when it is looked for. An imported file is found through its contracts.
+function isSought(row, view, words) {
+  if (!row.kind || view.show) return true;
+  if (words.length) return !importers.get(row.path)?.length || row.kind !== "part";
+  return row.kind === "unreadable" && Boolean(view.folder);
+}
+
+function filtered(view, words) {
+  return allRows.filter(
+    (row) =>
+      isSought(row, view, words) &&
+      (!view.show || row.states.includes(view.show)) &&
+      (!view.rule || row.rules.includes(view.rule)) &&
+      ["folder", "domain", "cluster"].every((field) => !view[field] || row[field] === view[field]) &&
+      words.every((word) => searchText(row).includes(word) || importsText(row).includes(word)),
   );
 }
 
@@ -108,12 +144,16 @@ function showChoice(field, value) {
   if (field.value !== value) field.value = value;
 }
 
-function drawTable({ service, ...view }) {
+function drawTable({ service, section, ...view }) {
+  // Earlier releases linked to a cluster by its number, which holds only while the clusters are kept.
+  if (keptClusters.has(view.cluster)) view.cluster = keptClusters.get(view.cluster);
   // Rows that stay in place keep the keyboard's focus while a service is open.
   if (table.drawn === JSON.stringify(view)) return;
   const heading = headings.find(({ dataset }) => dataset.column === view.sort) ?? headings[0];
   const order = ["ascending", "descending"].includes(view.order) ? view.order : heading.dataset.first;
-  const rows = sorted(filtered(view), heading.dataset.column, order);
+  const words = searchable(view.search ?? "").split(/\s+/).filter(Boolean);
+  const rows = sorted(filtered(view, words), heading.dataset.column, order);
+  Object.assign(table, { view, words });
   Object.assign(table, { drawn: JSON.stringify(view), heading, order, rows, page: parseInt(view.page) || 1 });
   for (const field of fields) showChoice(field, view[field.name] ?? "");
   for (const other of headings) other.setAttribute("aria-sort", other === heading ? order : "none");
@@ -124,17 +164,19 @@ for (const heading of headings) {
   heading.addEventListener("click", () => {
     const reversed = table.order === "ascending" ? "descending" : "ascending";
     const order = heading === table.heading ? reversed : heading.dataset.first;
-    changeAddress({ sort: heading.dataset.column, order, page: "" });
+    changeAddress({ sort: heading.dataset.column, order, page: "", section: "" });
   });
 }
-filters.addEventListener("input", ({ target }) => changeAddress({ [target.name]: target.value, page: "" }));
+filters.addEventListener("input", ({ target }) =>
+  changeAddress({ [target.name]: target.value, page: "", section: "" }),
+);
 filters.addEventListener("submit", (event) => event.preventDefault());
 find("#clear").addEventListener("click", () => {
   const { sort, order } = readAddress();
   writeAddress({ sort, order });
 });
 onStep(find("#pager"), (step) => {
-  changeAddress({ page: table.page + step });
+  changeAddress({ page: table.page + step, section: "" });
   find("#services").scrollIntoView();
   find("#list tbody a").focus({ preventScroll: true });
 });
