@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wsap.compatibility.api import diff
     from wsap.compatibility.changes import Change, DiffReport
     from wsap.measuring import metrics
+    from wsap.rewriting.bundle.api import bundle
     from wsap.rewriting.split.api import split
     from wsap.scanning.results import ContractReport, Finding, Report
     from wsap_metrics.errors import InputError
@@ -25,6 +26,7 @@ __all__ = [
     "Finding",
     "InputError",
     "Report",
+    "bundle",
     "diff",
     "metrics",
     "scan",
@@ -35,6 +37,7 @@ _HOMES = {
     "diff": "wsap.compatibility.api",
     **dict.fromkeys(("Change", "DiffReport"), "wsap.compatibility.changes"),
     "scan": "wsap.api",
+    "bundle": "wsap.rewriting.bundle.api",
     "split": "wsap.rewriting.split.api",
     "metrics": "wsap.measuring",
     **dict.fromkeys(("ContractReport", "Finding", "Report"), "wsap.scanning.results"),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from wsap.rewriting.split.template import serialised
+from wsap.rewriting.trees import serialised
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.java.generator.names import UniqueNames, package_name
 

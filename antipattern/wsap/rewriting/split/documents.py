@@ -14,7 +14,8 @@ from urllib.parse import unquote
 from lxml import etree
 
 from wsap.rewriting.split.plan import file_stem, free_name
-from wsap.rewriting.split.template import Template, comments_above, leading_comments, serialised
+from wsap.rewriting.split.template import Template
+from wsap.rewriting.trees import comments_above, leading_comments, serialised
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.contract.source import Node, Place, Source

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from wsap.compatibility import compare_contracts
+from wsap.rewriting.proof import check_no_client_breaks, lost_component
 from wsap.rewriting.split.bindings import binding_files, bindings_path
 from wsap.rewriting.split.documents import SplitDocuments
 from wsap.rewriting.split.folder import Folder
@@ -14,7 +14,6 @@ from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Reader
 from wsap_metrics.schema.declarations import reachable
-from wsap_rules.phrases import listed
 
 
 class SplitPart(NamedTuple):
@@ -51,7 +50,8 @@ def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, re
     contracts = {name: Reader(with_parts, reader.access).read(str(path)) for name, path in roots.items()}
     for contract in contracts.values():
         _check_schemas_are_reached(source, contract)
-    _check_no_client_breaks(source, list(contracts.values()))
+    remedy = "Mend what wsap scan reports as errors, and try again."
+    check_no_client_breaks(source, list(contracts.values()), "the parts", remedy)
     parts = []
     for name, contract in contracts.items():
         operations = tuple(dict.fromkeys((*plan.parts[name], *plan.housekeeping)))
@@ -64,30 +64,12 @@ def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, re
 
 def _check_schemas_are_reached(source: Contract, part: Contract) -> None:
     """An imported schema may import others through a catalog or a neighbour that only the source has near it."""
-    tables = part.schema.by_kind()
-    for kind, table in source.schema.by_kind().items():
-        if lost := table.keys() - tables[kind].keys():
-            file = table[min(lost)].place.file
-            message = (
-                f"Nothing was written, since a part in that folder would not find {file}. "
-                "Choose a folder in the contract's project, or give --catalog or --import-path."
-            )
-            raise InputError(message, source.path)
-
-
-def _check_no_client_breaks(source: Contract, parts: list[Contract]) -> None:
-    # A schema that the source lacks is sought by another location in the parts, which diff calls unresolved.
-    changes = [
-        change.message
-        for change in compare_contracts([source], parts)
-        if change.level != "compatible" and (source.complete or change.kind != "unresolved")
-    ]
-    if changes:
-        raise InputError(
-            f"Nothing was written, since wsap diff finds that the parts would differ from it: {listed(changes, 3)}. "
-            "Mend what wsap scan reports as errors, and try again.",
-            source.path,
+    if lost := lost_component(source, part):
+        message = (
+            f"Nothing was written, since a part in that folder would not find {lost.file}. "
+            "Choose a folder in the contract's project, or give --catalog or --import-path."
         )
+        raise InputError(message, source.path)
 
 
 def _types_used(contract: Contract) -> frozenset[QName]:

@@ -1,10 +1,11 @@
 """A document that is serialised once, and can then be written many times with some elements left out."""
 
 import secrets
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 from lxml import etree
 
+from wsap.rewriting.trees import comments_above, serialised
 from wsap_metrics.contract.source import Node
 
 _END = "end"
@@ -54,20 +55,3 @@ def _enclose(node: Node, opening: Node, closing: Node) -> None:
     first.addprevious(opening)
     closing.tail, node.tail = node.tail, None
     node.addnext(closing)
-
-
-def comments_above(node: Node) -> Iterator[Node]:
-    """From the nearest up."""
-    for sibling in node.itersiblings(preceding=True):
-        if not isinstance(sibling, etree._Comment):
-            return
-        yield sibling
-
-
-def serialised(node: Node) -> str:
-    """An element with every prefix that is in scope, as attribute values may use them."""
-    return etree.tostring(node, encoding="unicode", with_tail=False) + "\n"
-
-
-def leading_comments(node: Node) -> str:
-    return "".join(map(serialised, reversed(list(comments_above(node)))))

@@ -1,0 +1,1 @@
+"""`wsap bundle`: a contract and all that it imports, as one WSDL."""
