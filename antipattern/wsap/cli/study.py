@@ -85,15 +85,15 @@ def study(
         check_output(output / name, kind, [table])
     chosen = list(map(parse_levels, FACTORS, (selectors, samplers, classifiers)))
     source = DataSource(table, target or (), ignore or (), group_by, interface)
-    experiment, (notes, errors) = load_experiment(source, seed, repeats, jobs)
+    experiment, omissions = load_experiment(source, seed, repeats, jobs)
     recipes = plan_recipes("full" if full else "survey" if survey else "small", chosen, experiment.columns)
     orders = (False, True) if leaky else (False,)
     cells = [
         Cell(label, *recipe, order) for label in experiment.labels for recipe in recipes for order in orders
     ]
-    for note in notes:
+    for note in omissions.notes:
         print_note(note)
-    for error in errors:
+    for error in omissions.errors:
         print_error(error)
 
     output.mkdir(parents=True, exist_ok=True)
@@ -102,7 +102,7 @@ def study(
     waiting = [cell for cell in cells if cell not in outcomes]
     rows, columns = experiment.features.shape
     print_note(
-        f"{len(cells):,} cells on {rows:,} rows and {columns:,} features; "
+        f"{counted(len(cells), 'cell')} on {rows:,} rows and {counted(columns, 'feature')}; "
         f"{len(cells) - len(waiting):,} kept from an earlier run."
     )
     for finished in run_cells(
@@ -112,13 +112,15 @@ def study(
         outcomes |= finished
 
     results = results_table({cell: outcomes[cell] for cell in cells})
-    Study(table.name, experiment, results, errors + notes, group_by).write(output)
+    Study(table.name, experiment, results, omissions, group_by).write(output)
     best = pipeline_means(results, "auc").head(_PIPELINES_SHOWN).filter([*METRICS, "leaky_auc"]).reset_index()
     print_table([name.replace("_", " ") for name in best.columns], best.itertuples(index=False))
-    print_note(f"These are the best {len(best)} of {len(recipes):,} pipelines. See {output / 'index.html'}")
+    print_note(
+        f"Shown: the best {len(best)} of {counted(len(recipes), 'pipeline')}. See {output / 'index.html'}"
+    )
     if failed := [outcomes[cell] for cell in cells if not outcomes[cell].scores]:
         print_error(f"No score for {counted(len(failed), 'cell')}. The first: {failed[0].note}")
-    raise typer.Exit(UNUSABLE_INPUT if failed or errors else 0)
+    raise typer.Exit(UNUSABLE_INPUT if failed or omissions.errors else 0)
 
 
 class _ProgressLines:

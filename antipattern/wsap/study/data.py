@@ -40,9 +40,17 @@ class DataSource:
 
 class Omissions(NamedTuple):
     # What a study leaves out as a matter of course, such as a column of free text.
-    notes: list[str]
-    # What the user asked for and does not get: a contract that cannot be read, or a --target.
-    errors: list[str]
+    notes: Sequence[str] = ()
+    # What the user asked for and does not get, each with the reason.
+    contracts: Sequence[str] = ()
+    targets: Sequence[str] = ()
+    # How many are left out, for whatever reason.
+    rows: int = 0
+    labels: int = 0
+
+    @property
+    def errors(self) -> list[str]:
+        return [*(f"{reason} The row is left out." for reason in self.contracts), *self.targets]
 
 
 def load_experiment(
@@ -52,7 +60,7 @@ def load_experiment(
     grouping = [source.group_by] if source.group_by else []
     table = read_table(source.path, [*source.targets, *source.ignore, *grouping])
     notes: list[str] = []
-    errors: list[str] = []
+    unread: list[str] = []
     present = [table.name(name) for name in _ANTIPATTERN_COLUMNS if name in table]
     targets = list(source.targets) or present or [_likely_target(table, notes)]
     labels = {name: y for target in targets for name, y in _binary_labels(table, target).items()}
@@ -61,7 +69,7 @@ def load_experiment(
         dataset = load_dataset(source.path, jobs)
         columns: Sequence[str] = FEATURES if source.interface else COLUMNS
         rows, features = dataset.rows, dataset.columns(list(columns))
-        errors += [f"{reason} The row is left out." for reason in dataset.left_out]
+        unread = dataset.left_out
     elif source.interface:
         raise InputError("--interface needs a table of contracts, with a 'path' column.", table.path)
     else:
@@ -70,6 +78,7 @@ def load_experiment(
         rows = np.flatnonzero(~find_copies(found.matrix, np.column_stack([*labels.values()]), notes)).tolist()
         columns, features = found.names, found.matrix[rows]
 
+    rows_left_out = len(next(iter(labels.values()))) - len(rows)
     labels = {label: y[rows] for label, y in labels.items()}
     groups = None
     if source.group_by:
@@ -81,8 +90,10 @@ def load_experiment(
     if len(obstacles) == len(labels):
         raise InputError(" ".join(reasons), table.path)
     scored = {label: y for label, y in labels.items() if label not in obstacles}
-    (errors if source.targets else notes).extend(reasons)
-    return replace(everything, labels=scored), Omissions(notes, errors)
+    notes, refused = (notes, reasons) if source.targets else (notes + reasons, [])
+    return replace(everything, labels=scored), Omissions(
+        notes, unread, refused, rows_left_out, len(obstacles)
+    )
 
 
 def _likely_target(table: Table, notes: list[str]) -> str:

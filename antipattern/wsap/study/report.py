@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from wsap.learning.catalogue import PAPER_PIPELINE
+from wsap.study.data import Omissions
 from wsap.study.experiment import FOLDS, METRICS, Experiment
 from wsap.study.glossary import LABELS, MEANINGS
 from wsap.study.grid import FACTORS
@@ -38,12 +39,18 @@ class Study:
     source: str
     experiment: Experiment
     results: pd.DataFrame
-    notes: list[str]
+    omissions: Omissions
     group_by: str | None = None
 
     @property
     def has_leaky(self) -> bool:
         return "leaky_auc" in self.results
+
+    @property
+    def always_no(self) -> pd.DataFrame:
+        """For each label, the scores of a classifier that always answers no."""
+        positives = pd.Series({label: y.mean() for label, y in self.experiment.labels.items()})
+        return pd.DataFrame({"auc": 0.5, "ap": positives, "f1": 0.0, "accuracy": 1 - positives})
 
     @cached_property
     def comparisons(self) -> list[FactorComparison]:
@@ -91,6 +98,7 @@ class Study:
             failed_cells=results["auc"].isna().sum(),
             troubles=results[results["note"] != ""].groupby(["label", "note"]).size(),
             most_pipelines=_PIPELINES_SHOWN,
+            always_no=self.always_no,
             metrics=METRICS,
             factors=_FACTOR_NOUNS,
             meanings=MEANINGS,
@@ -103,6 +111,7 @@ class Study:
     def _ranked_pipelines(self, metric: str) -> list[dict[str, Any]]:
         means = pipeline_means(self.results, metric)
         by_label = scores_by(self.results, "label", metric).to_dict("index")
+        leaky = scores_by(self.results, "label", f"leaky_{metric}").to_dict("index") if self.has_leaky else {}
         ranked: list[dict[str, Any]] = means.assign(
             recipe=list(means.index),
             place=means[metric].rank(method="min", ascending=False).astype(int),
@@ -111,6 +120,7 @@ class Study:
                 row < _PIPELINES_SHOWN or recipe == PAPER_PIPELINE for row, recipe in enumerate(means.index)
             ],
             by_label=[by_label[recipe] for recipe in means.index],
+            leaky_by_label=[leaky.get(recipe) for recipe in means.index],
         ).to_dict("records")
         return ranked
 
