@@ -89,12 +89,7 @@ class Workspace:
         return settings
 
     def diff_settings(self, path: str) -> DiffSettings:
-        config = self.config_of(path)
-        settings = DiffSettings(xsd_versions=config.xsd_versions)
-        overrides = (override.diff for override in config.overrides if override.paths.matches(path))
-        for choices in (*config.diff, *overrides):
-            settings = settings._replace(**choices)
-        return settings
+        return self.config_of(path).diff_settings(path)
 
     @remembered
     def config_of(self, path: str) -> Config:

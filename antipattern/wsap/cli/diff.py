@@ -47,8 +47,11 @@ def diff(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the report to this file.")
     ] = None,
     fail_on: Annotated[
-        Literal["breaking", "risky", "never"], typer.Option(help="The least level that gives exit status 1.")
-    ] = "breaking",
+        Literal["breaking", "risky", "compatible", "never"] | None,
+        typer.Option(
+            help="The least level that gives exit status 1: breaking, unless wsap.toml sets another."
+        ),
+    ] = None,
     accept: Annotated[
         str | None,
         typer.Option(metavar="REASON", help="Accept the changes that fail, and record this reason."),

@@ -1,28 +1,32 @@
 """`wsap.diff`"""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
 from wsap.compatibility.accepted.coverage import with_acceptances
-from wsap.compatibility.changes import DiffReport, FailOn
+from wsap.compatibility.changes import AffectedService, Change, DiffReport, Service
 from wsap.compatibility.comparison import ComparisonContext, compare
 from wsap.compatibility.defects import unreadable_old_version
 from wsap.compatibility.folding import fold, worst_first
 from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.sides import Sides, read_paths
+from wsap.compatibility.team_policy import TeamPolicy
+from wsap.config.diff import FailOn
 from wsap.config.settings import Options
 from wsap.support.paths import PathLike, as_strings, given_access
 from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError, UnavailableError
-from wsap_metrics.reading import Access
+from wsap_metrics.reading import Access, is_url
 
 
 def diff(
     *paths: PathLike,
     against: str | None = None,
     tracked: bool = False,
-    fail_on: FailOn = "breaking",
+    fail_on: FailOn | None = None,
     accepted: PathLike | None = None,
     witnesses: bool = True,
     config: PathLike | None = None,
@@ -38,7 +42,7 @@ def diff(
     else the working folder, with a git revision. A file in a folder that cannot be read is among the report's
     `errors`. Any other unusable input raises `InputError`.
     """
-    if fail_on not in get_args(FailOn):
+    if fail_on is not None and fail_on not in get_args(FailOn):
         raise InputError(f"fail_on cannot be '{fail_on}'. Choose from: {', '.join(get_args(FailOn))}.")
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
     options = Options(config=Path(config) if config else None, access=access)
@@ -59,7 +63,10 @@ def diff(
     if report.contracts or accepted:
         file = Path(accepted) if accepted else None
         report = with_acceptances(report, named or ["."], file, workspace.files)
-    return report._replace(fail_on=fail_on)
+    if fail_on:
+        changes = tuple(change._replace(fail_on=fail_on) for change in report.changes)
+        return report._replace(fail_on=fail_on, changes=changes)
+    return report._replace(fail_on=workspace.diff_settings("-").fail_on or report.fail_on)
 
 
 def _against(
@@ -92,12 +99,38 @@ def _without_inherited(merge: DiffReport, branch: DiffReport) -> DiffReport:
 
 
 def compare_sides(sides: Sides, workspace: Workspace, witnesses: bool) -> DiffReport:
-    context = ComparisonContext(sides.places, sides.unselected, sides.file_remains, workspace.diff_settings)
-    changes, successors = compare(sides.old, sides.new, context, witnesses=witnesses, strict=True)
-    mended = (unreadable_old_version(contract, error) for contract, error in sides.mended)
+    policy = partial(_policy, sides, workspace)
+    context = ComparisonContext(
+        sides.places, sides.unselected, sides.file_remains, workspace.diff_settings, policy
+    )
+    changes, successors, ignored = compare(sides.old, sides.new, context, witnesses=witnesses, strict=True)
     return DiffReport(
-        tuple(worst_first(changes + fold(mended, with_witnesses=False, successors={}, paths_in_side={}))),
+        tuple(worst_first([*changes, *_mended(sides, context)])),
         contracts=sides.compared(successors),
         missing_imports=tuple(sides.missing_imports),
         errors=tuple(sides.errors),
+        contract_counts=sides.counts(successors),
+        ignored=ignored,
     )
+
+
+def _policy(sides: Sides, workspace: Workspace, old: str | None, new: str | None) -> TeamPolicy:
+    if old is None or (new and is_url(new)):
+        # No pattern matches a URL, so a deployed contract is judged as its file is.
+        return TeamPolicy(workspace.diff_settings(old or new or ""))
+    place = sides.counterpart(old)
+    has_moved = new is None or os.path.abspath(new) != os.path.abspath(place)
+    earlier = (sides.old_settings.diff_settings(old), workspace.diff_settings(place))
+    return TeamPolicy(workspace.diff_settings(new or place), earlier, has_moved)
+
+
+def _mended(sides: Sides, context: ComparisonContext) -> Iterator[Change]:
+    for contract, error in sides.mended:
+        observation = unreadable_old_version(contract, error)
+        policy = context.policy(contract.path, contract.path)
+        if (level := policy.level(observation)) != "ignore":
+            [change] = fold([observation._replace(team_level=level)], False, {}, {})
+            service = Service(contract.name, contract.root.namespace, contract.path, contract.path)
+            yield change._replace(
+                services=(AffectedService(service, change.subject),), fail_on=policy.fail_on
+            )

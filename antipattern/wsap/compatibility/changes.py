@@ -2,14 +2,15 @@
 
 from typing import Any, Literal, NamedTuple
 
+from wsap.config.diff import FailOn
 from wsap_metrics.errors import InputError
 
 Level = Literal["breaking", "risky", "compatible"]
 LEVELS: tuple[Level, ...] = ("breaking", "risky", "compatible")
-FailOn = Literal["breaking", "risky", "never"]
 # None is for a change that is about no one message, such as a new address.
 Direction = Literal["request", "response", "fault"] | None
 REPORT_VERSION = 1
+_NOT_IN_JSON = ("scopes", "replaces", "details", "fail_on")
 
 
 class ChangeScope(NamedTuple):
@@ -23,6 +24,36 @@ class ChangeScope(NamedTuple):
     operations: frozenset[str]
     # Empty if the change's fingerprint tells which field it is.
     fields: frozenset[str]
+    # The path by which this contract's messages reach the change.
+    subject: str
+
+
+class Service(NamedTuple):
+    """What consumers know a contract by. One that declares no service counts as one, under its own name."""
+
+    name: str
+    namespace: str
+    contract: str
+    path_in_side: str
+    # Those that it had, and still has.
+    operations: frozenset[str] = frozenset()
+
+
+class AffectedService(NamedTuple):
+    service: Service
+    subject: str
+    operations: tuple[str, ...] = ()
+    # Empty unless the operations' names leave it open which ports are meant.
+    ports: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        name, contract = self.service.name, self.service.contract
+        return {
+            "name": name,
+            "contract": contract,
+            "operations": list(self.operations),
+            "ports": list(self.ports),
+        }
 
 
 class StaleAcceptance(NamedTuple):
@@ -56,14 +87,35 @@ class Change(NamedTuple):
     scopes: tuple[ChangeScope, ...] = ()
     # The worst of what 0.2.0 reported in its place. Entries for all of these accept it too.
     replaces: tuple["Change", ...] = ()
+    services: tuple[AffectedService, ...] = ()
+    # All of what the message may shorten.
+    details: tuple[str, ...] = ()
+    # The threshold of its contracts' configurations. None leaves it to the report.
+    fail_on: FailOn | None = None
 
     @property
     def contracts(self) -> tuple[str, ...]:
         return tuple(scope.paths[0] for scope in self.scopes)
 
+    def seen_from(self, affected: AffectedService) -> "Change":
+        if len(self.services) == 1:
+            return self
+        return self._replace(
+            subject=affected.subject,
+            message=affected.subject + self.message.removeprefix(self.subject),
+            operations=affected.operations,
+            # It would be another service's message.
+            witness=self.witness if affected.subject == self.subject else None,
+            services=(affected,),
+        )
+
     def to_dict(self) -> dict[str, Any]:
-        values = {key: value for key, value in self._asdict().items() if key not in ("scopes", "replaces")}
-        return values | {"operations": list(self.operations), "contracts": list(self.contracts)}
+        values = {key: value for key, value in self._asdict().items() if key not in _NOT_IN_JSON}
+        return values | {
+            "operations": list(self.operations),
+            "contracts": list(self.contracts),
+            "services": [affected.to_dict() for affected in self.services],
+        }
 
 
 class DiffReport(NamedTuple):
@@ -76,16 +128,29 @@ class DiffReport(NamedTuple):
     # The files that could not be used.
     errors: tuple[InputError, ...] = ()
     stale: tuple[StaleAcceptance, ...] = ()
+    # How many contracts the old side had, and how many the new side has.
+    contract_counts: tuple[int, int] = (0, 0)
+    # How many changes the team's levels left out.
+    ignored: int = 0
 
     def fails(self, change: Change) -> bool:
-        if self.fail_on == "never" or change.accepted is not None:
+        fail_on = change.fail_on or self.fail_on
+        if fail_on == "never" or change.accepted is not None:
             return False
-        return LEVELS.index(change.level) <= LEVELS.index(self.fail_on)
+        return LEVELS.index(change.level) <= LEVELS.index(fail_on)
 
     @property
     def failures(self) -> list[Change]:
         """The changes at or above `fail_on` that have not been accepted."""
         return list(filter(self.fails, self.changes))
+
+    def by_service(self) -> dict[Service, list[Change]]:
+        """Each service's changes as it sees them, with its own operations and paths. The worst hit comes first."""
+        groups: dict[Service, list[Change]] = {}
+        for change in self.changes:
+            for affected in change.services:
+                groups.setdefault(affected.service, []).append(change.seen_from(affected))
+        return groups
 
     @property
     def complete(self) -> bool:
@@ -98,10 +163,19 @@ class DiffReport(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON report."""
+        positions: dict[Service, list[int]] = {}
+        for position, change in enumerate(self.changes):
+            for affected in change.services:
+                positions.setdefault(affected.service, []).append(position)
         return {
             "version": REPORT_VERSION,
             "changes": [change.to_dict() for change in self.changes],
             "contracts": list(self.contracts),
+            "services": [
+                {"name": service.name, "contract": service.contract, "changes": changes}
+                for service, changes in positions.items()
+            ],
+            "ignored": self.ignored,
             "complete": self.complete,
             "missing_imports": list(self.missing_imports),
             "errors": [str(error) for error in self.errors],

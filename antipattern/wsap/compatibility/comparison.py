@@ -1,6 +1,7 @@
 """From two sets of contracts to the changes between them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cache
 from typing import NamedTuple
 
 from wsap.compatibility.calls.matching import CallMatch, CallMatching
@@ -16,12 +17,15 @@ from wsap.compatibility.messages.names import move_label, namespace_change, name
 from wsap.compatibility.schemas.matching import RootMatching
 from wsap.compatibility.schemas.pairing import paired_schemas
 from wsap.compatibility.schemas.shared import SharedImports
+from wsap.compatibility.services import with_services
+from wsap.compatibility.team_policy import TeamPolicy, strictest
 from wsap.config.diff import DiffSettings
 from wsap.messages.shapes.resolver import ShapeResolver, SharedShapes
 from wsap.support.collector import collector_paused
 from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
+from wsap_metrics.reading.locations import without_credentials
 
 _Pair = tuple[ContractSurface, ContractSurface]
 
@@ -30,6 +34,8 @@ class ContractComparison(NamedTuple):
     changes: list[Change]
     # From the path of an old contract to that of the new one which takes its place.
     successors: dict[str, str]
+    # How many changes the team's levels left out.
+    ignored: int
 
 
 class ComparisonContext(NamedTuple):
@@ -42,6 +48,8 @@ class ComparisonContext(NamedTuple):
     # Whether a file of the old side is on the new side too.
     file_remains: Callable[[str], bool] = lambda file: False
     settings: Callable[[str], DiffSettings] = lambda path: DiffSettings()
+    # Given a contract's old and new path, each None if it has no such version.
+    policy: Callable[[str | None, str | None], TeamPolicy] = lambda old, new: TeamPolicy()
 
     def path_in_side(self, surface: ContractSurface) -> str:
         return self.paths_in_side.get(surface.contract.path, surface.contract.path)
@@ -74,10 +82,39 @@ def compare(
         successors = _successors(old_surfaces, new_surfaces, context)
         paths = {before.contract.path: now.contract.path for before, now in successors.items()}
         observations = _observations(old_surfaces, new_surfaces, successors, context, strict)
-        return ContractComparison(fold(observations, witnesses, paths, context.paths_in_side), paths)
+        old_paths = {contract.path for contract in old}
+
+        @cache
+        def policy_of(path: str) -> TeamPolicy:
+            return context.policy(path, paths.get(path)) if path in old_paths else context.policy(None, path)
+
+        kept, ignored = _with_team_levels(observations, policy_of)
+        changes = fold(kept, witnesses, paths, context.paths_in_side)
+        thresholds = {
+            without_credentials(path): policy_of(path).fail_on for path in {seen.contract for seen in kept}
+        }
+        changes = [
+            change._replace(fail_on=strictest([thresholds[scope.paths[1]] for scope in change.scopes]))
+            for change in with_services(changes, [*old_surfaces, *new_surfaces], successors)
+        ]
+        return ContractComparison(changes, paths, len(fold(ignored, False, paths, {})))
     except RecursionError:
         message = "These contracts nest groups, types or policies too deeply to be compared."
         raise InputError(message) from None
+
+
+def _with_team_levels(
+    observations: Iterable[Observation], policy_of: Callable[[str], TeamPolicy]
+) -> tuple[list[Observation], list[Observation]]:
+    """Those that are reported, and those that are ignored."""
+    kept, ignored = [], []
+    for observation in observations:
+        level = policy_of(observation.contract).level(observation)
+        if level == "ignore":
+            ignored.append(observation)
+        else:
+            kept.append(observation if level == observation.level else observation._replace(team_level=level))
+    return kept, ignored
 
 
 def _successors(
@@ -125,7 +162,7 @@ def _observations(
             siblings,
             [match for pair in pairs for match in matches.get(pair, ())],
             [match for pair in pairs for match in roots.matches.get(pair, ())],
-            _directions(context.settings(siblings[0].contract.path)),
+            context.policy(before.contract.path, siblings[0].contract.path).directions,
             shared,
             imports,
         )
@@ -161,10 +198,6 @@ def _operations_and_addresses(surface: ContractSurface) -> tuple[set[str], set[s
     return surface.operations, {
         port.address for service in surface.contract.services for port in service.ports
     }
-
-
-def _directions(settings: DiffSettings) -> tuple[Direction, ...]:
-    return ("request", "response") if settings.direction == "both" else (settings.direction,)
 
 
 def _compare_messages(

@@ -95,7 +95,9 @@ class Observation(NamedTuple):
     ports: tuple[str, ...] = ()
     # The path of the old contract or, if there is none, of the new one.
     contract: str = ""
+    # Where the team's configuration gives it another level than wsap would.
+    team_level: Level | None = None
 
     @property
     def level(self) -> Level:
-        return self.difference.level(self.direction)
+        return self.team_level or self.difference.level(self.direction)

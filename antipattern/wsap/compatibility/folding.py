@@ -23,7 +23,9 @@ def fold(
     for observation in observations:
         difference = observation.difference
         file = "" if difference.kind in REPORTED_ONCE else difference.place.file
-        groups.setdefault((file, *_identity(observation)), []).append(observation)
+        groups.setdefault((file, observation.team_level or "", *_identity(observation)), []).append(
+            observation
+        )
     changes = []
     for observations_of_change in groups.values():
         level = min((observation.level for observation in observations_of_change), key=LEVELS.index)
@@ -49,7 +51,9 @@ def _replaced(observations: list[Observation]) -> Iterator[Observation]:
         for earlier in observation.difference.replaces:
             # A media type has a direction, which it lacked as a setting of the binding.
             direction = None if earlier.kind == "binding-changed" else observation.direction
-            yield observation._replace(difference=earlier, direction=direction, path=parent + earlier.step)
+            yield observation._replace(
+                difference=earlier, direction=direction, path=parent + earlier.step, team_level=None
+            )
 
 
 def _identity(observation: Observation) -> tuple[str, ...]:
@@ -74,6 +78,7 @@ def _scopes(
             ports=frozenset(port for observation in seen for port in observation.ports),
             operations=frozenset(name for observation in seen for name in observation.operations),
             fields=frozenset(field for observation in seen for field in observation.difference.fields),
+            subject=seen[0].path,
         )
 
 
@@ -105,6 +110,7 @@ def _change(
         fingerprint=blake2b("\0".join(_identity(shown)).encode(errors="replace"), digest_size=10).hexdigest(),
         witness=witness,
         regenerates=difference.regenerates,
+        details=difference.details,
     )
 
 

@@ -2,10 +2,10 @@
 
 import tomllib
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from wsap.compatibility.changes import Level
+from wsap.config.diff import KINDS_FILE
 
 
 class ChangeKind(NamedTuple):
@@ -25,5 +25,5 @@ class ChangeKind(NamedTuple):
 
 @cache
 def kinds() -> dict[str, ChangeKind]:
-    texts = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    texts = tomllib.loads(KINDS_FILE.read_text("utf-8"))
     return {name: ChangeKind(name, **fields) for name, fields in texts.items()}

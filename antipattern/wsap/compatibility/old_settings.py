@@ -1,9 +1,11 @@
 """How the old side of a comparison is read: with the configuration that it had."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
-from wsap.config.files import Config, read_locations
+from wsap.config.diff import DiffSettings
+from wsap.config.files import Config, read_diff_tables, read_locations
 from wsap.config.settings import Options
 from wsap.config.toml_files import configuration_in
 from wsap.support.collector import collector_paused
@@ -13,6 +15,8 @@ from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import Reader, Store, is_url
 from wsap_metrics.reading.files import DISK, Files
 from wsap_metrics.reading.locations import relative_path
+
+_ReadConfig = Callable[[Path, Files], Config]
 
 
 class OldSettings:
@@ -25,6 +29,9 @@ class OldSettings:
 
     def excludes(self, path: Path) -> bool:
         return any(patterns.matches(path) for patterns in self._config_of(os.fspath(path)).exclude)
+
+    def diff_settings(self, path: str) -> DiffSettings:
+        return DiffSettings() if is_url(path) else self._config_of(path, read_diff_tables).diff_settings(path)
 
     def reader(self, path: str) -> Reader:
         config = self._config_of(path)
@@ -67,17 +74,17 @@ class OldSettings:
             self._store, self._given._replace(catalogs=present, import_paths=tuple(all_import_paths))
         )
 
-    def _config_of(self, path: str) -> Config:
-        return self._config_above("" if self._named else os.path.dirname(os.path.abspath(path)))
+    def _config_of(self, path: str, read: _ReadConfig = read_locations) -> Config:
+        return self._config_above("" if self._named else os.path.dirname(os.path.abspath(path)), read)
 
     @remembered
-    def _config_above(self, folder: str) -> Config:
+    def _config_above(self, folder: str, read: _ReadConfig) -> Config:
         try:
             if file := self._named or configuration_in(folder, self._config_files):
-                return read_locations(file, self._config_files)
+                return read(file, self._config_files)
         except UnavailableError:
             raise
         except InputError:
             return Config()
         parent = os.path.dirname(folder)
-        return Config() if parent == folder else self._config_above(parent)
+        return Config() if parent == folder else self._config_above(parent, read)

@@ -42,7 +42,7 @@ class Revisions:
         )
         past = self.workspace.store.showing(self._past)
         self._old_settings = OldSettings(options, past, SettingsFiles(self._past, options.config))
-        self._sides = Sides()
+        self._sides = Sides(self._old_settings)
         self._sides.file_remains = lambda file: is_url(file) or self._present.is_file(file)
 
     def read(self, paths: Sequence[str]) -> Sides:

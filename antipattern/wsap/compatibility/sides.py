@@ -23,7 +23,8 @@ from wsap_metrics.reading.locations import without_credentials
 
 
 class Sides:
-    def __init__(self) -> None:
+    def __init__(self, old_settings: OldSettings) -> None:
+        self.old_settings = old_settings
         self.old: list[Contract] = []
         self.new: list[Contract] = []
         # Each contract's path within its side.
@@ -31,6 +32,10 @@ class Sides:
         self.paths: list[str] = []
         # The paths of the old contracts whose files are not on the new side.
         self._gone: set[str] = set()
+        # For each of `paths` that was read, its old version's path, or None if it has none.
+        self._old_paths: dict[str, str | None] = {}
+        # Where a file of the old side would be on the new side.
+        self.counterpart: Callable[[str], str] = lambda file: file
         # The paths of the contracts that were not asked for, and only show where something has moved.
         self.unselected: set[str] = set()
         # Whether a file of the old side is on the new side too.
@@ -44,6 +49,7 @@ class Sides:
         """Take the versions of one file. They are not kept if they are the same."""
         versions = [contract for contract in (old, new) if contract]
         self.paths.append(versions[-1].path)
+        self._old_paths[versions[-1].path] = old.path if old else None
         self.missing_imports |= {name: None for contract in versions for name in missing_imports(contract)}
         if old and new:
             self.errors += unseen_imports(old, new)
@@ -60,6 +66,12 @@ class Sides:
         """Each new contract, and each old one that is gone. One that has moved counts once."""
         paths = (successors.get(path, path) if path in self._gone else path for path in self.paths)
         return tuple(dict.fromkeys(map(without_credentials, paths)))
+
+    def counts(self, successors: Mapping[str, str]) -> tuple[int, int]:
+        """How many old contracts were compared, and how many new ones."""
+        new = {successors.get(path) if path in self._gone else path for path in self.paths} - {None}
+        old = {self._old_paths.get(path, path) for path in self.paths} - {None}
+        return len(old.union(before for before, now in successors.items() if now in new)), len(new)
 
     def add_unselected(self, old: list[Contract], new: list[Contract]) -> None:
         """Add both versions of the other contracts to which something may have moved."""
@@ -112,9 +124,10 @@ def read_side(path: str, reader: Reader) -> Contract:
 
 def read_paths(old: str, new: str, workspace: Workspace, old_settings: OldSettings) -> Sides:
     """Two files, URLs or folders. Raises `InputError` if one that is named cannot be used."""
-    sides = Sides()
+    sides = Sides(old_settings)
     sides.file_remains = lambda file: _remains(file, old, new)
     if not (os.path.isdir(old) or os.path.isdir(new)):
+        sides.counterpart = lambda file: new
         sides.places = dict.fromkeys((old, new), new if is_url(new) else os.path.basename(new))
         sides.add(old_settings.read(old, new, workspace.reader(new)), read_side(new, workspace.reader(new)))
         return sides
@@ -123,6 +136,8 @@ def read_paths(old: str, new: str, workspace: Workspace, old_settings: OldSettin
         if not os.path.isdir(new):
             return new
         return os.path.join(new, os.path.relpath(file, old) if os.path.isdir(old) else os.path.basename(file))
+
+    sides.counterpart = successor
 
     def was_excluded(file: Path) -> bool:
         # To exclude a contract is not to remove it, and one that is no longer excluded is compared.

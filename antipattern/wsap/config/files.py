@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from wsap.config.diff import read_diff_choices
+from wsap.config.diff import DiffSettings, joined_diff_settings, read_diff_settings
 from wsap.config.layers import LAYER_KEYS, Layer, read_layer
 from wsap.config.levels import FAIL_ON_LEVELS, FailOn
 from wsap.config.path_patterns import PathPatterns, path_patterns
@@ -36,7 +36,7 @@ _TOP_KEYS = (
 class Override(NamedTuple):
     paths: PathPatterns
     layer: Layer
-    diff: Table
+    diff: DiffSettings
     xsd_version: XsdVersion | None
 
 
@@ -54,7 +54,7 @@ class Config(NamedTuple):
     import_paths: tuple[str, ...] = ()
     vocabulary: Vocabulary = NO_VOCABULARY
     # What each file's [diff] table sets.
-    diff: tuple[Table, ...] = ()
+    diff: tuple[DiffSettings, ...] = ()
     # Its own file, and those that it extends.
     files: tuple[Path, ...] = ()
     xsd_version: XsdVersion = "1.0"
@@ -66,6 +66,10 @@ class Config(NamedTuple):
         )
         return XsdVersions(self.xsd_version, tuple(by_path))
 
+    def diff_settings(self, path: str) -> DiffSettings:
+        overrides = (override.diff for override in self.overrides if override.paths.matches(path))
+        return joined_diff_settings((*self.diff, *overrides), self.xsd_versions)
+
 
 def read_config(path: Path, source: Files = DISK) -> Config:
     return _config(read_with_bases(path, _TOP_KEYS, source))
@@ -75,9 +79,22 @@ def read_locations(path: Path, source: Files) -> Config:
     """Only what says where documents are. The rest of an old configuration may name a plug-in that is gone."""
     files = read_with_bases(path, _TOP_KEYS, source)
     keys = {"exclude", "catalogs", "import-paths"}
-    return _config(
-        [file._replace(table={key: file.table[key] for key in keys & set(file.table)}) for file in files]
-    )
+    return _config([file._replace(table=_only(file.table, keys)) for file in files])
+
+
+def read_diff_tables(path: Path, source: Files) -> Config:
+    """Only what says how changes are judged, for the same reason."""
+    files = []
+    for file in read_with_bases(path, _TOP_KEYS, source):
+        written = file.table.get("overrides")
+        tables = [table for table in written if isinstance(table, dict)] if isinstance(written, list) else []
+        overrides = [_only(table, {"paths", "diff"}) for table in tables]
+        files.append(file._replace(table=_only(file.table, {"diff"}) | {"overrides": overrides}))
+    return _config(files)
+
+
+def _only(table: Table, keys: set[str]) -> Table:
+    return {key: value for key, value in table.items() if key.lower() in keys}
 
 
 def _config(files: list[TomlFile]) -> Config:
@@ -109,7 +126,7 @@ def _extended(config: Config, file: TomlFile, project: Path) -> Config:
         catalogs=(*_paths_at(file, "catalogs"), *config.catalogs),
         import_paths=(*_paths_at(file, "import-paths"), *config.import_paths),
         vocabulary=_vocabulary(table, config.vocabulary),
-        diff=(*config.diff, read_diff_choices(table)),
+        diff=(*config.diff, read_diff_settings(table)),
         xsd_version=read_xsd_version(table) or config.xsd_version,
     )
 
@@ -156,7 +173,7 @@ def _overrides(table: Table, rules: RuleSet, folder: Path) -> Iterator[Override]
             raise ConfigError("An override needs `paths`.", "overrides")
         paths = path_patterns(strings_at(override, "paths"), "paths", folder)
         yield Override(
-            paths, read_layer(override, rules), read_diff_choices(override), read_xsd_version(override)
+            paths, read_layer(override, rules), read_diff_settings(override), read_xsd_version(override)
         )
 
 

@@ -26,6 +26,7 @@ _SYNONYMS = {
     "enumeration": "enumeration-value",
     "enum-value": "enumeration-value",
     "help": "advice",
+    "reply": "response",
     "description": "why",
 }
 

@@ -45,7 +45,7 @@ class Breaks:
         from wsap.compatibility.api import compare_sides
         from wsap.compatibility.sides import Sides, read_side
 
-        workspace, sides = self._session.workspace, Sides()
+        workspace, sides = self._session.workspace, Sides(head.settings)
         sides.file_remains = workspace.files.is_file
         for contract in filter(head.files.is_file, self._contracts(path, head)):
             reader = workspace.reader(contract)
@@ -58,8 +58,11 @@ class Breaks:
         report = with_acceptances(compare_sides(sides, workspace, witnesses), [path], None, workspace.files)
         return [
             change
-            for change in report._replace(fail_on="risky").failures
-            if change.kind != _SHOWN_BY_THE_RULES and workspace.files.is_file(change.file)
+            for change in report.changes
+            if change.level != "compatible"
+            and not change.accepted
+            and change.kind != _SHOWN_BY_THE_RULES
+            and workspace.files.is_file(change.file)
         ]
 
     def describe(self, change: Change) -> str:

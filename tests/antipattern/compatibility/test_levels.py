@@ -123,3 +123,20 @@ def test_what_was_accepted_under_another_kind_stays_accepted(tmp_path, name):
     sides = tmp_path / "old.wsdl", tmp_path / "new.wsdl"
     assert wsap.diff(*sides, fail_on="risky").failures
     assert wsap.diff(*sides, fail_on="risky", accepted=ACCEPTED / f"{name}.toml").failures == []
+
+
+@pytest.mark.parametrize(
+    ("name", "case", "before", "after"),
+    [
+        ("fault", "fault-renamed", "Denied", "AccessDenied"),
+        ("media-type", "attachment-types-swapped", "image/png", "image/gif"),
+        ("addressing", "addressing-loosened", "<wsam:AnonymousResponses/>", ""),
+    ],
+)
+def test_a_released_acceptance_still_covers_a_change_to_a_call(tmp_path, name, case, before, after):
+    text = next((CHANGES / case / "old").iterdir()).read_text(encoding="utf-8")
+    write(tmp_path, {"a.wsdl": text, "b.wsdl": text.replace(before, after)})
+    # The way back from looser addressing is the break.
+    sides = sorted(tmp_path.iterdir(), reverse=name == "addressing")
+    report = wsap.diff(*sides, accepted=ACCEPTED / f"{name}.toml")
+    assert [(change.level, change.accepted) for change in report.changes] == [(B, "Agreed")]
