@@ -55,6 +55,8 @@ bench: .venv/user
 	$(BIN)/python benchmarks/hook.py $(DATA)
 	$(BIN)/python benchmarks/copies.py $(DATA)
 	$(BIN)/python benchmarks/diff.py $(DATA)
+	$(BIN)/python benchmarks/messages_speed.py
+	$(BIN)/python benchmarks/messages.py $(DATA)
 	$(BIN)/python benchmarks/split.py $(DATA)
 	$(BIN)/python benchmarks/fix.py $(DATA)
 	$(BIN)/python benchmarks/commands.py $(DATA)

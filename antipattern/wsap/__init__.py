@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from wsap.compatibility.api import diff
     from wsap.compatibility.changes import Change, DiffReport
     from wsap.measuring import metrics
+    from wsap.messages.samples.api import Sample, SampleSet, sample, samples
+    from wsap.messages.traffic.api import validate
+    from wsap.messages.traffic.results import ValidationReport
     from wsap.rewriting.bundle.api import bundle
     from wsap.rewriting.split.api import split
     from wsap.scanning.results import ContractReport, Finding, Report
@@ -26,11 +29,17 @@ __all__ = [
     "Finding",
     "InputError",
     "Report",
+    "Sample",
+    "SampleSet",
+    "ValidationReport",
     "bundle",
     "diff",
     "metrics",
+    "sample",
+    "samples",
     "scan",
     "split",
+    "validate",
 ]
 
 _HOMES = {
@@ -39,6 +48,9 @@ _HOMES = {
     "scan": "wsap.api",
     "bundle": "wsap.rewriting.bundle.api",
     "split": "wsap.rewriting.split.api",
+    **dict.fromkeys(("Sample", "SampleSet", "sample", "samples"), "wsap.messages.samples.api"),
+    "validate": "wsap.messages.traffic.api",
+    "ValidationReport": "wsap.messages.traffic.results",
     "metrics": "wsap.measuring",
     **dict.fromkeys(("ContractReport", "Finding", "Report"), "wsap.scanning.results"),
     "InputError": "wsap_metrics.errors",

@@ -13,8 +13,8 @@ from wsap.cli.streams import prepare_streams
 from wsap_metrics.errors import InputError
 
 COMMANDS = (
-    "scan", "diff", "split", "bundle", "explain", "audit", "stubs", "metrics", "train", "evaluate", "study",
-    "select", "domain", "cluster", "trust", "server",
+    "scan", "diff", "validate", "sample", "split", "bundle", "explain", "audit", "stubs", "metrics", "train",
+    "evaluate", "study", "select", "domain", "cluster", "trust", "server",
 )  # fmt: skip
 UNUSABLE_INPUT = 2
 _BROKEN_PIPE = 141

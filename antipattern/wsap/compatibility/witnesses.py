@@ -9,7 +9,7 @@ from wsap.messages.names import Moves
 from wsap.messages.shapes.model import Field, Shape
 from wsap.messages.shapes.resolver import ShapeResolver
 from wsap.messages.validators.libxml2 import MemberIndexes, verdicts
-from wsap.messages.validators.xsd11 import xsd11_verdicts
+from wsap.messages.validators.walk import xsd11_verdicts
 from wsap_metrics.contract.schema import Element, QName
 
 _LARGEST_SMALL_WITNESS = 100

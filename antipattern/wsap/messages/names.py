@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 
+from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import QName
 
 # From each namespace to the one that takes its place, as in another version of a contract.
 Moves = Mapping[str, str]
+# It starts a DataSet of .NET. Contracts refer to it without supplying its declaration.
+INLINE_SCHEMA = QName(XSD, "schema")
 
 
 def parsed(tag: object) -> QName:

@@ -21,8 +21,11 @@ class Gutter:
         self._line = line
         self._style = style
 
+    def pointer(self, file: str) -> str:
+        return self._beside(f"{self.margin}-->", f"{file}:{self._line}")
+
     def excerpt(self, file: str, text: str) -> Iterator[str]:
-        yield self._beside(f"{self.margin}-->", f"{file}:{self._line}")
+        yield self.pointer(file)
         yield self._beside(f"{self.margin} |")
         yield self._beside(f"{self._line} |", text.expandtabs(2))
         yield self._beside(f"{self.margin} |")

@@ -56,14 +56,14 @@ def build_message(
     attribute_text = None
     if levels[-1][0].is_attribute:
         example, attribute_text = Example(attribute=levels.pop()[0].name), example.text
-    builder = _Builder(resolver)
+    builder = InstanceBuilder(resolver)
     message = builder.element(*levels.pop(), example, attribute_text=attribute_text)
     while levels and message:
         message = builder.element(*levels.pop(), Example(wanted=(message.name,)), given=message)
     return message
 
 
-class _Builder:
+class InstanceBuilder:
     def __init__(self, resolver: ShapeResolver) -> None:
         self._resolver = resolver
         self._smallest: dict[Field, Instance] = {}
@@ -196,8 +196,7 @@ class _Builder:
             return None
         for wildcard in parent.any_elements:
             if wildcard.process_contents == "strict" and wildcard.names.admits(name):
-                declared = next(
-                    filter(wildcard.names.admits, self._resolver.payloads(with_referenced=True)), None
-                )
+                names = (*self._resolver.payloads(with_referenced=True), *self._resolver.schema.elements)
+                declared = next(filter(wildcard.names.admits, names), None)
                 return declared and self._resolver.global_element(declared)
         return None

@@ -1,5 +1,6 @@
 """A message as a tree of plain values, whose branches can be shared, and as XML text."""
 
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
@@ -20,14 +21,21 @@ def escaped(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
+def comment(text: str) -> str:
+    """A comment cannot hold two hyphens in a row."""
+    return f"<!--{re.sub('-(?=-|$)', '- ', text)}-->"
+
+
 class Instance(NamedTuple):
     name: QName
-    # The value of xsi:type is a name.
+    # A value may be a name, as that of xsi:type is.
     attributes: tuple[tuple[QName, str | QName], ...] = ()
-    text: str = ""
+    text: str | QName = ""
     children: tuple["Instance", ...] = ()
     # The number of elements, with this one.
     size: int = 1
+    # Written as a comment before it.
+    note: str = ""
 
     def to_xml(self, moves: Moves) -> str:
         return _written(self, "", moves, count(1))
@@ -48,14 +56,15 @@ def _written(element: Instance, default_namespace: str, moves: Moves, ids: Itera
         return f"id{next(ids)}" if text == FRESH_ID else escaped(text)
 
     namespace, tag = moved(element.name, moves)
-    if any(isinstance(text, QName) and not text.namespace for _, text in element.attributes):
+    values = (element.text, *(text for _, text in element.attributes))
+    if any(isinstance(text, QName) and not text.namespace for text in values):
         # A type in no namespace can only be named where there is no default one.
         namespace, tag = "", prefixed(element.name)
     attributes = "".join(f' {prefixed(name)}="{value(text)}"' for name, text in element.attributes)
+    content = value(element.text)
     declarations = "" if namespace == default_namespace else f' xmlns="{escaped(namespace)}"'
     declarations += "".join(f' xmlns:{prefix}="{escaped(uri)}"' for uri, prefix in prefixes.items())
-    content = value(element.text) + "".join(
-        _written(child, namespace, moves, ids) for child in element.children
-    )
+    content += "".join(_written(child, namespace, moves, ids) for child in element.children)
     start = f"{tag}{declarations}{attributes}"
-    return f"<{start}>{content}</{tag}>" if content else f"<{start}/>"
+    note = comment(f" {element.note} ") if element.note else ""
+    return f"{note}<{start}>{content}</{tag}>" if content else f"{note}<{start}/>"

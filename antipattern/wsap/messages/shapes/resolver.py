@@ -49,6 +49,12 @@ from wsap_metrics.validation.sharing import Dependencies
 ENCODINGS = (ns.SOAP_ENCODING, ns.SOAP12_ENCODING)
 # SOAP encoding lets an array's members have any name. Toolkits use this one.
 ARRAY_ITEM = QName("", "item")
+# Toolkits know these by heart, so contracts seldom supply their schemas.
+_ATTACHMENT_TYPES = {
+    QName(ns.XMLMIME, "base64Binary"): "base64Binary",
+    QName(ns.XMLMIME, "hexBinary"): "hexBinary",
+    QName("http://ws-i.org/profiles/basic/1.1/xsd", "swaRef"): "anyURI",
+}
 _ARRAY_TYPE = f"{{{ns.WSDL11}}}arrayType"
 
 # By a type's name or, for an anonymous type, by its identity.
@@ -79,6 +85,11 @@ class ShapeResolver:
     @cached_property
     def has_xsd11_structures(self) -> bool:
         return any(map(may_have_xsd11_structures, self.schema.documents))
+
+    @cached_property
+    def missing_namespaces(self) -> set[str]:
+        """Those of the imports that could not be read."""
+        return {found.namespace or "" for found in self.contracts[0].imports if found.problem}
 
     def payloads(self, with_referenced: bool) -> list[QName]:
         """The global elements that a wildcard may be meant for.
@@ -162,6 +173,8 @@ class ShapeResolver:
             return Shape(label_of(name), name, content=content, any_attribute=anything, mixed=True)
         if local := built_in_name(name):
             return Shape(label_of(name), name, text=built_in(local))
+        if name in _ATTACHMENT_TYPES:
+            return Shape(label_of(name), name, text=built_in(_ATTACHMENT_TYPES[name]))
         return _undefined(name)
 
     def _simple(self, definition: SimpleType, base: Shape | None, label: str) -> Shape:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from lxml import etree
 
 from wsap.messages.instances.xml import XSI, escaped
-from wsap.messages.names import parsed
+from wsap.messages.names import INLINE_SCHEMA, parsed
 from wsap.messages.shapes.resolver import ARRAY_ITEM, ENCODINGS
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
@@ -27,6 +27,7 @@ from wsap_metrics.contract.schema import (
     SimpleType,
     Wildcard,
 )
+from wsap_metrics.contract.source import Node
 from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.schema.derivations import Type
 from wsap_metrics.schema.values.built_ins import built_in_name
@@ -35,6 +36,9 @@ from wsap_metrics.schema.values.verdicts import TIMEZONE_PATTERNS, XSD10_EQUIVAL
 _XSI_TYPE = f"{{{XSI}}}type"
 # libxml2 lacks the built-in types of XSD 1.1, so they are defined here.
 _XSD11_NAMESPACE = "urn:wsap:xsd11"
+# The element, the start of the cause, and the constraint.
+_KEY_ERROR = r"(?s)Element '([^']*)'[^:]*: (\w+).*(?:constraint|keyref) '([^']*)'"
+_KEY_CAUSES = {"Duplicate": "repeats a value of the key", "No": "refers to nothing, by"}
 
 _Member = TypeVar("_Member", bound=Particle | Attribute | QName)
 # The positions of the members that every message needs, and of those that only one with their name does.
@@ -48,10 +52,38 @@ def verdicts(schema: Schema, root: Element, messages: Iterable[str], indexes: Me
     try:
         documents = [etree.fromstring(message) for message in messages]
         writer = _SchemaWriter(schema, [node for document in documents for node in document.iter()], indexes)
-        validator = writer.compile(root)
+        validator = writer.compile([root])
         return {validator.validate(document) for document in documents}
     except (etree.XMLSyntaxError, etree.XMLSchemaError, RecursionError):
         return set()
+
+
+def whole_validator(schema: Schema, roots: Sequence[Element]) -> etree.XMLSchema | None:
+    """For any message of the contract. None if libxml2 finds fault with any part of the schemas."""
+    try:
+        return _SchemaWriter(schema, None, {}).compile(roots)
+    except (etree.XMLSyntaxError, etree.XMLSchemaError, RecursionError):
+        return None
+
+
+def broken_keys(schema: Schema, root: Element, message: Node) -> list[tuple[Node, str]] | None:
+    """Each element that breaks a key, with the end of a sentence on it. None if libxml2 cannot tell."""
+    nodes = list(message.iter(etree.Element))
+    try:
+        validator = _SchemaWriter(schema, nodes, {}).compile([root])
+        validator.validate(message)
+    except (etree.XMLSyntaxError, etree.XMLSchemaError, RecursionError):
+        return None
+    by_line = {(node.sourceline, node.tag): node for node in nodes}
+    broken = []
+    for error in validator.error_log:
+        # libxml2's own words quote the values.
+        if error.type_name == "SCHEMAV_CVC_IDC" and (names := re.match(_KEY_ERROR, error.message)):
+            cause = _KEY_CAUSES.get(names[2], "lacks a field of the key")
+            broken.append(
+                (by_line.get((error.line, names[1]), message), f"{cause} `{parsed(names[3]).local}`")
+            )
+    return broken if broken or not validator.error_log else None
 
 
 def _index(members: Sequence[Particle | Attribute | QName], is_choice: bool) -> _Index:
@@ -88,6 +120,15 @@ def _occurs(particle: Particle) -> dict[str, object]:
     return {"minOccurs": particle.min_occurs, "maxOccurs": most}
 
 
+def _zone_and_rest(step: SimpleType) -> tuple[SimpleType, SimpleType] | None:
+    """A restriction as two, if need be. The time zone becomes a pattern, and those of one step are alternatives."""
+    if not (step.patterns and "explicitTimezone" in step.facets):
+        return None
+    facets = dict(step.facets)
+    zone = {"explicitTimezone": facets.pop("explicitTimezone")}
+    return step._replace(patterns=(), enumeration=(), facets=zone), step._replace(facets=facets)
+
+
 class _Documents(etree.Resolver):
     """Serves the written schemas by their numbers, so that libxml2 opens no file."""
 
@@ -101,8 +142,11 @@ class _Documents(etree.Resolver):
 class _SchemaWriter:
     """Writes the reader's model back as XML Schema, one document a namespace."""
 
-    def __init__(self, schema: Schema, nodes: list[etree._Element], indexes: MemberIndexes) -> None:
+    def __init__(self, schema: Schema, nodes: list[Node] | None, indexes: MemberIndexes) -> None:
+        """It writes what the elements of some messages can touch or, given None, everything."""
         self._schema, self._indexes = schema, indexes
+        self._is_whole = nodes is None
+        nodes = nodes or []
         self._used = dict.fromkeys(parsed(name) for node in nodes for name in (node.tag, *node.keys()))
         # The heads of a used element's substitution groups decide where it may stand.
         members = list(self._used)
@@ -117,28 +161,33 @@ class _SchemaWriter:
         self._writing = ""
         self._mentioned: dict[str, set[str]] = {}
         self._wanted: list[tuple[str, QName]] = []
+        self._between: dict[QName, ComplexType] = {}
         self._seen: set[tuple[str, QName]] = set()
 
-    def compile(self, root: Element) -> etree.XMLSchema:
-        components: dict[str, list[str]] = {root.name.namespace: []}
-        self._writing = root.name.namespace
-        if root.type is not None:
-            # An RPC wrapper, or a part that has a type, is declared nowhere else.
-            self._seen.add(("element", root.name))
-            components[root.name.namespace].append(self._element(root))
+    def _is_used(self, name: QName) -> bool:
+        return self._is_whole or name in self._used
+
+    def compile(self, roots: Sequence[Element]) -> etree.XMLSchema:
+        components: dict[str, list[str]] = {root.name.namespace: [] for root in roots} or {"": []}
+        for root in roots:
+            self._writing = root.name.namespace
+            if root.type is not None:
+                # An RPC wrapper, or a part that has a type, is declared nowhere else.
+                self._seen.add(("element", root.name))
+                components[root.name.namespace].append(self._element(root))
         for kind, names, defined in (
             ("element", self._used, self._schema.elements),
             ("attribute", self._used, self._schema.attributes),
             ("type", self._named_types, self._schema.types),
         ):
-            for name in filter(defined.__contains__, names):
+            for name in defined if self._is_whole else filter(defined.__contains__, names):
                 self._refer(kind, name)
         for kind, name in self._wanted:
             self._writing = name.namespace
             components.setdefault(name.namespace, []).append(self._component(kind, name))
         numbers = {namespace: number for number, namespace in enumerate(components)}
         # The first document loads all the others.
-        self._mentioned.setdefault(root.name.namespace, set()).update(components)
+        self._mentioned.setdefault(next(iter(components)), set()).update(components)
         texts = [self._document(namespace, written, numbers) for namespace, written in components.items()]
         parser = etree.XMLParser(no_network=True)
         parser.resolvers.add(_Documents(texts))
@@ -180,6 +229,8 @@ class _SchemaWriter:
     def _component(self, kind: str, name: QName) -> str:
         """An undefined name that the message needs is left undefined, so that no verdict is given."""
         schema = self._schema
+        if name in self._between:
+            return self._type(self._between[name], name.local)
         if name.namespace == _XSD11_NAMESPACE:
             base, pattern = XSD10_EQUIVALENTS[name.local]
             restriction = _tag("restriction", _tag("pattern", value=pattern), base=f"xs:{base}")
@@ -193,14 +244,16 @@ class _SchemaWriter:
             return _tag(kind, self._attributes(schema.attribute_groups[name]), name=name.local)
         if kind == "element" and name in schema.elements:
             element = schema.elements[name]
-            head = element.substitution_group if name in self._used else None
+            head = element.substitution_group if self._is_used(name) else None
             return self._element(
                 element, abstract=_flag(element.abstract), substitutionGroup=head and self._refer(kind, head)
             )
         if kind == "attribute" and name in schema.attributes:
             return self._attribute(schema.attributes[name])
-        is_unused = kind in ("element", "attribute") and name not in self._used
-        return _tag(kind, name=name.local) if is_unused else ""
+        if kind == "element" and self._is_whole:
+            return _tag(kind, name=name.local, abstract="true")
+        is_unused = kind in ("element", "attribute") and not self._is_used(name)
+        return _tag(kind, name=name.local) if is_unused or name.namespace == ns.XML else ""
 
     def _typed(self, kind: str, declared: Type | None, more: str = "", /, **attributes: object) -> str:
         if isinstance(declared, QName):
@@ -208,7 +261,7 @@ class _SchemaWriter:
         return _tag(kind, (self._type(declared) if declared else "") + more, **attributes)
 
     def _element(self, element: Element, **attributes: object) -> str:
-        if element.name not in self._used:
+        if not self._is_used(element.name):
             return _tag("element", name=element.name.local, **attributes)
         return self._typed(
             "element",
@@ -238,11 +291,11 @@ class _SchemaWriter:
         )
 
     def _attribute(self, attribute: Attribute, **attributes: object) -> str:
-        if attribute.name in self._used:
+        if self._is_used(attribute.name):
             attributes |= {"default": attribute.default, "fixed": attribute.fixed}
         if attribute.type is None:
             return _tag("attribute", ref=self._refer("attribute", attribute.name), **attributes)
-        declared = attribute.type if attribute.name in self._used else None
+        declared = attribute.type if self._is_used(attribute.name) else None
         return self._typed("attribute", declared, name=attribute.name.local, **attributes)
 
     def _attributes(self, attributes: Attributes) -> str:
@@ -265,6 +318,8 @@ class _SchemaWriter:
             return ""
         occurs = _occurs(particle)
         if isinstance(particle, Element):
+            if particle.type is None and particle.name == INLINE_SCHEMA:
+                return _tag("any", namespace=ns.XSD, processContents="skip", **occurs)
             if particle.type is None:
                 return _tag("element", ref=self._refer("element", particle.name), **occurs)
             return self._element(particle, form="qualified" if particle.name.namespace else None, **occurs)
@@ -281,6 +336,8 @@ class _SchemaWriter:
 
     def _needed(self, members: Sequence[_Member], is_choice: bool = False) -> list[_Member]:
         """The members that have a say in this message. Each list is indexed once for all messages."""
+        if self._is_whole:
+            return list(members)
         if id(members) not in self._indexes:
             self._indexes[id(members)] = members, _index(members, is_choice)
         _, (always, by_name) = self._indexes[id(members)]
@@ -293,6 +350,12 @@ class _SchemaWriter:
         if definition.array_item:
             item = Element(ARRAY_ITEM, definition.array_item, 0, UNBOUNDED, True, definition.place)
             return _tag("complexType", _tag("sequence", self._particle(item)), name=name)
+        if definition.text and definition.base and (steps := _zone_and_rest(definition.text)):
+            # Simple content is restricted in two steps by way of a type in between.
+            zoned, rest = steps
+            between = QName(_XSD11_NAMESPACE, f"zoned{len(self._between)}")
+            self._between[between] = definition._replace(text=zoned, abstract=False, block=frozenset())
+            return self._type(definition._replace(base=between, text=rest._replace(bases=(between,))), name)
         content = self._particle(definition.content) if definition.content else ""
         if text := definition.text:
             inner = [base for base in text.bases if isinstance(base, SimpleType)]
@@ -315,17 +378,9 @@ class _SchemaWriter:
     def _simple_derivation(self, definition: SimpleType) -> str:
         named = " ".join(self._refer("type", base) for base in definition.bases if isinstance(base, QName))
         inner = "".join(self._type(base) for base in definition.bases if isinstance(base, SimpleType))
-        if definition.patterns and "explicitTimezone" in definition.facets:
-            # The time zone becomes a pattern, and those of one step would be alternatives.
-            zoneless = {
-                name: value for name, value in definition.facets.items() if name != "explicitTimezone"
-            }
-            zoned = definition._replace(
-                patterns=(),
-                enumeration=(),
-                facets={"explicitTimezone": definition.facets["explicitTimezone"]},
-            )
-            return self._simple_derivation(definition._replace(bases=(zoned,), facets=zoneless))
+        if steps := _zone_and_rest(definition):
+            zoned, rest = steps
+            return self._simple_derivation(rest._replace(bases=(zoned,)))
         attribute = {"restriction": "base", "list": "itemType", "union": "memberTypes"}[definition.variety]
         return _tag(definition.variety, inner + self._facets(definition), **{attribute: named or None})
 

@@ -53,7 +53,7 @@ def parse_document(data: bytes, path: str, charset: str | None = None) -> Docume
     if json.detect_encoding(data) != "utf-8":
         charset = None
     root, complaints = parse_xml(data, path, charset)
-    source = Source(path, data, root, _codec(root, data, charset), _entities(root))
+    source = source_of(root, data, path, charset)
     language = LANGUAGES.get(root.tag)
     if language is None:
         raise InputError(refusals.wrong_root(str(root.tag), path), path, source.place(root).line)
@@ -66,6 +66,10 @@ def parse_document(data: bytes, path: str, charset: str | None = None) -> Docume
     return Document(
         source, language, (*_declaration_allowances(source, charset), *_invalid_names(source, complaints))
     )
+
+
+def source_of(root: Node, data: bytes, path: str, charset: str | None) -> Source:
+    return Source(path, data, root, _codec(root, data, charset), _entities(root))
 
 
 def _parser(data: bytes, charset: str | None, recover: bool = False) -> etree.XMLParser:

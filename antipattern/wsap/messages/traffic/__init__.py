@@ -1,0 +1,1 @@
+"""`wsap validate`: checking saved messages against their contract."""

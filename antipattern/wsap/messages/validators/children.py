@@ -1,0 +1,164 @@
+"""Following an element's children through its content model, and going on after each one that is out of place."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from wsap.messages.content.matcher import Matcher, UndecidedError
+from wsap.messages.content.models import NOTHING, ContentModel
+from wsap.messages.content.samples import sample
+from wsap.messages.names import parsed
+from wsap.messages.shapes.model import LabelledWildcard, Shape
+from wsap.messages.validators.mismatches import NodeMismatch, either, quoted, shortened, wrong_namespace
+from wsap_metrics.contract.schema import QName
+from wsap_metrics.contract.source import Node, Place
+from wsap_metrics.names.spelling import closest
+from wsap_rules.phrases import listed
+
+# Nested counts make the ways to read a content multiply.
+_MOST_READINGS = 500
+_REMEMBERED = 1 << 16
+
+
+def _after(model: ContentModel, name: QName) -> tuple[ContentModel, bool]:
+    """What may follow a child, and whether a declaration took it. One that could does, before any wildcard."""
+    if model.kind == "choice" and len(model.items) > _MOST_READINGS + len(model.counts):
+        raise UndecidedError
+    after = Matcher().after(model, name, by_wildcard=False)
+    return (Matcher().after(model, name), False) if after is NOTHING else (after, True)
+
+
+class Steps:
+    """What is known of content models. Messages take the same few ways through them again and again."""
+
+    def __init__(self) -> None:
+        self.by_name = lru_cache(_REMEMBERED)(_after)
+        self.by_tag = lru_cache(_REMEMBERED)(lambda model, tag: (parsed(tag), *_after(model, parsed(tag))))
+        self.shortest_with = lru_cache(_REMEMBERED)(lambda model, *names: sample(model, names) or ())
+        self.nearest = lru_cache(_REMEMBERED)(_nearest)
+
+
+def _nearest(model: ContentModel, local: str) -> QName | None:
+    ahead = {symbol.local: symbol for symbol in model.counts if isinstance(symbol, QName)}
+    near = closest(shortened(local), ahead)
+    return ahead[near] if near else None
+
+
+class Children:
+    """Raises `UndecidedError` if the model is too intricate to follow."""
+
+    def __init__(
+        self, parent: Node, shape: Shape, place: Place, steps: Steps, found: list[NodeMismatch]
+    ) -> None:
+        self._parent, self._shape, self._place, self._steps, self._found = parent, shape, place, steps, found
+        self._remaining = shape.content
+        self._taken: list[QName] = []
+        # Those that were reported as missing, and so need no second report if they come late.
+        self._awaited: set[QName] = set()
+
+    @cached_property
+    def _counts(self) -> Counter[QName]:
+        """Of the children taken so far. It is brought up to date only for a report."""
+        return Counter()
+
+    @cached_property
+    def _sent(self) -> set[str]:
+        return {parsed(child.tag).local for child in self._parent}
+
+    def matched(self, children: list[Node]) -> Iterator[tuple[Node, QName | list[LabelledWildcard]]]:
+        """Each child that can be checked further, with its declaration's name or the wildcards that may hold it."""
+        for child in children:
+            before = self._remaining
+            name, after, is_declared = self._steps.by_tag(before, str(child.tag))
+            if after is NOTHING:
+                if declared := self._misplaced(child, name):
+                    yield child, declared
+                continue
+            self._remaining = after
+            self._taken.append(name)
+            if is_declared:
+                yield child, name
+            else:
+                admitting = (wildcard for wildcard in self._shape.any_elements if wildcard.names.admits(name))
+                yield child, [wildcard for wildcard in admitting if wildcard.names in before.counts]
+        if not self._remaining.may_be_empty:
+            missing = self._steps.shortest_with(self._remaining)
+            words = f"{quoted(self._parent)} lacks {self._needed(missing)}"
+            self._report("missing-element", self._parent, words, *missing[:1])
+
+    def _misplaced(self, child: Node, name: QName) -> QName | None:
+        """Report a child that may not stand here. The result names the declaration that it was meant for."""
+        if name not in self._shape.elements:
+            twins = [declared for declared in self._shape.elements if declared.local == name.local]
+            if not twins:
+                self._unknown(child, name)
+                return None
+            twin = next(filter(self._remaining.mentions, twins), twins[0])
+            self._report("wrong-namespace", child, wrong_namespace(name, twin), twin)
+            name = twin
+            if self._advance(name):
+                return name
+        if name in self._awaited:
+            self._awaited.remove(name)
+        elif name in (way := self._steps.shortest_with(self._remaining, name)) and (
+            missing := way[: way.index(name)]
+        ):
+            words = f"expected {self._needed(missing)} before {quoted(name)}"
+            self._report("missing-element", child, words, missing[0])
+            self._awaited.update(missing)
+            for skipped in (*missing, name):
+                self._advance(skipped)
+        else:
+            self._report("unexpected-element", child, self._why_not_here(name), name)
+        return name
+
+    def _advance(self, name: QName) -> bool:
+        after, _ = self._steps.by_name(self._remaining, name)
+        if after is not NOTHING:
+            self._remaining = after
+            self._taken.append(name)
+        return after is not NOTHING
+
+    def _unknown(self, child: Node, name: QName) -> None:
+        words = f"{quoted(name)} is not allowed in {quoted(self._parent)}"
+        near = self._steps.nearest(self._remaining, name.local)
+        if near is None or near.local in self._sent:
+            self._report("unexpected-element", child, words)
+        else:
+            self._report("unexpected-element", child, f"{words}: is {quoted(near)} meant?", near)
+            self._advance(near)
+
+    def _why_not_here(self, name: QName) -> str:
+        content = self._shape.content
+        self._counts.update(self._taken[self._counts.total() :])
+        most = content.counts[name].most if name in content.counts else 0
+        if self._counts[name] >= most:
+            times = {0: "may not occur", 1: "may occur only once"}.get(int(most))
+            return f"{quoted(name)} {times or f'may occur at most {most:,} times'} in {quoted(self._parent)}"
+        for earlier in self._counts:
+            both = self._steps.shortest_with(content, name, earlier)
+            if earlier != name and not (name in both and earlier in both):
+                return f"{quoted(name)} cannot be sent together with {quoted(earlier)}"
+            if earlier != name and both.index(name) < both.index(earlier):
+                return f"expected {quoted(name)} before {quoted(earlier)}"
+        return f"{quoted(name)} is not allowed at this place in {quoted(self._parent)}"
+
+    def _needed(self, missing: tuple[QName, ...]) -> str:
+        """Where the first could be done without, it is one branch of a choice."""
+        counts = self._remaining.counts
+        if missing and missing[0] in counts and not counts[missing[0]].least:
+            least = self._remaining.length.least
+            branches = [
+                name
+                for name in counts
+                if isinstance(name, QName)
+                and (after := self._steps.by_name(self._remaining, name)[0]) is not NOTHING
+                and after.length.least < least
+            ]
+            if len(branches) > 1:
+                return either(branches)
+        return listed(map(quoted, dict.fromkeys(missing))) or "its content"
+
+    def _report(self, kind: str, node: Node, words: str, about: QName | None = None) -> None:
+        field = self._shape.elements.get(about) if about else None
+        self._found.append(NodeMismatch(kind, node, words, field.place if field else self._place))
