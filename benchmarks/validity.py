@@ -13,6 +13,7 @@ from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
+import wsap
 from wsap_metrics.contract.namespaces import WSDL11, XSD
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.interface.view import Interface
@@ -22,6 +23,7 @@ from wsap_rules.correctness import invalid_schema, missing_import, unresolved_re
 from wsap_rules.rule import RuleContext
 
 SUITE = Path(__file__).parents[2] / "shared" / "data" / "xsd-suite"
+WSDL20_SUITE = SUITE.with_name("wsdl20-suite")
 RULES = (invalid_schema.RULE, missing_import.RULE, unresolved_reference.RULE, wsi_namespaces.RULE)
 
 
@@ -56,6 +58,18 @@ def shares_refused(suite: Path, every: int = 1) -> dict[str, float]:
     return {expected: refused[expected] / total for expected, total in totals.items()}
 
 
+def descriptions_refused(suite: Path) -> Counter[str]:
+    """How many of the "good" and of the "bad" cases of the WSDL 2.0 suite get an error."""
+    with (suite / "cases.csv").open(encoding="utf-8") as manifest:
+        rows = list(csv.DictReader(manifest))
+    refused = set()
+    for row in rows:
+        [report] = wsap.scan(suite / row["path"], select=["correctness"]).contracts
+        if report.error or any(finding.severity == "error" for finding in report.findings):
+            refused.add(row["case"])
+    return Counter(case.partition("/")[0] for case in refused)
+
+
 def validation_over_reading(optional_elements: int, ending: str) -> float:
     fields = "".join(
         f'<xs:element name="f{number}" type="xs:int" minOccurs="0"/>' for number in range(optional_elements)
@@ -76,6 +90,7 @@ def validation_over_reading(optional_elements: int, ending: str) -> float:
 def main() -> None:
     for expected, share in shares_refused(Path(sys.argv[1]) if sys.argv[1:] else SUITE).items():
         print(f"{expected} schemas that get an error: {share:.1%}")
+    print(f"WSDL 2.0 cases that get an error: {dict(descriptions_refused(WSDL20_SUITE))}")
     for size in (5_000, 50_000):
         for ending, note in (("", ""), ('<xs:any namespace="##other"/>', " and a wildcard")):
             ratio = validation_over_reading(size, ending)

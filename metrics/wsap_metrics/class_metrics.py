@@ -11,6 +11,7 @@ from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.java.compiled import compiled_classes
 from wsap_metrics.java.generator import generate_stubs
+from wsap_metrics.java.stubs import Stubs
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -21,9 +22,9 @@ def measure_stubs(contract: Contract) -> list[ClassMetrics]:
     return measure_classes(compiled_classes(generate_stubs(contract)))
 
 
-def aggregate_stubs(contract: Contract, columns: Collection[str]) -> dict[str, float]:
+def aggregate_stubs(stubs: Stubs, columns: Collection[str]) -> dict[str, float]:
     """The named aggregates, such as "cbo_max", at the cost of those alone, and the number of "classes"."""
-    classes = compiled_classes(generate_stubs(contract))
+    classes = compiled_classes(stubs)
     values = measure_metrics(classes, {parts_of(column)[0] for column in columns})
     return aggregate_metrics(values, columns) | {"classes": len(classes)}
 

@@ -13,7 +13,7 @@ FEATURES = (*aggregates.COLUMNS, *INTERFACE_METRICS)
 def measure_features(interface: Interface, names: Collection[str] = FEATURES) -> dict[str, float]:
     """The named features, at the cost of those alone."""
     of_classes = [name for name in names if name not in INTERFACE_METRICS]
-    values = aggregate_stubs(interface.contract, of_classes) if of_classes else {}
+    values = aggregate_stubs(interface.stubs, of_classes) if of_classes else {}
     return {
         name: values[name] if name in values else float(INTERFACE_METRICS[name](interface)) for name in names
     }

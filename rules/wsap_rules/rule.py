@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from wsap_metrics.contract.source import Directive, Place, Span
+from wsap_metrics.contract.source import Directive, Node, Place, Span
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.interface.view import Interface
 from wsap_rules.edits import Edit
@@ -100,6 +100,8 @@ class RuleContext(NamedTuple):
     class_metrics: Mapping[str, int] = MappingProxyType({})
     # Given a file, whether the team has declared it to be XSD 1.1.
     is_xsd11: Callable[[str], bool] = lambda file: False
+    # Reads the JAXB and JAX-WS binding files of the settings: the root of each, by its path.
+    binding_files: Callable[[], Mapping[str, Node]] = dict
 
 
 class Summarised(NamedTuple, Generic[Summary]):

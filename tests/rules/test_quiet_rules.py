@@ -106,6 +106,7 @@ def test_awkward_contracts_are_faulted_only_for_their_own_oddity(faults_of):
         "import-wrong-case": {"lenient-reading"},
         "placeholder-in-namespace": {"lenient-reading"},
         "import-missing": {"missing-import"},
+        "keywords-and-punctuation": {"java-name-clash"},
         "overloaded-operations": {"wsi-operations"},
         "schema-1999-namespace": {"invalid-schema"},
         "rpc-encoded-array": {"wsi-arrays", "wsi-style"},

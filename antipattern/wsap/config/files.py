@@ -29,7 +29,7 @@ from wsap_rules.rule_set import RuleSet
 
 _TOP_KEYS = (
     *LAYER_KEYS, "extend", "exclude", "third-party", "overrides", "fail-on", "model", "baseline", "house-rules",
-    "namespaces", "plugins", "catalogs", "import-paths", "vocabulary", "diff", "xsd-version",
+    "namespaces", "plugins", "catalogs", "import-paths", "vocabulary", "diff", "xsd-version", "bindings",
 )  # fmt: skip
 
 
@@ -58,6 +58,8 @@ class Config(NamedTuple):
     # Its own file, and those that it extends.
     files: tuple[Path, ...] = ()
     xsd_version: XsdVersion = "1.0"
+    # JAXB and JAX-WS binding files.
+    bindings: tuple[str, ...] = ()
 
     @property
     def xsd_versions(self) -> XsdVersions:
@@ -128,6 +130,7 @@ def _extended(config: Config, file: TomlFile, project: Path) -> Config:
         vocabulary=_vocabulary(table, config.vocabulary),
         diff=(*config.diff, read_diff_settings(table)),
         xsd_version=read_xsd_version(table) or config.xsd_version,
+        bindings=(*config.bindings, *_paths_at(file, "bindings")),
     )
 
 

@@ -49,6 +49,7 @@ class Settings(NamedTuple):
     third_party: ThirdParty
     vocabulary: Vocabulary
     xsd_versions: XsdVersions
+    bindings: tuple[str, ...]
 
     @property
     def rule_set(self) -> RuleSet:
@@ -97,6 +98,7 @@ def _joined(flags: Options, config: Config, overrides: Sequence[Override]) -> Se
         third_party=config.third_party,
         vocabulary=config.vocabulary,
         xsd_versions=config.xsd_versions,
+        bindings=config.bindings,
     )
 
 

@@ -68,7 +68,7 @@ class Judge:
 
         try:
             return aggregate_stubs(
-                self._interface.contract, set(_MAIN_AGGREGATES).union(*self._aggregates.values())
+                self._interface.stubs, set(_MAIN_AGGREGATES).union(*self._aggregates.values())
             )
         except Exception as error:
             return error

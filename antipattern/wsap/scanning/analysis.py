@@ -20,6 +20,7 @@ from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.reading import Reader, Store
+from wsap_metrics.reading.binding_files import read_binding_files
 from wsap_metrics.reading.locations import SCHEMA_SUFFIXES
 from wsap_metrics.reading.store import per_file
 from wsap_rules.antipatterns import ANTIPATTERNS
@@ -115,6 +116,7 @@ def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
                 is_xsd11=settings.xsd_versions.for_contract(contract.path).is_xsd11,
                 verdicts=by_rule,
                 class_metrics=class_metrics,
+                binding_files=lambda: read_binding_files(store, settings.bindings),
             )
             try:
                 triage.add(rule, rule.check(context))

@@ -89,6 +89,11 @@ def message_of(contract: Contract, use: MessageUse | None) -> Message | None:
     return contract.messages.get(use.message) if use and use.message else None
 
 
+def stated_action(use: MessageUse) -> str:
+    """Its WS-Addressing action, in any version's namespace."""
+    return next((value.strip() for name, value in use.place.node.items() if name.endswith("}Action")), "")
+
+
 def exchanges(contract: Contract) -> Iterator[Exchange]:
     for binding, bound, declared in bound_operations(contract):
         if bound.input:

@@ -11,6 +11,8 @@ HTTP_BINDING = "http://schemas.xmlsoap.org/wsdl/http/"
 MIME_BINDING = "http://schemas.xmlsoap.org/wsdl/mime/"
 WSDL20_SOAP = "http://www.w3.org/ns/wsdl/soap"
 WSDL20_HTTP = "http://www.w3.org/ns/wsdl/http"
+WSDL20_INSTANCE = "http://www.w3.org/ns/wsdl-instance"
+WSDL20_EXTENSIONS = "http://www.w3.org/ns/wsdl-extensions"
 SOAP_OVER_HTTP = "http://schemas.xmlsoap.org/soap/http"
 
 # A name whose prefix is not declared gets this, followed by the prefix, as its namespace.
@@ -23,12 +25,18 @@ SOAP12_ENCODING = "http://www.w3.org/2003/05/soap-encoding"
 XML = "http://www.w3.org/XML/1998/namespace"
 XMLMIME = "http://www.w3.org/2005/05/xmlmime"
 ADDRESSING = "http://www.w3.org/2005/08/addressing"
+JAXB = "http://java.sun.com/xml/ns/jaxb"
+JAXWS = "http://java.sun.com/xml/ns/jaxws"
+# Of customisations, before Jakarta EE 9 and since.
+JAVA_BINDINGS = (JAXB, JAXWS, "https://jakarta.ee/xml/ns/jaxb", "https://jakarta.ee/xml/ns/jaxws")
 
 # Toolkits know these by heart, so a contract may use them without supplying their schemas.
 STANDARD = XSD_DRAFTS | {
     XSD,
     XML,
     WSDL11,
+    WSDL20_INSTANCE,
+    WSDL20_EXTENSIONS,
     SOAP_ENCODING,
     SOAP12_ENCODING,
     XMLMIME,

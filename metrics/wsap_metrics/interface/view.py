@@ -12,6 +12,7 @@ from wsap_metrics.names.vocabulary import NO_VOCABULARY, Vocabulary
 
 if TYPE_CHECKING:
     from wsap_metrics.interface.grouping.split import ProposedSplit
+    from wsap_metrics.java.stubs import Stubs
 
 
 class Interface:
@@ -46,6 +47,12 @@ class Interface:
         return [
             parameter for operation in self.operations for parameter in operation.inputs + operation.outputs
         ]
+
+    @cached_property
+    def stubs(self) -> "Stubs":
+        from wsap_metrics.java.generator import generate_stubs  # Not every scan needs the generator.
+
+        return generate_stubs(self.contract)
 
     @cached_property
     def split(self) -> "ProposedSplit":

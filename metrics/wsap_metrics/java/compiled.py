@@ -175,7 +175,7 @@ def _object_factory(package: Package) -> JavaClass:
         if not bean.abstract
     ]
     constants: dict[QName, str] = {}
-    for name, value, _, _ in package.elements:
+    for name, value, _, _, _ in package.elements:
         constant = constants.setdefault(name, f"QNAME{len(constants)}")
         erased = jdk.LIST if value.is_list else value.type
         instructions = _ELEMENT_FACTORY + _CAST if erased == jdk.BYTES else _ELEMENT_FACTORY

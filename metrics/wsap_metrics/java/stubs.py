@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from wsap_metrics.contract.schema import QName
+from wsap_metrics.contract.source import Place
 from wsap_metrics.java import jdk
 
 # Walks up the hierarchy stop here, so that a chain of any length takes linear time.
@@ -47,6 +48,8 @@ class Tag(NamedTuple):
     nillable: bool = False
     # "class": a global element that is its own bean. "head": one that others may substitute.
     scope: Literal["local", "global", "class", "head"] = "local"
+    # Of an element's declaration.
+    place: Place | None = None
 
 
 class Property(NamedTuple):
@@ -63,13 +66,19 @@ class Property(NamedTuple):
     # How a wildcard processes its contents, if there is one.
     wildcard: str = ""
     mixed: bool = False
+    # Of its particle or attribute. None if it holds a type's text or all of its content.
+    place: Place | None = None
 
 
 class Bean:
     __slots__ = (
-        "abstract", "element", "inherits_attributes", "name", "nested", "ordered", "other_attributes",
-        "outer", "package", "parent", "properties", "type_name",
+        "abstract", "clashing_properties", "element", "inherits_attributes", "name", "nested", "ordered",
+        "other_attributes", "outer", "package", "parent", "place", "properties", "type_name", "xml_name",
     )  # fmt: skip
+
+    # Of its complex type, and what it is named after. A bean that is read back from Java has neither.
+    place: Place
+    xml_name: QName
 
     def __init__(self, name: str, package: Package, outer: Bean | None, abstract: bool) -> None:
         self.name = name
@@ -80,6 +89,8 @@ class Bean:
         self.element: QName | None = None
         self.parent: Bean | None = None
         self.properties: list[Property] = []
+        # The properties before they were numbered apart, if they had to be.
+        self.clashing_properties: tuple[Property, ...] = ()
         self.nested: list[Bean] = []
         self.ordered = True
         # Whether it declares the map for an attribute wildcard, and whether an ancestor does.
@@ -115,6 +126,7 @@ class ElementFactory(NamedTuple):
     value: Value
     scope: Bean | None = None
     substitutes: QName | None = None
+    place: Place | None = None
 
 
 class Package:

@@ -1,10 +1,11 @@
 """What validation finds, and the words for the things that it speaks of."""
 
+import os
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from wsap_metrics.contract.source import Node, Place, local_name
-from wsap_metrics.reading.locations import file_name
+from wsap_metrics.reading.locations import file_name, is_url, relative_path, without_credentials
 
 _NOUNS = {"complexType": "type", "simpleType": "type", "attributeGroup": "attribute group"}
 _SHOWN_LENGTH = 60
@@ -60,7 +61,16 @@ def position(place: Place, seen_from: Place) -> str:
     """Where a second place is, for a message about the first."""
     if place.source is seen_from.source:
         return f"line {place.line}"
-    return f"{file_name(place.file)}, line {place.line}"
+    return f"{way_to(place.file, seen_from.file)}, line {place.line}"
+
+
+def way_to(file: str, seen_from: str) -> str:
+    """A file as another would name it, which tells it from a namesake in another folder."""
+    if os.path.dirname(file) == os.path.dirname(seen_from):
+        return file_name(file)
+    if is_url(file) or is_url(seen_from):
+        return without_credentials(file)
+    return relative_path(file, os.path.dirname(seen_from) or ".")
 
 
 def _named_ancestors(node: Node) -> Iterator[tuple[Node, str]]:

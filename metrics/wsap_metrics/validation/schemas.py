@@ -21,7 +21,13 @@ from wsap_metrics.validation.constraints.keys import key_problems
 from wsap_metrics.validation.problems import Problem
 from wsap_metrics.validation.sharing import Dependencies, SharedProblems
 from wsap_metrics.validation.syntax.xsd import syntax_problems
-from wsap_metrics.validation.versions import as_xsd11, dialect_problems, draft_problem, needs_xsd11
+from wsap_metrics.validation.versions import (
+    as_xsd11,
+    dataset_problems,
+    dialect_problems,
+    draft_problem,
+    needs_xsd11,
+)
 
 
 def schema_problems(
@@ -58,6 +64,7 @@ def _all_problems(contract: Contract) -> Iterator[Problem]:
             problems = list(map(as_xsd11, found) if is_xsd11 else found)
             shared.keep(files, problems)
         yield from problems
+    yield from dataset_problems(contract)
     yield from import_problems(contract)
     yield from duplicate_problems(schema)
     yield from key_problems(contract)
@@ -76,7 +83,7 @@ def _shared_problems(document: SchemaDocument) -> SharedProblems:
 
 def _types_with_syntax_errors(document: SchemaDocument) -> Iterator[Place]:
     for problem in _own_problems(document):
-        if problem.kind in ("dataset", "xsd11") or problem.allowed_in_xsd11:
+        if needs_xsd11(problem):
             continue
         for node in (problem.place.node, *problem.place.node.iterancestors()):
             if local_name(node) == "complexType":

@@ -4,8 +4,7 @@ from functools import cached_property
 
 from wsap_metrics.contract.schema import Schema, SchemaDocument
 from wsap_metrics.contract.source import Source
-from wsap_metrics.reading.locations import file_name
-from wsap_metrics.validation.problems import Problem
+from wsap_metrics.validation.problems import Problem, way_to
 
 # A schema is seldom used with more versions of its imports than this, unless one of those is being edited.
 _MOST_VERSIONS = 16
@@ -92,4 +91,5 @@ class SharedProblems:
 
 def _names(files: frozenset[Source]) -> list[tuple[Source, str]]:
     """In the order of their paths, which decides where a cycle is reported."""
-    return [(source, file_name(source.path)) for source in sorted(files, key=lambda source: source.path)]
+    sources = sorted(files, key=lambda source: source.path)
+    return [(source, way_to(source.path, sources[0].path)) for source in sources]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName, Reference, SchemaDocument
 from wsap_metrics.contract.source import Place
+from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.schema.values.built_ins import XSD11_TYPES
 from wsap_metrics.validation.problems import Problem
 
@@ -48,7 +49,19 @@ def dialect_problems(document: SchemaDocument) -> Iterator[Problem]:
         if place := document.references.get(reference):
             name = reference.name.local
             yield uses_xsd11(place, f"The type xs:{name}", name)
-    if place := document.references.get(_DATASET_SCHEMA):
-        message = "A .NET DataSet refers to xs:schema as an element, which XML Schema does not provide for"
-        advice = "Outside .NET, clients need a custom binding for it. Return a declared type in its place."
-        yield Problem(place, "dataset", message, advice, attribute="ref", severity="info")
+
+
+def dataset_problems(contract: Contract) -> Iterator[Problem]:
+    """wsimport knows the element only if it is given the schema for schemas."""
+    for document in contract.schema.documents:
+        if (place := document.references.get(_DATASET_SCHEMA)) and not draft_problem(document):
+            message = (
+                "A .NET DataSet refers to xs:schema as an element, which XML Schema does not provide for"
+            )
+            advice = (
+                "Outside .NET, clients need a custom binding for it. Return a declared type in its place."
+            )
+            if not any(imported.namespace == ns.XSD and imported.location for imported in contract.imports):
+                message += "; wsimport will stop here"
+                advice += " Until then, give wsimport a copy of XMLSchema.xsd with -b."
+            yield Problem(place, "dataset", message, advice, attribute="ref", severity="info")

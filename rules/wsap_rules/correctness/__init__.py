@@ -5,6 +5,7 @@ from wsap_rules.correctness import (
     invalid_interface,
     invalid_schema,
     invalid_wsdl,
+    java_name_clash,
     lenient_reading,
     missing_import,
     unresolved_reference,
@@ -41,5 +42,6 @@ RULES = (
     wsi_transport.RULE,
     wsi_style.RULE,
     wsi_headers_and_faults.RULE,
+    java_name_clash.RULE,
     zeep_client.RULE,
 )

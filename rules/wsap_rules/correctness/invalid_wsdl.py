@@ -40,8 +40,9 @@ from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.exchanges import exchanges, message_of, soap_bindings, soap_uses
 from wsap_metrics.contract.source import Node, Place, Source, local_name
 from wsap_metrics.contract.wsdl import Contract, MessageUse, Operation, Part, Port
-from wsap_metrics.reading.locations import file_name, without_credentials
+from wsap_metrics.validation.problems import way_to
 from wsap_metrics.validation.syntax.wsdl_grammar import SOAP_BINDINGS, STYLES, USES
+from wsap_rules.correctness._inheritance import are_equivalent
 from wsap_rules.correctness._profile import in_wsdl20
 from wsap_rules.correctness._syntax import WsdlMistake, described, is_misread, mistakes_in
 from wsap_rules.editing import moving, namespace_of
@@ -146,8 +147,11 @@ def _section_names(contract: Contract) -> Iterator[Violation]:
             if first is place or not name:
                 yield from _invalid_name(name, place)
                 continue
+            # WSDL 2.0 lets several documents declare one component, if they agree on it.
+            if in_wsdl20(place) and first.source is not place.source and are_equivalent(first.node, node):
+                continue
             violation = _violation(place, "duplicate", f"There is more than one {kind} named {name}", _RENAME)
-            file = file_name(without_credentials(first.file))
+            file = way_to(first.file, place.file)
             yield violation._replace(evidence=(f"The first is on line {first.line} of {file}.",))
 
 

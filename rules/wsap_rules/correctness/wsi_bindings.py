@@ -8,8 +8,8 @@ request's body, so of two that take the same element, one may never be reached. 
 
 - R2718: a binding has the same operations as its port type. One that the port type lacks is an error, if a
   port uses the binding. `--fix` binds one that is left out, if the others show how.
-- R2710: each operation of a binding takes a different element. Many servers go by `soapAction` instead, so
-  where that differs, or the body is empty, this is only advice.
+- R2710: each operation of a binding takes a different element. wsimport refuses two that do not, whatever
+  their `soapAction`. Where their WS-Addressing actions differ, or the body is empty, this is only advice.
 
 ## Bad
 
@@ -40,8 +40,9 @@ request's body, so of two that take the same element, one may never be reached. 
 """
 
 from collections.abc import Iterator
+from functools import cache
 
-from wsap_metrics.contract.exchanges import exchanges, soap_bindings
+from wsap_metrics.contract.exchanges import bound_operations, exchanges, soap_bindings, stated_action
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, PortType
 from wsap_rules.correctness._binding_fix import OperationBinder
@@ -98,6 +99,14 @@ def _unbound_operations(
 
 
 def _same_signatures(contract: Contract) -> Iterator[Violation]:
+    @cache
+    def addressing_actions() -> dict[tuple[QName, str], str]:
+        return {
+            (binding.name, bound.name): stated_action(declared.input)
+            for binding, bound, declared in bound_operations(contract)
+            if declared and declared.input
+        }
+
     operations_by_request: dict[tuple[QName, QName], dict[str, BoundOperation]] = {}
     for exchange in exchanges(contract):
         operation = exchange.operation
@@ -112,7 +121,7 @@ def _same_signatures(contract: Contract) -> Iterator[Violation]:
         if len(operations) == 1:
             continue
         first, *others = sorted(operations)
-        actions = {operation.action for operation in operations.values()} - {""}
+        actions = {addressing_actions().get((binding, name)) for name in operations}
         for name in others:
             body = "an empty body" if element == _EMPTY else f"the element {element.local}"
             yield breach(
@@ -120,7 +129,7 @@ def _same_signatures(contract: Contract) -> Iterator[Violation]:
                 operations[name].place,
                 f"{name} and {first} both take {body}",
                 f"{binding.local}/{name}",
-                "Give each operation a request element of its own.",
+                "Give each operation a request element of its own, or else a wsam:Action of its own.",
                 "info" if element == _EMPTY or len(actions) == len(operations) else "warning",
             )
 

@@ -83,8 +83,9 @@ def _wsdl_import(xml_import: Import, edits: tuple[Edit, ...]) -> Iterator[Violat
     if xml_import.found == "xsd":
         message = f"The schema {name} is imported with wsdl:import"
         yield breach("R2001, R2002", place, message, name, _IN_A_SCHEMA, edits=edits)
-    elif xml_import.found == "wsdl" and namespace and actual != namespace:
-        message = f"{name} is imported under {namespace}, but its target namespace is {actual or 'none'}"
+    elif xml_import.found == "wsdl" and xml_import.namespace is not None and (actual or "") != namespace:
+        under = namespace or "an empty namespace"
+        message = f"{name} is imported under {under}, but its target namespace is {actual or 'none'}"
         yield breach("R2005", place, message, name, "Make the two namespaces the same.")
     # If the document is needed and is not at hand, `missing-import` says so.
     if not (xml_import.location or "").strip() and not xml_import.problem:

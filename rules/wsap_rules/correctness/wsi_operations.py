@@ -7,7 +7,7 @@ From the WS-I Basic Profile 1.1:
 
 - R2303: no operation starts with an output. Nothing says where that message would go.
 - R2304: no two operations of a port type share a name.
-- R2305: `parameterOrder` leaves out at most one output part, which is the return value.
+- R2305: in the rpc style, `parameterOrder` leaves out at most one output part, which is the return value.
 
 ## Bad
 
@@ -30,6 +30,7 @@ From the WS-I Basic Profile 1.1:
 
 from collections.abc import Iterator
 
+from wsap_metrics.contract.exchanges import soap_bindings
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract
 from wsap_rules.correctness._profile import breach, profile_rule
@@ -39,6 +40,12 @@ from wsap_rules.rule import Violation
 
 
 def _operations(contract: Contract) -> Iterator[Violation]:
+    rpc = {
+        (binding.port_type, bound.name)
+        for binding in soap_bindings(contract)
+        for bound in binding.operations
+        if bound.style == "rpc"
+    }
     for port_type in contract.port_types.values():
         owner = port_type.name.local
         seen: dict[str, Place] = {}
@@ -53,7 +60,7 @@ def _operations(contract: Contract) -> Iterator[Violation]:
                 message = f"{owner} has more than one operation named {name}"
                 yield breach("R2304", place, message, f"{owner}/{name}", "Give each a name of its own.")
             seen[name] = place
-            if operation.parameter_order is not None:
+            if operation.parameter_order is not None and (port_type.name, name) in rpc:
                 ordered = set(operation.parameter_order)
                 left = [part.name for part in contract.parts_of(operation.output) if part.name not in ordered]
                 if len(left) > 1:

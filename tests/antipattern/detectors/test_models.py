@@ -28,8 +28,8 @@ def test_no_stubs_are_built_without_an_antipattern_rule():
 
 
 def test_without_stubs_the_interface_decides(monkeypatch):
-    monkeypatch.setattr("wsap_metrics.class_metrics.generate_stubs", lambda contract: 1 / 0)
-    [contract] = wsap.scan(SHOP).contracts
+    monkeypatch.setattr("wsap_metrics.java.generator.generate_stubs", lambda contract: 1 / 0)
+    [contract] = wsap.scan(SHOP, ignore=["java-name-clash"]).contracts
     verdict = contract.antipatterns["GOWS"]
     assert verdict.detected and verdict.members == {"interface": pytest.approx(verdict.probability)}
     assert not contract.rule_errors and not contract.class_metrics

@@ -85,19 +85,19 @@ def test_the_stub_limit_holds_back_only_what_needs_the_stubs(tmp_path, monkeypat
     path = write(tmp_path, {"a.wsdl": service(SOUND).replace("</xs:schema>", grouped)})
     # This model's god-object detector uses the stubs' metrics.
     model = ROOT / "tests/antipattern/detectors/model-v1.json"
-    assert wsap.scan(path, select=["correctness"], model=model).exit_status == 1
+    assert wsap.scan(path, select=["correctness"], ignore=["java-name-clash"], model=model).exit_status == 1
     report = wsap.scan(path, model=model)
     errors = {error.rule: error.reason for error in report.contracts[0].rule_errors}
     assert report.exit_status == 2 and "stubs would repeat" in errors["god-object"]
     assert "unresolved-reference" in {finding.rule for finding in report.findings}
 
 
-def test_the_stubs_are_built_only_for_a_selected_verdict(tmp_path, monkeypatch):
+def test_the_stubs_are_built_only_for_a_rule_that_needs_them(tmp_path, monkeypatch):
     built = []
-    monkeypatch.setattr("wsap_metrics.class_metrics.generate_stubs", lambda *arguments: built.append(1))
+    monkeypatch.setattr("wsap_metrics.java.generator.generate_stubs", lambda *arguments: built.append(1))
     model = ROOT / "tests/antipattern/detectors/model-v1.json"
     path = write(tmp_path, {"a.wsdl": service(SOUND)})
-    wsap.scan(path, select=["correctness"], model=model)
+    wsap.scan(path, select=["correctness"], ignore=["java-name-clash"], model=model)
     assert not built
     wsap.scan(path, select=["god-object"], model=model)
     assert built

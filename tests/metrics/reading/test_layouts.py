@@ -57,6 +57,9 @@ def test_real_layouts_are_clean_by_folder_and_by_file(case):
         (URL, f'<system systemId="{URL}" uri="classpath:/lib/orders.xsd"/>'),
         (URL, '<nextCatalog catalog="gone.xml"/><nextCatalog catalog="lib/more.xml"/>'),
         (URL, '<delegateSystem systemIdStartString="http://shop" catalog="lib/more.xml"/>'),
+        (URL, f'<x:old xmlns:x="urn:x"><system systemId="{URL}" uri="old/orders.xsd"/></x:old>'
+              f'<system systemId="{URL}" uri="lib/orders.xsd"/>'),
+        ("urn:publicid:-:Shop:Orders+1;a%3Ab", '<public publicId="-//Shop//Orders  1::a:b" uri="lib/orders.xsd"/>'),
         ("http://shop.invalid/a b", '<system systemId="http://shop.invalid/a%20b" uri="lib/orders.xsd"/>'),
         ("../old/orders.xsd", '<system systemId="../old/orders.xsd" uri="lib/orders.xsd"/>'),
         ("../../far/orders.xsd", '<rewriteSystem systemIdStartString="../../far/" rewritePrefix="lib/"/>'),
@@ -76,6 +79,19 @@ def test_each_kind_of_catalog_entry(location, entries):
         "old/orders.xsd": ORDERS,
     }
     assert imported(files) == ["lib/orders.xsd"]
+
+
+@pytest.mark.parametrize(("start", "is_found"), [("http://shop", False), ("http://other", True)])
+def test_no_catalog_is_asked_after_a_delegation_that_fails(start, is_found):
+    delegate = f'<delegateSystem systemIdStartString="{start}" catalog="lib/empty.xml"/>'
+    files = {
+        "wsdl/s.wsdl": importing(URL),
+        "catalog.xml": catalog(f'{delegate}<nextCatalog catalog="lib/more.xml"/>'),
+        "lib/empty.xml": catalog(""),
+        "lib/more.xml": catalog(f'<uri name="{URL}" uri="orders.xsd"/>'),
+        "lib/orders.xsd": ORDERS,
+    }
+    assert read_contract(write(Path(), files)).complete == is_found
 
 
 @pytest.mark.parametrize(

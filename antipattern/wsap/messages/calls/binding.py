@@ -7,6 +7,7 @@ from wsap.messages.calls.wire import WireCall, WireFault, WireMessage
 from wsap.messages.names import parsed
 from wsap.messages.shapes.model import label_of
 from wsap_metrics.contract import namespaces as ns
+from wsap_metrics.contract.exchanges import stated_action
 from wsap_metrics.contract.schema import ANY_TYPE, Attributes, ComplexType, Element, Group, QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import (
@@ -97,7 +98,7 @@ class CallBuilder:
             pattern=_pattern(operation),
             style=bound.style if bound else "document",
             soap_action=bound.action.strip() if bound else "",
-            uses_addressing=any(_stated_action(use) for use in uses),
+            uses_addressing=any(stated_action(use) for use in uses),
             settings=settings,
             defaults=self._defaults(operation, settings),
             policy=self._policy(operation, bound),
@@ -132,7 +133,7 @@ class CallBuilder:
             headers=(*self._header_elements(header_uses), *self._wsdl20_headers(bound, role)),
             attachments=tuple(map(_element, attached)),
             encoded=body is not None and body.use == "encoded",
-            action=_stated_action(use) or self._implied_action(operation, use, bound, role),
+            action=stated_action(use) or self._implied_action(operation, use, bound, role),
             undefined=self._undefined(needed),
             encoded_headers={
                 element.name.local: header.use == "encoded"
@@ -155,7 +156,7 @@ class CallBuilder:
             yield WireFault(
                 fault.name,
                 tuple(_element(part).name for part in self._contract.parts_of(fault)),
-                _stated_action(fault) or self._default_action(*start, fault.name),
+                stated_action(fault) or self._default_action(*start, fault.name),
                 uses[fault.name] == "encoded" if fault.name in uses else None,
             )
 
@@ -313,7 +314,3 @@ def _element(part: Part, namespace: str = "") -> Element:
 def _wrapper(name: QName, parts: tuple[Element, ...], place: Place) -> Element:
     content = ComplexType(None, Group("sequence", parts, 1, 1, place), Attributes(), place)
     return Element(name, content, 1, 1, False, place)
-
-
-def _stated_action(use: MessageUse) -> str:
-    return next((value.strip() for name, value in use.place.node.items() if name.endswith("}Action")), "")

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from lxml import etree
 
-from wsap.rewriting.trees import serialised
+from wsap_metrics.contract.namespaces import JAXWS
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.java.binding_files import jaxws_bindings, serialised
 from wsap_metrics.java.generator.names import UniqueNames, package_name
-
-_JAXWS = "http://java.sun.com/xml/ns/jaxws"
 
 
 def bindings_path(wsdl: Path) -> Path:
@@ -34,12 +33,11 @@ def binding_files(source: Contract, wsdls: Mapping[str, Path]) -> dict[Path, str
 def _package_of(source: Contract) -> str:
     """The one that the contract's own bindings choose, or else that of its namespace."""
     root = source.definitions[0]
-    chosen = root.place.node.find(f"{{{_JAXWS}}}bindings/{{{_JAXWS}}}package[@name]")
+    chosen = root.place.node.find(f"{{{JAXWS}}}bindings/{{{JAXWS}}}package[@name]")
     return package_name(root.namespace) if chosen is None else chosen.get("name", "")
 
 
 def _bindings(wsdl: Path, package: str) -> str:
-    root = etree.Element(f"{{{_JAXWS}}}bindings", nsmap={"jaxws": _JAXWS}, wsdlLocation=wsdl.name)
-    etree.SubElement(root, f"{{{_JAXWS}}}package", name=package)
-    etree.indent(root)
+    root = jaxws_bindings(wsdl.name)
+    etree.SubElement(root, f"{{{JAXWS}}}package", name=package)
     return serialised(root)

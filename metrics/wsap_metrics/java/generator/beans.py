@@ -53,7 +53,7 @@ class Beans:
             value = self.simple_types.value_of(declared)
         else:
             value = self._anonymous.get(id(declared)) or self._nest(element.name.local, declared, owner)
-        return Tag(element.name, value, element.nillable)
+        return Tag(element.name, value, element.nillable, "local", element.place)
 
     def _declare_types(self) -> None:
         types = self.schema.types
@@ -86,23 +86,25 @@ class Beans:
                     value = self._anonymous[id(declared)] = Value(bean.name)
                     if not (element.nillable or element.substitution_group or name in heads):
                         bean.element = name
-                        self._global_tags[name] = Tag(name, value, scope="class")
+                        self._global_tags[name] = Tag(name, value, False, "class", element.place)
                         continue
             elif isinstance(declared, SimpleType):
                 value = self.simple_types.value_of(declared)
             else:
                 value = self.named_value(declared) if declared else ANYTHING
             self._global_tags[name] = Tag(
-                name, value, element.nillable, "head" if name in heads else "global"
+                name, value, element.nillable, "head" if name in heads else "global", element.place
             )
             if name != _ENDPOINT_REFERENCE:
-                factory = ElementFactory(name, value, substitutes=element.substitution_group)
+                factory = ElementFactory(name, value, None, element.substitution_group, element.place)
                 self._packages.of(name.namespace).elements.append(factory)
 
     def _top_level(self, namespace: str, xml_name: str, definition: ComplexType) -> Bean:
         package = self._packages.of(namespace)
         name = self._packages.claim(package, xml_name, "_Type")
-        return self._add(Bean(name, package, None, definition.abstract), definition)
+        return self._add(
+            Bean(name, package, None, definition.abstract), QName(namespace, xml_name), definition
+        )
 
     def _nest(self, xml_name: str, definition: ComplexType, outer: Bean) -> Value:
         if outer.name.count("$") >= _MAX_NESTING:
@@ -112,12 +114,15 @@ class Beans:
                 # Java forbids a class the name of any class around it.
                 self._nested_names[outer] = UniqueNames(outer.name.rpartition(".")[2].split("$"))
             name = self._nested_names[outer].claim(class_name(xml_name), "_Type")
-            bean = self._add(Bean(f"{outer.name}${name}", outer.package, outer, False), definition)
+            bean = self._add(
+                Bean(f"{outer.name}${name}", outer.package, outer, False), QName("", xml_name), definition
+            )
             outer.nested.append(bean)
         value = self._anonymous[id(definition)] = Value(bean.name)
         return value
 
-    def _add(self, bean: Bean, definition: ComplexType) -> Bean:
+    def _add(self, bean: Bean, xml_name: QName, definition: ComplexType) -> Bean:
+        bean.xml_name, bean.place = xml_name, definition.place
         bean.package.beans.append(bean)
         self.by_name[bean.name] = bean
         self.definitions[bean] = definition

@@ -131,25 +131,29 @@ class _Properties:
 
     def _element(self, bean: Bean, element: Element, optional: bool) -> Property:
         tag = self._beans.tag(element, bean)
-        name, field = member_names(element.name.local)
         required = element.min_occurs > 0 and not optional
         if element.max_occurs > 1:
-            return self._repeated(bean, name, field, (tag,), "", required)
+            return self._repeated(bean, element, (tag,), "", required)
+        name, field = member_names(element.name.local)
         if tag.scope == "head" or (tag.nillable and tag.scope == "local" and not required):
             self._add_factories(bean, (tag,))
-            return Property(name, field, _reference_type((tag,), ""), "reference", (tag,), required)
+            return Property(
+                name, field, _reference_type((tag,), ""), "reference", (tag,), required, place=element.place
+            )
         java_type = value_type(tag.value, primitive=required and not tag.nillable)
-        return Property(name, field, java_type, "element", (tag,), required)
+        return Property(name, field, java_type, "element", (tag,), required, None, "", False, element.place)
 
     def _bind_group(self, bean: Bean, particle: Particle, optional: bool) -> None:
         tags, wildcard = self._members(bean, particle)
-        name, field = member_names(label(particle))
         if particle.max_occurs <= 1:
+            name, field = member_names(label(particle))
             java_type = _reference_type((), wildcard)
-            bean.properties.append(Property(name, field, java_type, "reference", (), wildcard=wildcard))
+            bean.properties.append(
+                Property(name, field, java_type, "reference", (), wildcard=wildcard, place=particle.place)
+            )
         elif tags or wildcard:
             required = particle.min_occurs > 0 and not optional and len(tags) == 1
-            bean.properties.append(self._repeated(bean, name, field, tags, wildcard, required))
+            bean.properties.append(self._repeated(bean, particle, tags, wildcard, required))
 
     def _bind_catch_all(self, bean: Bean, xml_name: str, content: Particle, *, mixed: bool) -> None:
         tags, wildcard = self._members(bean, content)
@@ -175,19 +179,22 @@ class _Properties:
         return tuple(tags.values()), wildcard
 
     def _repeated(
-        self, bean: Bean, name: str, field: str, tags: tuple[Tag, ...], wildcard: str, required: bool
+        self, bean: Bean, particle: Particle, tags: tuple[Tag, ...], wildcard: str, required: bool
     ) -> Property:
+        name, field = member_names(label(particle))
         if wildcard or not _told_apart_by_type(tags):
             self._add_factories(bean, tags)
             java_type = f"{jdk.LIST}<{_reference_type(tags, wildcard)}>"
-            return Property(name, field, java_type, "reference", tags, required, wildcard=wildcard)
+            return Property(
+                name, field, java_type, "reference", tags, required, wildcard=wildcard, place=particle.place
+            )
         item = tags[0].value.type if len(tags) == 1 else jdk.OBJECT
-        return Property(name, field, f"{jdk.LIST}<{item}>", "element", tags, required)
+        return Property(name, field, f"{jdk.LIST}<{item}>", "element", tags, required, place=particle.place)
 
     def _add_factories(self, bean: Bean, tags: tuple[Tag, ...]) -> None:
         for tag in tags:
             if tag.scope == "local":
-                bean.package.elements.append(ElementFactory(tag.name, tag.value, bean))
+                bean.package.elements.append(ElementFactory(tag.name, tag.value, bean, None, tag.place))
 
     def _attribute(self, use: Attribute) -> Property:
         declaration = use if use.type else self._schema.attributes.get(use.name, use)
@@ -203,7 +210,8 @@ class _Properties:
         text = next((candidate for candidate in stated if candidate is not None), None)
         default = None if java_type in jdk.BOXES else self._beans.simple_types.default(value, text)
         name, field = member_names(use.name.local)
-        return Property(name, field, java_type, "attribute", (Tag(use.name, value),), required, default)
+        tags = (Tag(use.name, value, place=declaration.place),)
+        return Property(name, field, java_type, "attribute", tags, required, default, place=use.place)
 
     def _rename_clashes(self, bean: Bean) -> None:
         """Number the names that would not compile. `wsimport` refuses a schema that has them."""
@@ -215,6 +223,7 @@ class _Properties:
             inherited.append({"OtherAttributes"})
         if len(names) == len(fields) == len(properties) and all(map(names.isdisjoint, inherited)):
             return
+        bean.clashing_properties = tuple(properties)
         scope = UniqueNames(name for taken in inherited for name in taken)
         for index, member in enumerate(properties):
             suffix = scope.claim(member.name)[len(member.name) :]
@@ -243,7 +252,7 @@ def _text_property(xml_name: str, value: Value) -> Property:
 
 def _told_apart_by_type(tags: tuple[Tag, ...]) -> bool:
     """Whether a list of bare values would say which element each one is."""
-    for _, value, _, scope in tags:
+    for _, value, _, scope, _ in tags:
         if scope == "head" or value.is_list or value.builtin in _IDENTITIES:
             return False
         if value.adapter and len(tags) > 1:

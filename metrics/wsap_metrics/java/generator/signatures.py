@@ -105,7 +105,7 @@ class Signatures:
             for member in bean.properties:
                 if member.kind not in ("element", "reference") or len(member.tags) != 1:
                     return None
-                name, value, _, scope = member.tags[0]
+                name, value, _, scope, _ = member.tags[0]
                 if scope == "head":
                     return None
                 java_type = member.type

@@ -18,6 +18,8 @@ from wsap_metrics.reading.store import Store, per_file
 
 _NAMESPACE = "urn:oasis:names:tc:entity:xmlns:xml:catalog"
 _HEAD_BYTES = 1 << 16
+# What the signs in a urn:publicid: stand for, by RFC 3151.
+_UNWRAPPED = str.maketrans({"+": " ", ":": "//", ";": "::"})
 # For each kind of entry: how it matches, the attribute that is matched, and the one that it leads to.
 _ENTRIES = {
     "system": ("exact", "systemId", "uri"),
@@ -30,7 +32,7 @@ _ENTRIES = {
     "delegateSystem": ("delegate", "systemIdStartString", "catalog"),
     "delegateURI": ("delegate", "uriStartString", "catalog"),
     "delegatePublic": ("delegate", "publicIdStartString", "catalog"),
-    # This has no such attribute, so it delegates every identifier, after the others.
+    # This has no such attribute, so it takes every identifier that no delegate does.
     "nextCatalog": ("delegate", "startString", "catalog"),
 }
 
@@ -87,7 +89,12 @@ class Catalogs:
             asked.add(path)
             catalog = self._catalogs[path]
             yield from ((target, path) for target in catalog.targets(identifier))
-            pending += [target for start, target in catalog.delegates[::-1] if identifier.startswith(start)]
+            matching = [entry for entry in catalog.delegates[::-1] if identifier.startswith(entry.pattern)]
+            if delegates := [target for start, target in matching if start]:
+                # After a delegation, no other catalog is asked, even if it fails.
+                pending = delegates
+            else:
+                pending += [target for _, target in matching]
 
 
 @remembered
@@ -118,6 +125,8 @@ def read_catalog(store: Store, path: str) -> Catalog:
     own_uri = Path(path).absolute().as_uri()
     catalog = Catalog({}, [], [], [])
     for node in root.iter(*(f"{{{_NAMESPACE}}}{tag}" for tag in _ENTRIES)):
+        if not all(str(outer.tag).startswith(f"{{{_NAMESPACE}}}") for outer in node.iterancestors()):
+            continue
         match, matched, leads_to = _ENTRIES[str(node.tag).rpartition("}")[2]]
         pattern = _normalised(node.get(matched, ""))
         target = joined(own_uri, joined(xml_base(node), node.get(leads_to, "").strip() or "./"))
@@ -140,5 +149,6 @@ def read_catalog(store: Store, path: str) -> Catalog:
 
 
 def _normalised(identifier: str) -> str:
-    """One spelling for percent-escapes, and for Java's `file:/a` beside `file:///a`."""
-    return re.sub(r"^file:/+", "file:///", unquote(identifier.strip()))
+    """One spelling for white space, percent-escapes, a public identifier as a URN, and Java's `file:/a`."""
+    identifier = re.sub(r"(?i)^\s*urn:publicid:(.*)", lambda urn: urn[1].translate(_UNWRAPPED), identifier)
+    return re.sub(r"^file:/+", "file:///", unquote(" ".join(identifier.split())))

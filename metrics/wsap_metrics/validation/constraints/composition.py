@@ -1,5 +1,6 @@
 """How a contract's schemas fit together: imports, includes, redefinitions, and names that are defined twice."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from wsap_metrics.contract.schema import (
@@ -12,19 +13,46 @@ from wsap_metrics.contract.schema import (
     SchemaDocument,
     SimpleType,
 )
-from wsap_metrics.contract.source import Place, local_name
+from wsap_metrics.contract.source import Place, Source, local_name
 from wsap_metrics.contract.wsdl import Contract, Import
 from wsap_metrics.reading.locations import file_name, without_credentials
 from wsap_metrics.schema.components import Components
 from wsap_metrics.validation.constraints.complex_types import attribute_mismatch
 from wsap_metrics.validation.constraints.restrictions import content_mismatch
-from wsap_metrics.validation.problems import Problem, describe, is_in_wsdl, position, sentence
+from wsap_metrics.validation.problems import Problem, describe, is_in_wsdl, position, sentence, way_to
 
 
 def import_problems(contract: Contract) -> Iterator[Problem]:
     for xml_import in contract.imports:
         if xml_import.language == "xsd" and not xml_import.stray and (problem := _import_problem(xml_import)):
             yield problem
+    yield from _second_files(contract)
+
+
+def _second_files(contract: Contract) -> Iterator[Problem]:
+    """Xerces and libxml2 follow only the first import of a namespace, as the standard allows."""
+    included: dict[Source, list[Source]] = defaultdict(list)
+    imports: dict[str, dict[Source, Import]] = defaultdict(dict)
+    for xml_import in contract.imports:
+        if xml_import.source and xml_import.language == xml_import.found == "xsd":
+            if xml_import.kind != "import":
+                included[xml_import.place.source].append(xml_import.source)
+            elif xml_import.location and (xml_import.namespace or "") == xml_import.found_namespace:
+                imports[xml_import.found_namespace or ""].setdefault(xml_import.source, xml_import)
+    for namespace, by_file in imports.items():
+        first, *others = by_file
+        read = [first] if others else []
+        contents = {first.data} if others else set()
+        for source in read:
+            read += (file for file in included[source] if file.data not in contents)
+            contents.update(file.data for file in included[source])
+        for source in others:
+            if source.data not in contents:
+                place = by_file[source].place
+                name, first_name = way_to(source.path, place.file), way_to(first.path, place.file)
+                message = f"Both {first_name} and {name} are imported for {_shown(namespace)}"
+                advice = "Xerces and libxml2 skip the second. Import one schema that includes both."
+                yield Problem(place, "second import", message, advice, file_name(name), severity="warning")
 
 
 def _import_problem(xml_import: Import) -> Problem | None:

@@ -25,6 +25,10 @@ _STRING = (QName(XSD, "string"),)
 _UNTYPED = [QName(XSD, name) for name in UNTYPED]
 # A \uXXXX or a range of two, unless its backslash is itself escaped.
 _DOTNET_ESCAPES = r"(\\\\)|\\u[0-9a-fA-F]{4}(?:-\\u[0-9a-fA-F]{4})?"
+_ESCAPABLE = frozenset("nrt\\|.?*+(){}-[]^sSiIcCdDwWpP")
+_ESCAPE_OR_CLASS = r"\\.|\[(?:\\.|[^\]\\])*+\]"
+# At the start or the end of the pattern. A $ after a letter or by itself, as in US$, is taken for the sign.
+_ANCHOR = r"^\(*\^[^?*+{|)]|[^A-Za-z(|]\$\)*$"
 # In each pair, the first may not be above the second.
 _ORDERED_COUNTS = (
     ("minLength", "maxLength"), ("minLength", "length"), ("length", "maxLength"), ("fractionDigits", "totalDigits"),
@@ -221,6 +225,23 @@ def _pattern_problems(definition: SimpleType) -> Iterator[Problem]:
                 definition, "pattern", pattern, "has \\uXXXX, which only .NET reads", advice
             )
             yield problem._replace(severity="warning")
+        else:
+            yield from _habits_of_other_dialects(definition, pattern)
+
+
+def _habits_of_other_dialects(definition: SimpleType, pattern: str) -> Iterator[Problem]:
+    if forbidden := sorted(set(re.findall(r"\\(.)", pattern)) - _ESCAPABLE):
+        mistake = f"has the escape \\{forbidden[0]}, which XML Schema forbids"
+        advice = "Remove the backslash. Strict validators refuse the whole schema for it."
+        problem = _facet_problem(definition, "pattern", pattern, mistake, advice)
+        yield problem._replace(kind="escape", severity="warning")
+    if re.search(_ANCHOR, re.sub(_ESCAPE_OR_CLASS, "_", pattern)):
+        mistake = "has ^ or $ as an anchor, but in XML Schema they are plain characters"
+        advice = (
+            "Remove them, since a pattern always matches the whole value. For the signs, write \\^ and [$]."
+        )
+        problem = _facet_problem(definition, "pattern", pattern, mistake, advice)
+        yield problem._replace(kind="anchor", severity="warning")
 
 
 def _facet_problem(definition: SimpleType, name: str, value: str, mistake: str, advice: str) -> Problem:

@@ -176,7 +176,7 @@ def _unknown_child(tag: str, grammar: GrammarTable, role: str) -> tuple[str, str
     """The kind of problem, the mistake and the advice."""
     name, allowed = local_part(tag), list(map(local_part, grammar.child_roles[role]))
     if not tag.startswith(_XSD):
-        is_in_wrong_namespace = tag != name and name in allowed
+        is_in_wrong_namespace = name in (grammar.names if tag == name else allowed)
         advice = (
             "Give it the schema's prefix."
             if is_in_wrong_namespace
