@@ -64,6 +64,13 @@ def judge_samples(path, binding, calls, oracle):
         made, errors = wsap.samples(path, port=binding.local, reply=reply, minimal=minimal)
         by_name = {}
         for sample in made:
+            if not minimal:
+                count(
+                    "samples that keep their optional parts",
+                    "no valid way" not in sample.xml,
+                    path,
+                    sample.operation,
+                )
             by_name.setdefault(sample.operation, []).append(etree.fromstring(sample.xml.encode()))
         for call in calls:
             message = call.response if reply else call.request

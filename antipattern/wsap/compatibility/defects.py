@@ -17,7 +17,7 @@ from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locations import is_remote, is_url, joined, without_credentials
-from wsap_metrics.reading.missing_imports import MissingImports
+from wsap_metrics.reading.missing_imports import MissingImports, missing_namespaces, namespace_added_by
 from wsap_metrics.schema.references import undefined_schema_references, wsdl_references
 from wsap_metrics.validation.schemas import schema_problems
 from wsap_rules.rule import RuleContext
@@ -27,20 +27,8 @@ def missing_imports(contract: Contract) -> dict[str, Import]:
     return {_name(xml_import): xml_import for xml_import in contract.imports if xml_import.problem}
 
 
-def missing_namespaces(contract: Contract) -> set[str]:
-    return set(map(_namespace, missing_imports(contract).values()))
-
-
 def _name(xml_import: Import) -> str:
     return without_credentials(xml_import.location or xml_import.namespace or "")
-
-
-def _namespace(xml_import: Import) -> str:
-    """The namespace that an import adds to. For an include, that is the including schema's."""
-    schema = xml_import.place.node.getparent()
-    if xml_import.kind != "import" and schema is not None:
-        return schema.get("targetNamespace", "")
-    return xml_import.namespace or ""
 
 
 def import_observations(old: Contract, new: Contract, include_shared: bool) -> Iterator[Observation]:
@@ -59,7 +47,7 @@ def import_observations(old: Contract, new: Contract, include_shared: bool) -> I
         else:
             continue
         predicate = f"is missing from {where}, so what it defines was not compared. {missing.problem}"
-        difference = Difference("unresolved", _namespace(missing), predicate, missing.place, mismatch)
+        difference = Difference("unresolved", namespace_added_by(missing), predicate, missing.place, mismatch)
         yield Observation(difference._replace(fields=(name,)), None, f"The import {name}", ())
 
 
@@ -70,7 +58,9 @@ def _replacement(missing: Import, old: Contract, new: Contract) -> Import | None
         return None
     known = set(map(_name, old.imports))
     added = [xml_import for xml_import in new.imports if _name(xml_import) not in known]
-    same_namespace = [xml_import for xml_import in added if _namespace(xml_import) == _namespace(missing)]
+    same_namespace = [
+        xml_import for xml_import in added if namespace_added_by(xml_import) == namespace_added_by(missing)
+    ]
     # A new version often has a new namespace too.
     candidates = same_namespace or [xml_import for xml_import in added if xml_import.problem]
     return candidates[0] if candidates and _is_needed(missing, old) else None
@@ -89,7 +79,9 @@ def _replacement_observation(missing: Import, replacement: Import) -> Observatio
     predicate = (
         f"takes the place of {before}, which was not read, so the two were not compared. {missing.problem}"
     )
-    difference = Difference("unresolved", _namespace(replacement), predicate, replacement.place, REFUSED)
+    difference = Difference(
+        "unresolved", namespace_added_by(replacement), predicate, replacement.place, REFUSED
+    )
     return Observation(difference._replace(fields=(before, now)), None, f"The import {now}", ())
 
 
@@ -97,7 +89,7 @@ def _is_broken_by_change(missing: Import, old: Contract) -> bool:
     """Whether the change is to blame for an import that the new contract cannot read."""
     if any(_name(xml_import) == _name(missing) for xml_import in old.imports if xml_import.source):
         return True
-    namespace = _namespace(missing)
+    namespace = namespace_added_by(missing)
     if namespace in missing_namespaces(old):
         return False
     read = {wsdl.namespace for wsdl in old.definitions} | {
@@ -135,7 +127,7 @@ def _is_needed(missing: Import, contract: Contract) -> bool:
         return True
     could_define = MissingImports(contract).could_define
     uses = (*undefined_schema_references(contract), *wsdl_references(contract))
-    of_other_imports = missing_namespaces(contract) - {_namespace(missing)}
+    of_other_imports = missing_namespaces(contract) - {namespace_added_by(missing)}
     return any(
         not use.defined and could_define(use) and use.name.namespace not in of_other_imports for use in uses
     )

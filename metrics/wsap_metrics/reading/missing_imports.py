@@ -1,6 +1,7 @@
 """What the documents that a contract is missing could hold."""
 
 from wsap_metrics.contract import namespaces as ns
+from wsap_metrics.contract.imports import Import
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.schema.references import Use
 
@@ -10,6 +11,18 @@ WSDL_KINDS = ("message", "port type", "binding")
 def lacks_wsdl(contract: Contract) -> bool:
     """Whether there may be operations, messages or bindings that are not known."""
     return any(xml_import.problem and xml_import.language == "wsdl" for xml_import in contract.imports)
+
+
+def missing_namespaces(contract: Contract) -> set[str]:
+    return {namespace_added_by(xml_import) for xml_import in contract.imports if xml_import.problem}
+
+
+def namespace_added_by(xml_import: Import) -> str:
+    """For an include, that is the including schema's."""
+    schema = xml_import.place.node.getparent()
+    if xml_import.kind != "import" and schema is not None:
+        return schema.get("targetNamespace", "")
+    return xml_import.namespace or ""
 
 
 class MissingImports:

@@ -137,6 +137,7 @@ def chunked(data):
     ("save", "lines_before"),
     [
         (lambda xml: xml, 0),
+        (gzip.compress, 0),
         (lambda xml: b'\n\n<?xml version="1.0"?>' + xml, 2),
         (lambda xml: xml.decode().encode("utf-16"), 0),
         (lambda xml: b"POST /shop HTTP/1.1\nSOAPAction: urn:place\n\n" + xml, 3),

@@ -8,7 +8,6 @@ from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
-from wsap.compatibility.defects import missing_namespaces
 from wsap.compatibility.differences import Difference
 from wsap.compatibility.messages import declarations, wildcards
 from wsap.compatibility.messages.attributes import attribute_differences
@@ -25,6 +24,7 @@ from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName
 from wsap_metrics.contract.source import Place
+from wsap_metrics.reading.missing_imports import missing_namespaces
 from wsap_metrics.schema.values.datatypes import ANY_TEXT
 from wsap_metrics.schema.wildcards import (
     NameSet,

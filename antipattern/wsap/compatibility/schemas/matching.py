@@ -5,7 +5,6 @@ from functools import cached_property
 
 from wsap.compatibility.calls.payloads import UNSENT_NOTE, RootMatch
 from wsap.compatibility.calls.surfaces import ContractSurface
-from wsap.compatibility.defects import missing_namespaces
 from wsap.compatibility.differences import REFUSED, UNDECIDED, Difference, Observation
 from wsap.compatibility.messages.names import namespace_moves, paired_names
 from wsap.compatibility.schemas.roots import (
@@ -19,6 +18,7 @@ from wsap.compatibility.schemas.roots import (
 from wsap.messages.shapes.model import label_of
 from wsap_metrics.contract.schema import Element
 from wsap_metrics.contract.source import Place
+from wsap_metrics.reading.missing_imports import missing_namespaces
 
 
 class RootMatching:

@@ -20,6 +20,7 @@ from wsap_metrics.reading.locations import without_credentials
 from wsap_metrics.reading.parsing.documents import parse_xml
 from wsap_rules.phrases import listed
 
+_LEFT_OUT = "shown with only what is required, since wsap found no valid way to add the optional parts"
 _STAMP = "Written by wsap sample, checksum "
 
 
@@ -50,7 +51,7 @@ class EnvelopeWriter:
         if message.undefined:
             raise InputError(f"the contract does not define the message {min(message.undefined).local}")
         headers = [
-            self._part(header)._replace(note="" if header.min_occurs else "optional")
+            self._part(header) if header.min_occurs else self._part(header)._replace(note="optional")
             for header in message.headers
             if header.place.node.tag != HTTP_HEADER and (header.min_occurs or not self._minimal)
         ]
@@ -73,7 +74,7 @@ class EnvelopeWriter:
             if instance := sample_element(self._resolver, field, minimal):
                 found = self._validator.walk(_parsed(instance.to_xml({})), part._replace(name=field.name))
                 if not found:
-                    return instance
+                    return instance._replace(note=_LEFT_OUT) if minimal and not self._minimal else instance
                 reason = (
                     found[0].words
                     if found[0].kind == UNCHECKED

@@ -34,6 +34,7 @@ from wsap_metrics.contract.schema import (
 )
 from wsap_metrics.contract.source import Place, Source
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.reading.missing_imports import missing_namespaces
 from wsap_metrics.schema.attributes import AttributeSet
 from wsap_metrics.schema.complex_types import ComplexTypes, EffectiveType
 from wsap_metrics.schema.derivations import Type, TypeHierarchy
@@ -88,8 +89,7 @@ class ShapeResolver:
 
     @cached_property
     def missing_namespaces(self) -> set[str]:
-        """Those of the imports that could not be read."""
-        return {found.namespace or "" for found in self.contracts[0].imports if found.problem}
+        return missing_namespaces(self.contracts[0])
 
     def payloads(self, with_referenced: bool) -> list[QName]:
         """The global elements that a wildcard may be meant for.

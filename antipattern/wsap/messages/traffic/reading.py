@@ -78,7 +78,7 @@ class MessageReader:
         wrapping = Unwrapped(data) if data.startswith(b"<") else unwrap(data, path)
         if wrapping.charset and json.detect_encoding(wrapping.xml) != "utf-8":
             wrapping = wrapping._replace(charset=None)
-        if len(wrapping.xml) > limits.DOCUMENT_BYTES:
+        if max(len(data), len(wrapping.xml)) > limits.DOCUMENT_BYTES:
             limit = limits.DOCUMENT_BYTES // limits.MIB
             raise InputError(f"The message is larger than the limit of {limit} MiB.", path)
         limits.check_tags(wrapping.xml, path)
@@ -132,6 +132,6 @@ def _refusal(wrapping: Unwrapped, path: str, otherwise: str, line: int) -> Input
         return error("This is an HTML page, not a SOAP message. It may be an error or sign-in page.", path)
     if text.startswith("<"):
         return InputError(otherwise, path, line + wrapping.lines_before)
-    if re.search(r"<([\w.-]+:)?Envelope\b", text):
+    if re.search(rb"<([\w.-]{1,50}:)?Envelope\b", wrapping.xml.replace(b"\0", b"")):
         return InputError("Text that is no HTTP header comes before the envelope. Remove it.", path, 1)
     return error("This is not a message: it is neither XML nor XML with HTTP or MIME headers.", path)

@@ -34,6 +34,8 @@ class Unwrapped(NamedTuple):
 
 def unwrap(data: bytes, path: str) -> Unwrapped:
     """Data that has no wrapping is given back as it is."""
+    if data.startswith(_GZIP):
+        data = _decompressed(data, path)
     encoding = json.detect_encoding(data)
     # PowerShell saves a whole exchange as UTF-16, whatever its headers say.
     text = data if encoding == "utf-8" else data.decode(encoding, "replace").encode()
@@ -94,15 +96,20 @@ def _decoded(body: bytes, headers: "Message", path: str) -> bytes:
             position = chunk.end() + size
             chunks.append(body[chunk.end() : position])
         body = b"".join(chunks)
-    if body.startswith(_GZIP) or (
-        "deflate" in str(headers.get("Content-Encoding")) and body.startswith(b"x")
-    ):
-        try:
-            # With 32 added, zlib reads the header of either format.
-            return zlib.decompressobj(zlib.MAX_WBITS + 32).decompress(body, limits.DOCUMENT_BYTES + 1)
-        except zlib.error:
-            raise InputError("The compressed body is damaged. Save the message decoded.", path) from None
-    return body
+    is_deflated = "deflate" in str(headers.get("Content-Encoding")) and body.startswith(b"x")
+    return _decompressed(body, path) if is_deflated or body.startswith(_GZIP) else body
+
+
+def _decompressed(data: bytes, path: str) -> bytes:
+    try:
+        # With 32 added, zlib reads the header of either format.
+        stream = zlib.decompressobj(zlib.MAX_WBITS + 32)
+        content = stream.decompress(data, limits.DOCUMENT_BYTES + 1)
+    except zlib.error:
+        raise InputError("The compressed data is damaged. Save the message decoded.", path) from None
+    if stream.unused_data.startswith(_GZIP):
+        raise InputError("Several compressed files were joined here. Save each message by itself.", path)
+    return content
 
 
 def _root_part(package: Unwrapped, boundary: str, start: str, path: str) -> Unwrapped:
