@@ -160,8 +160,9 @@ class Editor:
     def _line_break_before(self, node: Node) -> str:
         """The line end and indentation before an element. It is empty if the element does not start a line."""
         start = _known(self._source.place(node).start_tag_bytes()).start
-        match = re.search(r"(\r\n|\r|\n)[ \t]*\Z", self._space_before(start))
-        return match[0] if match else ""
+        space = self._space_before(start)
+        lines = space.rstrip(" \t")
+        return space[len(lines) - 1 - lines.endswith("\r\n") :] if lines else ""
 
     def _indentation_step(self, node: Node) -> str:
         """How much deeper than its parent an element is indented, judging by those nearest to `node`."""
@@ -182,6 +183,11 @@ def setting_attribute(place: Place, name: str, value: str) -> list[Edit]:
 @fix
 def removing_attribute(place: Place, name: str) -> list[Edit]:
     return Editor(place.source).remove_attribute(place.node, name)
+
+
+@fix
+def removing(place: Place) -> list[Edit]:
+    return Editor(place.source).remove(place.node)
 
 
 @fix

@@ -14,6 +14,8 @@ from wsap_rules.verdict import NO_REFERENCE, ReferencePercentiles, Verdict
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 Summary = TypeVar("Summary")
+# A team keeps copies of these bodies' schemas, but did not write them.
+_STANDARDS_BODIES = ("http://www.w3.org/", "http://schemas.xmlsoap.org/", "http://docs.oasis-open.org/")
 
 
 class Location(NamedTuple):
@@ -102,6 +104,11 @@ class RuleContext(NamedTuple):
     is_xsd11: Callable[[str], bool] = lambda file: False
     # Reads the JAXB and JAX-WS binding files of the settings: the root of each, by its path.
     binding_files: Callable[[], Mapping[str, Node]] = dict
+
+    def is_own(self, place: Place, namespace: str) -> bool:
+        """Whether the team wrote what is at this place, in a document of this target namespace."""
+        is_standard = namespace.startswith(_STANDARDS_BODIES) and namespace != self.contract.root.namespace
+        return not (is_standard or self.is_third_party(place.file, namespace))
 
 
 class Summarised(NamedTuple, Generic[Summary]):

@@ -9,7 +9,7 @@ import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -21,7 +21,11 @@ _REST_OF_TAG = rf"""(?:[^"'>]++|{_QUOTED})*+>"""
 _START_OF_TAG = r"<(?!/)"
 _ATTRIBUTE = rf"(?<=\s)([^\s=]++)\s*+=\s*+({_QUOTED})"
 _ENTITY = r"&([^#;&\s]+);"
+_START_TAG = f"<{_REST_OF_TAG}|{_ENTITY}"
+_ANY_TAG = f"<(?:{_REST_OF_OPAQUE}|(/?){_REST_OF_TAG})"
 _CHECKPOINT_BYTES = 1024
+# Quicker than the cache inside `re`, and nothing is compiled before it is needed.
+_compiled = lru_cache(maxsize=64)(re.compile)
 
 
 class Span(NamedTuple):
@@ -79,16 +83,13 @@ class Markup:
     def start_tag(self, element: int) -> Extent:
         """An element's start tag, or else the reference to the entity that it comes from."""
         start = self.start(element)
-        tag = re.compile(f"<{_REST_OF_TAG}|{_ENTITY}").match(self.text, start)
+        tag = _compiled(_START_TAG).match(self.text, start)
         return Extent(start, tag.end() if tag else start + 1)
 
     def whole(self, element: int) -> Extent:
         """An element that is written out, from its start tag to its end tag."""
         start, depth = self.start(element), 0
-        name = re.escape(re.split(r"[\s/>]", self.text[slice(*self.start_tag(element))][1:], maxsplit=1)[0])
-        # Only the tags of the same name need counting.
-        tags = re.compile(rf"<(?:(/?){name}(?=[\s/>]){_REST_OF_TAG}|{_REST_OF_OPAQUE})")
-        for match in tags.finditer(self.text, start):
+        for match in _compiled(_ANY_TAG).finditer(self.text, start):
             if match[1] is None:
                 continue
             if match[1] == "/":

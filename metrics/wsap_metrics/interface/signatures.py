@@ -125,7 +125,7 @@ class Unwrapper:
             definition = self._schema.type_of(wrapper)
             if isinstance(definition, ComplexType) and not definition.simple_content:
                 return self._within_limit(self.fields(definition))
-        return tuple(map(self._from_part, parts))
+        return tuple(map(self.from_part, parts))
 
     def fields(self, complex_type: ComplexType) -> tuple[Parameter, ...]:
         """The elements and attributes of a type, inherited ones first."""
@@ -163,7 +163,7 @@ class Unwrapper:
                 named = use.type if isinstance(use.type, QName) else None
                 yield Parameter(use.name.local, named, "primitive", False, use.place)
 
-    def _from_part(self, part: Part) -> Parameter:
+    def from_part(self, part: Part) -> Parameter:
         if part.element is None:
             return self._parameter(part.name, self._definition(part.type or ANY_TYPE), False, part.place)
         if element := self._schema.elements.get(part.element):

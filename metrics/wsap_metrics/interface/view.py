@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from wsap_metrics.contract.memory import Memory
 from wsap_metrics.contract.wsdl import Contract, PortType
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.port_types import PortTypeView, port_type_views
@@ -21,6 +22,7 @@ class Interface:
         self.vocabulary = vocabulary
         self.unwrapper = Unwrapper(contract)
         self.operations = distinct_operations(contract, self.unwrapper)
+        self.memory: Memory = {}
 
     @cached_property
     def port_types(self) -> list[PortTypeView]:

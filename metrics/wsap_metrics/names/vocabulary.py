@@ -17,6 +17,19 @@ class Vocabulary(NamedTuple):
     housekeeping: tuple[str, ...] = ()
     # Names, or words in names, that the team's clients understand.
     clear: tuple[str, ...] = ()
+    # Names, or words in names, of the fields that hold each of these.
+    credential: tuple[str, ...] = ()
+    date: tuple[str, ...] = ()
+    money: tuple[str, ...] = ()
+    document: tuple[str, ...] = ()
+    failure: tuple[str, ...] = ()
+    paging: tuple[str, ...] = ()
+    # The same, of operations that search.
+    search: tuple[str, ...] = ()
+    # Endings that mark a later version of an operation.
+    version: tuple[str, ...] = ()
+    # Parts of namespaces and addresses that stand in for real ones.
+    placeholder: tuple[str, ...] = ()
 
 
 NO_VOCABULARY = Vocabulary()

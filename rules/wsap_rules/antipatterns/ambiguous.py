@@ -13,8 +13,8 @@ The symptoms are a `min-share` of operations with any of these:
 - a twin that differs only by a number, as `Send2` does, or by one word inside a long name. A number that is
   part of a term, as in `ISBN10` and `ISBN13`, makes no twin.
 
-A few slips are advice. If a schema is missing, the verdict stands only when a `textbook-share` of the operations'
-own names say nothing.
+A few slips are advice, which leaves out what `versioned-operation` and `tunnelled-document` report. If a schema
+is missing, the verdict stands only when a `textbook-share` of the operations' own names say nothing.
 
 A port type's name speaks for its only operation, so `invoke` in `TicketRefund` is clear. No dictionary is
 consulted, so a clear name in any language passes. List your own terms under `clear` in `[vocabulary]`.
@@ -41,9 +41,12 @@ consulted, so a clear name in any language passes. List your own terms under `cl
 from collections.abc import Iterator
 
 from wsap_metrics.interface.calls import Call
+from wsap_metrics.interface.payloads import type_name
 from wsap_metrics.interface.port_types import PortTypeView
+from wsap_metrics.interface.signatures import Parameter
 from wsap_metrics.interface.unclear import UnclearNames
 from wsap_metrics.interface.view import Interface
+from wsap_metrics.names.meanings import DOCUMENTS, text_meaning, versions
 from wsap_rules import options
 from wsap_rules.antipatterns.antipattern import (
     PROBABILITY,
@@ -123,26 +126,50 @@ def _with_inputs(operation: str, inputs: list[str]) -> str:
 
 
 def _describe(port_type: PortTypeView, context: RuleContext) -> Violation:
-    affected = port_type.unclear.affected
+    is_warning = context.verdict and context.verdict.detected
+    return _violation(port_type, port_type.unclear if is_warning else _for_advice(port_type, context))
+
+
+def _for_advice(port_type: PortTypeView, context: RuleContext) -> UnclearNames:
+    """Without what `versioned-operation` and `tunnelled-document` report, since they give better advice."""
+    unclear, vocabulary = port_type.unclear, context.interface.vocabulary
+    versioned = versions([call.name for call in port_type.calls], vocabulary) if unclear.twins else {}
+
+    def without_documents(calls: list[Call]) -> list[Call]:
+        def is_document(key: Parameter) -> bool:
+            return type_name(key) == "string" and text_meaning(key.name, vocabulary) in DOCUMENTS
+
+        return [call for call in calls if not any(map(is_document, call.payload.inputs))]
+
+    return unclear._replace(
+        twins={name: first for name, first in unclear.twins.items() if name not in versioned},
+        opaque=without_documents(unclear.opaque),
+        tunnels=without_documents(unclear.tunnels),
+    )
+
+
+def _violation(port_type: PortTypeView, unclear: UnclearNames) -> Violation:
+    affected = unclear.affected
     which = operations_of(port_type, sum(call.name in affected for call in port_type.tasks))
     return Violation(
         port_type.place,
         f"Unclear names hide the purpose of {which}",
         subject="",
-        evidence=_causes(port_type.unclear),
+        evidence=_causes(unclear),
         size=len(affected),
     )
 
 
 def _check(context: RuleContext) -> Iterator[Violation]:
     reported = list(violations(context, _strength, _describe))
-    yield from reported
+    yield from (violation for violation in reported if violation.size)
     if not context.verdict or context.verdict.held_back:
         return
     places = {violation.place for violation in reported}
     for port_type in context.interface.port_types:
-        if (port_type.unclear.hidden or port_type.unclear.twins) and port_type.place not in places:
-            slips = _describe(port_type, context)
+        unclear = _for_advice(port_type, context)
+        if (unclear.hidden or unclear.twins) and port_type.place not in places:
+            slips = _violation(port_type, unclear)
             yield slips._replace(
                 subject=f"slips in {port_type.name}", severity="info", topic="slips", size=None
             )

@@ -9,9 +9,6 @@ from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.source import Place, Source
 from wsap_rules.rule import RuleContext
 
-# A team keeps copies of these bodies' schemas, but did not write them.
-_STANDARDS_BODIES = ("http://www.w3.org/", "http://schemas.xmlsoap.org/", "http://docs.oasis-open.org/")
-
 
 class Offence(NamedTuple):
     """It names its element by number, so that remembering it does not keep the file in memory."""
@@ -41,15 +38,10 @@ def own_offences(
         if convention not in known:
             known[convention] = list(search(source))
         namespaces = {offence.target_namespace for offence in known[convention]}
-        own = {namespace for namespace in namespaces if _is_own(context, source, namespace)}
+        own = {namespace for namespace in namespaces if context.is_own(Place(source, 0), namespace)}
         for offence in known[convention]:
             if offence.target_namespace in own:
                 yield Place(source, offence.element), offence
-
-
-def _is_own(context: RuleContext, source: Source, namespace: str) -> bool:
-    is_standard = namespace.startswith(_STANDARDS_BODIES) and namespace != context.contract.root.namespace
-    return not (is_standard or context.is_third_party(source.path, namespace))
 
 
 def name_path(element: etree._Element) -> str:

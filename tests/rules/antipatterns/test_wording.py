@@ -49,8 +49,10 @@ def test_a_name_is_blamed_once():
 
 
 def test_numbered_twins_get_advice_at_least():
-    finding = finding_of("ambiguous", ["Send(to, text)", "Send2(to, text, cc)", "Send3(to, text, cc, bcc)"])
-    assert finding.evidence[0] == "hard to tell apart: Send2 / Send and Send3 / Send"
+    finding = finding_of(
+        "ambiguous", ["Send2(to, text, cc)", "Send3(to, text, cc, bcc)", "Recall(messageId)"]
+    )
+    assert finding.evidence[0] == "hard to tell apart: Send3 / Send2"
 
 
 def test_accessors_outside_the_merges_are_counted_apart():
