@@ -75,8 +75,9 @@ _CHARGES = word_set("delivery handling monthly service shipping total")
 _FORMATS: dict[str, TextMeaning] = {"xml": "XML", "json": "JSON", "csv": "a delimited list"}
 # With one of these, a name tells about a document and does not hold it.
 _ABOUT_DOCUMENTS = word_set("""
-    by charset count dir element encoding error file filename flag folder format id key lang length link location
-    mode name names namespace ns option options path schema size status tag tags type uri url version xpath
+    by charset count dir element enabled encoding error escaping file filename flag folder format id key lang length
+    link location mode name names namespace ns option options path schema size status supported tag tags type
+    uri url version xpath
 """)
 _LISTED = word_set("code codes email emails id ids key keys number numbers phone")
 # Each word above that makes a string more than text has one of these in it. Most names have none.

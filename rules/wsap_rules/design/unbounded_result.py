@@ -5,10 +5,10 @@
 It works on test data. As the data grows, the reply takes longer and needs more memory at both ends, until calls
 time out or the service cuts the list short without saying so.
 
-The rule looks at operations named like `SearchOrders`, `GetAllCustomers` and `ListInvoices` whose result is a list
-of any length. It passes if a request, its headers or the reply has a field such as `pageSize`, `maxResults` or
-`cursor`. It also passes over lookups by a key, and short lists such as countries and status codes. Add your own
-words under `search` and `paging` in `[vocabulary]`.
+The rule looks at searches, such as `FindShops`, and at get-alls of records that pile up, such as `GetAllCustomers`
+and `ListInvoices`, whose result is a list of any length. It passes if a request, its headers or the reply has a
+field such as `pageSize`, `maxResults` or `cursor`. It also passes over lookups by a key, and short lists such as
+countries and status codes. Add your own words under `search` and `paging` in `[vocabulary]`.
 
 ## Bad
 
@@ -66,7 +66,7 @@ _READS = word_set("fetch find get hamta hent lire list listar load obtener obter
 # In a reply, these show that it is one part of several, or is cut short.
 _CONTINUATIONS = word_set("""
     continuation cursor exceeded limit locator more next offset page pages pagination paging truncated
-    pagina paginacao paginacion paginas seite strana strona страница
+    pagina paginacao paginacion paginas seite strana stranka strona strony страница
 """)
 _PAGING = _CONTINUATIONS | word_set("""
     batch chunk max maximum rows skip top aantal antal antall anzahl cantidad limite maximo quantidade side лимит
@@ -83,9 +83,19 @@ _PAGING_PARTS = (
     "rowlimit",
     "howmany",
 )
-_POSITIONS = word_set("begin end first from index last position pos record result results row size start")
+_POSITIONS = word_set("""
+    begin element elements end first from index item items last num pos position record records result results row
+    size start
+""")
 _KEYS = word_set("code codes codigo guid id ids key keys no nr num number numbers ref reference uid uuid")
 _FILTERS = word_set("criteria date filter from query search since status")
+# A get-all counts only for these, since many others return a handful. They are the starts of words.
+_GROWING = tuple(word_set("""
+    account article booking case client comment contact contract customer document employee entries event file
+    invoice item job log member message order patient payment people person product record reservation shipment
+    student subscri supplier ticket transaction user
+    auftr bestell commande factur faktur fatura klant kund pedido produkt produt rechnung usuari utilisateur
+"""))  # fmt: skip
 # Lists of these are short, and do not grow with the business.
 _SHORT_LISTS = word_set("""
     actions attributes capabilities carriers categories category classes codes colors colours countries country
@@ -144,6 +154,8 @@ def _asks_for_many(call: Call, interface: Interface) -> bool:
     is_get_all = len(words) > 1 and words[1] in _ALL and (is_listing or words[0] in _READS)
     if not (is_search or is_listing or is_get_all):
         return False
+    if not is_search and not any(word.startswith(_GROWING) for word in words[1:]):
+        return False
     subject, _, criterion = " ".join(words).partition(" by ")
     if not _SHORT_LISTS.isdisjoint(subject.split()) or not _KEYS.isdisjoint(criterion.split()):
         return False
@@ -161,7 +173,7 @@ def _open_list(outputs: tuple[Parameter, ...], unwrapper: Unwrapper, depth: int 
     """The path to a result that may repeat without limit."""
     if not depth or sum(field.shape == "primitive" for field in outputs) > _MOST_BESIDE_A_RESULT:
         return None
-    results = [field for field in outputs if _REMARKS.isdisjoint(plain_words(field.name)[-1:])]
+    results = [field for field in outputs if not _is_remark(field)]
     for field in results:
         # The item of a SOAP-encoded array has no `maxOccurs`.
         if field.repeated and field.shape != "any" and not field.place.node.get("maxOccurs", "").isdigit():
@@ -171,6 +183,11 @@ def _open_list(outputs: tuple[Parameter, ...], unwrapper: Unwrapper, depth: int 
         if inner := _open_list(unwrapper.inside(record), unwrapper, depth - 1):
             return f"{record.name}/{inner}"
     return None
+
+
+def _is_remark(field: Parameter) -> bool:
+    words = plain_words(field.name)
+    return "error" in words or not _REMARKS.isdisjoint(words[-1:])
 
 
 def _nested(parameters: Iterable[Parameter], unwrapper: Unwrapper, in_lists: bool = True) -> list[Parameter]:
