@@ -35,6 +35,7 @@ class Witnesses:
     def __init__(self) -> None:
         self._allowance = _ELEMENTS_IN_LARGE_WITNESSES
         self._latest_sizes: dict[QName, int] = {}
+        self._confirmed: dict[object, str | None] = {}
         self._indexes: MemberIndexes = {}
 
     def build(self, sender: Side, receiver: Side, example: Example) -> str | None:
@@ -47,7 +48,11 @@ class Witnesses:
         self._latest_sizes[sender.root.name] = message.size
         if message.size > _LARGEST_SMALL_WITNESS:
             self._allowance -= message.size
-        return _confirmed(message, sender, receiver, self._indexes)
+        # One message can show many changes, as the emptiest does for each field that is now required.
+        key = message, id(sender.root), id(receiver.root), bool(sender.moves)
+        if key not in self._confirmed:
+            self._confirmed[key] = _confirmed(message, sender, receiver, self._indexes)
+        return self._confirmed[key]
 
 
 def _confirmed(message: Instance, sender: Side, receiver: Side, indexes: MemberIndexes) -> str | None:

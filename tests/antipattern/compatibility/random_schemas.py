@@ -34,7 +34,7 @@ NUMBER_FACETS = {
     "enumeration": "1 2 3 10",
     "pattern": r"\d \d+",
 }
-ATOMS = r"a b 1 [a-c] [ab] [a-z] [^a] [^%:] [a-z-[b]] [0-9] \d \w \S \p{Lu} .".split()
+ATOMS = r"a b 1 [a-c] [ab] [a-z] [^a] [^%:] [a-z-[b]] [0-9] \d [\w] \S \p{Lu} .".split()
 QUANTIFIERS = ["", "", "?", "*", "+", "{2}", "{1,3}", "{0,4}"]
 REPEATABLE = ("enumeration", "pattern")
 OCCURS = (

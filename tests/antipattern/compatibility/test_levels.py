@@ -69,6 +69,15 @@ def test_a_field_that_is_unlike_the_removed_one_is_no_rename(new):
     }
 
 
+def test_among_sorted_fields_only_a_similar_name_makes_a_rename():
+    def kinds_with(name):
+        old, new = ("".join(map(optional, ["a", "b", middle, "y", "z"])) for middle in ("mailAddress", name))
+        return {change.kind for change in changes_between(wsdl_of(sequence(old)), wsdl_of(sequence(new)))}
+
+    assert kinds_with("mobile") == {"field-removed", "optional-field-added"}
+    assert kinds_with("emailAddress") == {"field-renamed"}
+
+
 def test_two_declarations_that_compete_are_still_an_error():
     changes = changes_between(wsdl_of(sequence(A)), wsdl_of(sequence(optional() + A)), strict=True)
     assert ("error-added", "", B) in summary(changes)

@@ -72,6 +72,8 @@ class PayloadComparison:
         self._unsent: dict[GraphNode, _PayloadRoot] = {}
         self._unsent_directions: Sequence[Direction] = ()
         self._observations: list[Observation] = []
+        self._move_labels = {move_label(*move) for move in moves.items()}
+        self._moves_back = {now: before for before, now in moves.items()}
         self._witnesses = Witnesses()
 
     @property
@@ -206,7 +208,7 @@ class PayloadComparison:
         """A change that is reported once for many fields must still tell which they are."""
         if difference.kind not in REPORTED_ONCE:
             return difference
-        is_whole_namespace = any(difference.subject == move_label(*move) for move in self._moves.items())
+        is_whole_namespace = difference.subject in self._move_labels
         return difference._replace(fields=("*" if is_whole_namespace else steps[-1].old.label,))
 
     def _witness_builder(
@@ -216,7 +218,7 @@ class PayloadComparison:
         if not (mismatch and mismatch.example and root.is_xml):
             return None
         moves = {} if difference.kind == "namespace-changed" else self._moves
-        back = {now: before for before, now in moves.items()}
+        back = self._moves_back if moves else {}
         old = Side(self._old, root.old.element, [step.old for step in steps], moves)
         new = Side(self._new, root.new.element, [step.new for step in steps], back)
         sender, receiver = (old, new) if direction == "request" else (new, old)

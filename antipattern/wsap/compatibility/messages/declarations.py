@@ -59,7 +59,7 @@ def constraint_differences(
     old: frozenset[str], new: frozenset[str], moves: Moves, owner: Owner
 ) -> Iterator[Difference]:
     label, place = owner
-    for before, now in moves.items():
+    for before, now in moves.items() if old else ():
         old = frozenset(words.replace(f"{{{before}}}", f"{{{now}}}") for words in old)
     for words in sorted(new - old):
         yield Difference(

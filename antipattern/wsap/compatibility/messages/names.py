@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from itertools import product
 
 from wsap.compatibility.differences import Difference, Harm, Mismatch
 from wsap.messages.instances.builder import Example
@@ -10,24 +11,28 @@ from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract
 
+# A name that more namespaces have says little, and only speaks for pairing them in their order.
+_MOST_PAIRS_FOR_A_NAME = 2500
+
 
 def namespace_moves(old: Contract, new: Contract) -> dict[str, str]:
     """Namespaces are matched by how many of their names they share."""
     old_names, new_names = _local_names(old), _local_names(new)
-    homes: dict[str, list[str]] = {}
-    for namespace in new_names.keys() - old_names.keys():
-        for local in new_names[namespace]:
-            homes.setdefault(local, []).append(namespace)
-    shared = Counter(
-        (gone, fresh)
-        for gone in old_names.keys() - new_names.keys()
-        for local in old_names[gone]
-        for fresh in homes.get(local, ())
-    )
+    homes: dict[str, tuple[list[str], list[str]]] = {}
+    for side, (names, others) in enumerate(((old_names, new_names), (new_names, old_names))):
+        for namespace in sorted(names.keys() - others.keys()):
+            for local in names[namespace]:
+                homes.setdefault(local, ([], []))[side].append(namespace)
+    shared: Counter[tuple[str, str]] = Counter()
+    for before, now in homes.values():
+        is_common = len(before) * len(now) > _MOST_PAIRS_FOR_A_NAME
+        shared.update(zip(before, now, strict=False) if is_common else product(before, now))
     moves: dict[str, str] = {}
+    taken = set()
     for gone, fresh in sorted(shared, key=lambda pair: (-shared[pair], pair)):
-        if gone not in moves and fresh not in moves.values():
+        if gone not in moves and fresh not in taken:
             moves[gone] = fresh
+            taken.add(fresh)
     return moves
 
 

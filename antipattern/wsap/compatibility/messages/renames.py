@@ -1,7 +1,8 @@
 """A field that is gone and a new one just like it, as one field under a new name."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from itertools import groupby
 from typing import NamedTuple
 
 from wsap.compatibility.differences import Difference, Harm, Mismatch
@@ -11,15 +12,17 @@ from wsap.messages.shapes.resolver import ShapeResolver
 
 # Among more fields of one type than this, only their places tell which is which.
 _MOST_NAMES_COMPARED = 20
-_LEAST_SIMILARITY = 0.7
+_LEAST_SIMILARITY = 0.8
+# Fewer fields than this are often in alphabetical order by chance.
+_FEWEST_SORTED = 5
 
 
 class _Candidate(NamedTuple):
     field: Field
     # Its removal, or its addition.
     difference: Difference
-    # The nearest field before it that both sides have.
-    after: str
+    # The nearest field before it that both sides have. None among sorted fields, whose places follow from their names.
+    after: str | None
     occurs: Hashable
     # Its type's name, and what that type holds. A renamed field keeps at least one of them.
     likenesses: tuple[Hashable, Hashable]
@@ -53,6 +56,7 @@ def _candidates(
     parent: Shape, changed: Mapping[str, Difference], resolver: ShapeResolver
 ) -> Iterator[_Candidate]:
     for fields in (parent.elements, parent.attributes):
+        in_sorted_order = _in_sorted_order(fields.values())
         after = ""
         for name, field in fields.items():
             if field.label not in changed:
@@ -61,14 +65,32 @@ def _candidates(
             shape = resolver.shape(field)
             occurs = field.required if field.is_attribute else parent.content.counts.get(name)
             members = frozenset(member.local for member in (*shape.elements, *shape.attributes))
+            place = None if field in in_sorted_order else after
             type_name = shape.name.local if shape.name else field
-            yield _Candidate(field, changed[field.label], after, occurs, (type_name, (shape.text, members)))
+            yield _Candidate(
+                field,
+                changed[field.label],
+                place,
+                occurs,
+                (type_name, (shape.text, members)),
+            )
+
+
+def _in_sorted_order(fields: Iterable[Field]) -> set[Field]:
+    """Each type or group sorts the fields that it declares itself."""
+    found = set()
+    for _, run in groupby(fields, key=lambda field: field.label.rpartition("/")[0]):
+        declared = list(run)
+        names = [field.name.local for field in declared]
+        if len(names) >= _FEWEST_SORTED and names in (sorted(names), sorted(names, key=str.casefold)):
+            found.update(declared)
+    return found
 
 
 def _pairs(gone: list[_Candidate], fresh: list[_Candidate]) -> Iterator[tuple[_Candidate, _Candidate]]:
     """By similar names first, since some toolkits sort the fields, and then by their places."""
     unpaired = {candidate.field.name.local.casefold(): candidate for candidate in fresh}
-    places: dict[str, tuple[list[_Candidate], list[_Candidate]]] = {}
+    places: dict[str | None, tuple[list[_Candidate], list[_Candidate]]] = {}
     for candidate in gone:
         name = candidate.field.name.local.casefold()
         names = unpaired if len(fresh) <= _MOST_NAMES_COMPARED else unpaired.keys() & {name}
@@ -78,8 +100,8 @@ def _pairs(gone: list[_Candidate], fresh: list[_Candidate]) -> Iterator[tuple[_C
             places.setdefault(candidate.after, ([], []))[0].append(candidate)
     for candidate in unpaired.values():
         places.setdefault(candidate.after, ([], []))[1].append(candidate)
-    for before, now in places.values():
-        if len(before) == len(now):
+    for after, (before, now) in places.items():
+        if after is not None and len(before) == len(now):
             yield from zip(before, now, strict=True)
 
 
