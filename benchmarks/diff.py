@@ -1,10 +1,14 @@
 """`wsap diff` beside a scan of both sides, as whole processes, taking turns: python benchmarks/diff.py [DATA]"""
 
 import csv
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
+import timeit
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from diff_growth import GROWING, NEW_TYPE, OLD_TYPE
@@ -90,20 +94,22 @@ def print_times(wild, scratch):
 
 
 def print_growth(scratch):
-    """Start-up is taken off both times, so that it cannot hide how the rest grows."""
+    """The processor time of `wsap.diff` alone, since start-up would hide how it grows."""
 
-    def folders(files_of, size):
+    def seconds(files_of, size):
         old = files_of(size)
         new = {name: text.replace(OLD_TYPE, NEW_TYPE) for name, text in old.items()}
         folder = scratch / f"{files_of.__name__}{size}"
-        return write(folder / "old", old), write(folder / "new", new)
+        compare = partial(wsap.diff, write(folder / "old", old), write(folder / "new", new))
+        return statistics.median(timeit.repeat(compare, timer=time.process_time, repeat=ROUNDS, number=1))
 
-    print(f"{'':38}{'a tenth':>19}{'all':>19}  growth")
+    print(f"{'':38}{'a tenth':>10}{'all':>10}  growth")
     for files_of, size in GROWING.items():
-        commands = (diff(*folders(files_of, count)) for count in (2, size // 10, size))
-        least, tenth, whole = in_turns(*commands, rounds=ROUNDS)
-        growth = (whole.seconds - least.seconds) / (tenth.seconds - least.seconds)
-        print(f"{f'{size:,} {files_of.__name__}':38} {tenth} {whole}  {growth:.1f}", flush=True)
+        tenth, whole = seconds(files_of, size // 10), seconds(files_of, size)
+        print(
+            f"{f'{size:,} {files_of.__name__}':38}{tenth:8.2f} s{whole:8.2f} s  {whole / tenth:.1f}",
+            flush=True,
+        )
 
 
 def print_hook_times(scratch):

@@ -48,9 +48,11 @@ def refusals(sender: Datatype, receiver: Datatype) -> dict[Aspect, ValueRefusal]
     found: dict[Aspect, ValueRefusal] = {}
     for aspect in ASPECTS:
         if not _follows(sender, receiver, aspect):
-            text = None if aspect == "whiteSpace" else refused_text(sender, with_only(receiver, aspect))
-            if text is None and aspect == "pattern":
-                text = _text_outside_patterns(sender, with_only(receiver, aspect))
+            restriction = with_only(receiver, aspect)
+            # libxml2 misjudges some patterns, so a text on which the automata agree with it is the better one.
+            text = _text_outside_patterns(sender, restriction) if aspect == "pattern" else None
+            if text is None and aspect != "whiteSpace":
+                text = refused_text(sender, restriction)
             found[aspect] = ValueRefusal(
                 text is not None or _is_plainly_longer(sender, receiver, aspect), text
             )
