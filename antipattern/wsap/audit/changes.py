@@ -133,7 +133,7 @@ class _History:
                 return "better", [], [*events, "It can be read again."]
             return "worse", [], [*events, "It can no longer be read."]
         # A violation that only passes from one contract to another, with its file, is neither new nor fixed.
-        detached = [self._now[file] for file in sorted(old.files & self._added - {path})]
+        detached = [self._now[file] for file in sorted((old.files & self._added) - {path})]
         findings = list(self._judge.changes(_joined(old, imported), new))
         kept = {(found.rule, found.subject) for state in detached for found in state.violations}
         findings = [

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wsap.support.stored import require
 from wsap_metrics.text.service_words import ServiceWords
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def earlier_clusters(report: Mapping[str, Any]) -> EarlierClusters:
         for entry in report["contracts"]
         if (place := entry.get("cluster")) and place["cluster"] in words
     }
+    require(all(0 <= share <= 1 for _, *shares in placements.values() for share in shares))
     return EarlierClusters(words, placements, int(report.get("joined_clusters") or 0))
 
 

@@ -75,7 +75,10 @@ def _splits(gone: Mapping[str, State], come: Mapping[str, State]) -> dict[str, l
             offering[operation].append(path)
     splits = {}
     for path, whole in gone.items():
-        shared = Counter(part for operation in whole.operations for part in offering[operation])
+        # What it only imported was there before, so deleting it splits nothing.
+        shared = Counter(
+            part for operation in whole.operations for part in offering[operation] if part not in whole.files
+        )
         parts = sorted(
             part
             for part, count in shared.items()
@@ -83,8 +86,7 @@ def _splits(gone: Mapping[str, State], come: Mapping[str, State]) -> dict[str, l
         )
         given = [whole.operations & come[part].operations for part in parts]
         covered = len(frozenset().union(*given))
-        if covered >= _IN_COMMON_AFTER_A_SPLIT * len(whole.operations) and covered > max(
-            map(len, given), default=0
-        ):
+        largest = max(map(len, given), default=0)
+        if covered > largest and covered >= _IN_COMMON_AFTER_A_SPLIT * len(whole.operations):
             splits[path] = parts
     return splits

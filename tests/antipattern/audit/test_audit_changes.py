@@ -183,6 +183,30 @@ def test_a_new_file_around_a_contract_is_the_same_service_until_it_lets_go():
     assert changed({"b/outer.wsdl": wrapper.replace(imports, "")}) == {"added": BROKEN}
 
 
+def test_deleting_a_file_that_only_imports_splits_nothing():
+    imports = "".join(
+        f'<import namespace="urn:{name}" location="{name}.wsdl"/>' for name in ("Rooms", "Cars")
+    )
+    files = {
+        f"c/{name}.wsdl": contract(name, [f"Book{name}"]).replace("urn:test", f"urn:{name}")
+        for name in ("Rooms", "Cars")
+    }
+    changed(
+        files
+        | {"c/all.wsdl": f'<definitions xmlns="http://schemas.xmlsoap.org/wsdl/">{imports}</definitions>'}
+    )
+    Path("estate/c/all.wsdl").unlink()
+    assert changed() == {
+        "removed": ["estate/c/all.wsdl"],
+        "added": ["estate/c/Cars.wsdl", "estate/c/Rooms.wsdl"],
+    }
+
+
+def test_the_trend_is_shown_though_no_contract_can_be_read():
+    assert changed(dict.fromkeys(BEFORE, "<html/>")) == {"worse": SOUND + BROKEN}
+    assert "<b>2</b> services worse" in Path("report/index.html").read_text(encoding="utf-8")
+
+
 def test_clusters_and_domains_are_kept_until_many_services_have_joined():
     def services(folder, nouns):
         return {

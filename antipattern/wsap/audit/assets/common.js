@@ -41,8 +41,11 @@ function unpack(packed) {
   return new Response(bytes.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
+// A line may break after a slash, or between the words of a long name, before it must break inside a word.
+const breakable = (text) => text.split(/(?<=[/_])|(?<=\p{Ll})(?=\p{Lu})/u).map((piece) => [piece, element("wbr")]);
+
 function serviceLink(service) {
-  const link = element("a", service.name);
+  const link = element("a", breakable(service.name));
   link.href = `#${new URLSearchParams({ service: service.path })}`;
   return link;
 }

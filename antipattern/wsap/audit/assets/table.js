@@ -20,7 +20,7 @@ const keptClusters = new Map(data.keptClusters);
 
 const CELLS = {
   rank: (service) => number(service.rank),
-  name: (service) => [serviceLink(service), element("small.path", service.path)],
+  name: (service) => [serviceLink(service), element("small.path", breakable(service.path))],
   findings: (service) => [
     service.faults.map(([rule, severity]) => badge(rule, severity)),
     element("small.nowrap", service.findings ? `${number(service.findings)} in all` : "no findings"),
