@@ -6,7 +6,8 @@ A type is its Java text with binary names, such as `java.util.List<shop.Order$Li
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
+from weakref import ref
 
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
@@ -72,18 +73,21 @@ class Property(NamedTuple):
 
 class Bean:
     __slots__ = (
-        "abstract", "clashing_properties", "element", "inherits_attributes", "name", "nested", "ordered",
-        "other_attributes", "outer", "package", "parent", "place", "properties", "type_name", "xml_name",
+        "__weakref__", "_outer", "_package", "abstract", "clashing_properties", "element", "inherits_attributes",
+        "name", "namespace", "nested", "ordered", "other_attributes", "parent", "place", "properties", "type_name",
+        "xml_name",
     )  # fmt: skip
 
     # Of its complex type, and what it is named after. A bean that is read back from Java has neither.
     place: Place
-    xml_name: QName
+    namespace: str
+    xml_name: str
 
     def __init__(self, name: str, package: Package, outer: Bean | None, abstract: bool) -> None:
         self.name = name
-        self.package = package
-        self.outer = outer
+        # Weak, since a cycle would keep the contract's files in memory, through the places.
+        self._package = ref(package)
+        self._outer = ref(outer) if outer else None
         self.abstract = abstract
         self.type_name: QName | None = None
         self.element: QName | None = None
@@ -96,6 +100,14 @@ class Bean:
         # Whether it declares the map for an attribute wildcard, and whether an ancestor does.
         self.other_attributes = False
         self.inherits_attributes = False
+
+    @property
+    def package(self) -> Package:
+        return cast(Package, self._package())
+
+    @property
+    def outer(self) -> Bean | None:
+        return self._outer() if self._outer else None
 
     def ancestors(self) -> Iterator[Bean]:
         ancestor = self.parent

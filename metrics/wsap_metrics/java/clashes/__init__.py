@@ -7,16 +7,34 @@ from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.java.binding_files import Remedy
 from wsap_metrics.java.clashes.clash import Clash
 from wsap_metrics.java.clashes.parameters import parameter_clashes
-from wsap_metrics.java.clashes.schemas import SchemaNames
 from wsap_metrics.java.customisations import Customisations
-from wsap_metrics.java.stubs import Stubs
+from wsap_metrics.java.generator.names import class_name
+from wsap_metrics.java.stubs import Package, Stubs
 
 
 def find_clashes(contract: Contract, stubs: Stubs, customisations: Customisations) -> list[Clash]:
-    return [
-        *SchemaNames(contract, stubs, customisations).clashes(),
-        *parameter_clashes(contract, stubs, customisations),
-    ]
+    clashes: list[Clash] = []
+    if customisations or any(map(_may_clash, stubs.packages)):
+        from wsap_metrics.java.clashes.schemas import SchemaNames  # Few contracts need it.
+
+        clashes += SchemaNames(contract, stubs, customisations).clashes()
+    return [*clashes, *parameter_clashes(contract, stubs, customisations)]
+
+
+def _may_clash(package: Package) -> bool:
+    """A quick look, which clears most packages. A class that the stubs renamed has an underscore."""
+    start = len(package.name) + 1
+    classes = {bean: bean.name[start:].replace("$", "") for bean in package.beans}
+    factories = {
+        classes[scope] + class_name(name.local) if scope else class_name(name.local)
+        for name, _, scope, _, _ in package.elements
+    }
+    return (
+        len(factories) < len(package.elements)
+        or len(set(classes.values())) < len(classes)
+        or "_" in "".join([*classes.values(), *(enum.name[start:] for enum in package.enumerations)])
+        or any(bean.clashing_properties for bean in classes)
+    )
 
 
 def resolve_clashes(

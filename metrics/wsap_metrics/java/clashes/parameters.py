@@ -33,7 +33,8 @@ def parameter_clashes(contract: Contract, stubs: Stubs, customisations: Customis
                 remedy = Remedy(operation.place, "jaxws:method", {"name": f"{name}Operation"})
                 yield Clash("method", name, port_type.name.local, operation.place, None, remedy)
             names = [parameter.part or parameter.name.local for parameter in method.parameters]
-            if len({member_names(name)[1] for name in names}) == len(names) and KEYWORDS.isdisjoint(names):
+            are_distinct = len(names) < 2 or len({member_names(name)[1] for name in names}) == len(names)
+            if are_distinct and KEYWORDS.isdisjoint(names):
                 continue
             if method.style != "wrapped" or _may_unwrap(port_type, operation, customisations):
                 places = [

@@ -78,9 +78,8 @@ class SchemaNames:
         kind = "typeName"
         if bean and not bean.type_name:
             kind = "elementName" if bean.element else "anonymousTypeName"
-        namespace = next(place.node.iterancestors("{*}schema")).get("targetNamespace", "")
         path = f"{{*}}nameXmlTransform/{{*}}{kind}"
-        prefix, suffix = (self._schema_setting(namespace, path, end) for end in ("prefix", "suffix"))
+        prefix, suffix = (self._schema_setting(xml_name.namespace, path, end) for end in ("prefix", "suffix"))
         chosen = "" if own is None else own.get("name", "")
         return self._java_name(chosen) if chosen else prefix + name + suffix
 
@@ -99,7 +98,9 @@ class SchemaNames:
         classes = []
         for package in self._stubs.packages:
             declared: list[tuple[QName, Place, Bean | None]] = [
-                (bean.xml_name, bean.place, bean) for bean in reversed(package.beans) if not bean.outer
+                (QName(bean.namespace, bean.xml_name), bean.place, bean)
+                for bean in reversed(package.beans)
+                if not bean.outer
             ]
             for enum in package.enumerations:
                 declared.append((enum.type_name, self._schema.types[enum.type_name].place, None))
@@ -148,7 +149,9 @@ class SchemaNames:
             if bean:
                 self._classes[bean] = java_class
                 for nested in bean.nested:
-                    if nested_name := self._class_name(nested.xml_name, nested.place, nested):
+                    if nested_name := self._class_name(
+                        QName(nested.namespace, nested.xml_name), nested.place, nested
+                    ):
                         outer_names = () if is_flat else java_class.names
                         classes.append(_Class(package, (*outer_names, nested_name), nested.place, nested))
 

@@ -102,9 +102,7 @@ class Beans:
     def _top_level(self, namespace: str, xml_name: str, definition: ComplexType) -> Bean:
         package = self._packages.of(namespace)
         name = self._packages.claim(package, xml_name, "_Type")
-        return self._add(
-            Bean(name, package, None, definition.abstract), QName(namespace, xml_name), definition
-        )
+        return self._add(Bean(name, package, None, definition.abstract), namespace, xml_name, definition)
 
     def _nest(self, xml_name: str, definition: ComplexType, outer: Bean) -> Value:
         if outer.name.count("$") >= _MAX_NESTING:
@@ -115,14 +113,17 @@ class Beans:
                 self._nested_names[outer] = UniqueNames(outer.name.rpartition(".")[2].split("$"))
             name = self._nested_names[outer].claim(class_name(xml_name), "_Type")
             bean = self._add(
-                Bean(f"{outer.name}${name}", outer.package, outer, False), QName("", xml_name), definition
+                Bean(f"{outer.name}${name}", outer.package, outer, False),
+                outer.namespace,
+                xml_name,
+                definition,
             )
             outer.nested.append(bean)
         value = self._anonymous[id(definition)] = Value(bean.name)
         return value
 
-    def _add(self, bean: Bean, xml_name: QName, definition: ComplexType) -> Bean:
-        bean.xml_name, bean.place = xml_name, definition.place
+    def _add(self, bean: Bean, namespace: str, xml_name: str, definition: ComplexType) -> Bean:
+        bean.namespace, bean.xml_name, bean.place = namespace, xml_name, definition.place
         bean.package.beans.append(bean)
         self.by_name[bean.name] = bean
         self.definitions[bean] = definition

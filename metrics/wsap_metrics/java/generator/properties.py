@@ -189,7 +189,9 @@ class _Properties:
                 name, field, java_type, "reference", tags, required, wildcard=wildcard, place=particle.place
             )
         item = tags[0].value.type if len(tags) == 1 else jdk.OBJECT
-        return Property(name, field, f"{jdk.LIST}<{item}>", "element", tags, required, place=particle.place)
+        return Property(
+            name, field, f"{jdk.LIST}<{item}>", "element", tags, required, None, "", False, particle.place
+        )
 
     def _add_factories(self, bean: Bean, tags: tuple[Tag, ...]) -> None:
         for tag in tags:
