@@ -2,6 +2,9 @@
 
 import shutil
 import subprocess
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from threading import Thread
 
 import pytest
 import zeep
@@ -179,6 +182,18 @@ def test_wsdl_2_includes_and_imported_schemas_are_inlined(bundled):
     assert sorted(name.local for name in read_contract(bundled(files)).port_types) == ["Base", "Orders"]
 
 
+def test_a_running_service_is_bundled_without_its_password(tmp_path):
+    write(
+        tmp_path,
+        {"a.wsdl": linking('<xs:include schemaLocation="o.xsd"/>'), "o.xsd": schema(ORDER, "urn:orders")},
+    )
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        bundle = wsap.bundle(f"http://me:secret@127.0.0.1:{server.server_port}/a.wsdl")
+        server.shutdown()
+    assert bundle.data == wsap.bundle(tmp_path / "a.wsdl").data and "secret" not in str(bundle)
+
+
 def test_policies_in_other_files_come_along(bundled):
     both = policy("Outer", '<wsp:PolicyReference URI="#Inner"/>') + policy("Inner") + policy("Unused")
     tree = etree.parse(bundled({"a.wsdl": referring("p/all.xml#Outer"), "p/all.xml": f"<all>{both}</all>"}))
@@ -205,6 +220,7 @@ def test_policies_in_other_files_come_along(bundled):
             "Order is also defined, differently",
         ),
         ({"a.wsdl": referring("gone.xml#P")}, "gone.xml#P was not found"),
+        ({"a.wsdl": referring("p.xml"), "p.xml": policy("P")}, "needs a local file and an #Id"),
         (
             {
                 "a.wsdl": front(policy("P", "")),

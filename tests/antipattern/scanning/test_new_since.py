@@ -81,3 +81,16 @@ def test_an_unknown_revision_and_a_folder_outside_git_are_refused(project, tmp_p
     outside = write(tmp_path_factory.mktemp("outside"), {"a.wsdl": service(SOUND)})
     with pytest.raises(wsap.InputError, match="--new-since needs"):
         wsap.scan(outside, new_since="HEAD")
+
+
+def test_what_a_merged_branch_brings_is_not_new_for_the_hook(project):
+    project.git("switch", "-c", "other")
+    project.commit({"broken.wsdl": definitions(types(dangling("A", "B", "Theirs")))})
+    project.git("switch", "main")
+    project.git("merge", "--no-ff", "--no-commit", "other")
+    write(project.folder, {"broken.wsdl": definitions(types(dangling("A", "B", "Theirs", "Ours")))})
+    project.git("add", ".")
+    report = project.run(
+        "wsap", "scan", "--pre-commit", "--new-since", "HEAD", "-f", "concise", "broken.wsdl"
+    ).stdout
+    assert "AbsentOurs" in report and "AbsentTheirs" not in report and "more like it" not in report

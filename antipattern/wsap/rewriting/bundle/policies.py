@@ -27,17 +27,23 @@ def policies_in_other_files(contract: Contract, files: Files) -> list[Node]:
     for node, file, is_bundled in pending:
         for uri in (uri for holder, name in _references(node) for uri in holder.attrib[name].split()):
             location, sign, identifier = uri.partition("#")
-            if not sign or ":" in location or (is_bundled and (not location or is_url(file))):
+            is_at_hand = not location or (is_url(file) and identifier in policies)
+            if ":" in location or (is_bundled and is_at_hand):
                 continue
             path = os.path.normpath(
                 os.path.join(os.path.dirname(file), unquote(location)) if location else file
             )
-            if path not in documents and files.is_file(path):
+            if not sign and not files.is_file(path):
+                continue  # It is a policy's name.
+            if path not in documents and not is_url(file) and files.is_file(path):
                 documents[path] = parse_xml(files.read(path), path)[0]
             candidates = documents[path].iter("{*}Policy") if path in documents else ()
             found = next((policy for policy in candidates if _identifier(policy) == identifier), None)
             if found is None:
-                raise InputError(f"The policy {uri} was not found, so a bundle would lack it.", file)
+                raise InputError(
+                    f"The policy {uri} was not found, so a bundle would lack it. It needs a local file and an #Id.",
+                    file,
+                )
             if _claim(policies, found, path):
                 pending.append((found, path, False))
     return [node for node, _, is_bundled in pending if not is_bundled]
