@@ -4,7 +4,7 @@ BIN := .venv/bin
 # pip compiles what it installs, but not an editable project.
 COMPILE := $(BIN)/python -m compileall -q antipattern rules metrics
 
-.PHONY: demo test lint versions rules model domain-model bench
+.PHONY: vsix demo test lint versions rules model domain-model bench
 
 .venv/user: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -49,6 +49,15 @@ model: .venv/user
 	$(BIN)/wsap train $(DATA)/antipatterns/labels.csv --output $(MODELS)/paper.json --credit "$(PAPER_CREDIT)" \
 		--selector sigf --sampler upsam --classifier lssvm-rbf
 
+# The extension for VS Code. It is built in a copy, so that nothing that npm writes gets among the sources.
+VSIX ?= dist/wsap.vsix
+
+vsix:
+	mkdir -p build/vscode $(dir $(VSIX))
+	cp -R editors/vscode/. LICENSE build/vscode
+	cd build/vscode && npm install --silent --ignore-scripts --no-audit --no-fund
+	cd build/vscode && npx vsce package --allow-missing-repository --out $(abspath $(VSIX))
+
 bench: .venv/user
 	$(COMPILE)
 	$(BIN)/python benchmarks/scan.py $(DATA)
@@ -59,4 +68,5 @@ bench: .venv/user
 	$(BIN)/python benchmarks/messages.py $(DATA)
 	$(BIN)/python benchmarks/split.py $(DATA)
 	$(BIN)/python benchmarks/fix.py $(DATA)
+	$(BIN)/python benchmarks/server.py $(DATA)
 	$(BIN)/python benchmarks/commands.py $(DATA)

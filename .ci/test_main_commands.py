@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from tests.contracts import about, service, write
+from tests.language_client import Client
 from tests.support import EXAMPLES, run_wsap
 
 NOUNS = ["Order", "Payroll", "Vehicle", "Newsletter", "Patient", "Warehouse", "Policy", "Ticket"]
@@ -82,3 +83,11 @@ def test_the_command_works(folder, command, status, expected):
     assert expected in result.stdout
     if "--output" in arguments:
         assert (folder / arguments[arguments.index("--output") + 1]).exists()
+
+
+def test_the_server_works(folder):
+    with Client(folder) as client:
+        client.edit("misspelt.wsdl", service(about(["Order"])).replace("/soap/http", "/soap/htpp"))
+        where = client.diagnostics("misspelt.wsdl")[0]["range"]
+        assert client.actions("misspelt.wsdl", where, only=["source.fixAll"])
+        assert "orderRef" in client.at("hover", "misspelt.wsdl", '"tns:Or|der"')["contents"]["value"]

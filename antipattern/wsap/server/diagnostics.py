@@ -248,4 +248,9 @@ def _failure(document: Document, error: InputError, code: str | None = None) -> 
     key, text = os.path.realpath(document.path), document.text
     is_here = error.path is not None and os.path.realpath(error.path) == key
     extent = text.whole_line((error.line or 1) if is_here else 1)
+    if code == "syntax":
+        # The parser only stops at what follows a tag that is still being typed.
+        unfinished = (tag.extent for tag in text.tags if text.content[tag.extent.end - 1] != ">")
+        if (tag := next(unfinished, None)) and tag.start <= extent.end:
+            extent = Extent(tag.start, tag.start + len(text.content[tag.start : tag.end].rstrip()))
     return Problem(key, _diagnostic(text, extent, "error", code, error.message if is_here else str(error)))

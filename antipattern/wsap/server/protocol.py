@@ -5,15 +5,16 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
 from typing import Any
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from wsap import __version__
@@ -35,20 +36,31 @@ def serve() -> int:
     # Other commands put off collecting garbage, since they soon end.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    worker = Worker()
     with TemporaryDirectory(prefix="wsap-") as pages:
-        server = _Server(Path(pages))
+        server = _Server(Path(pages), worker)
         server.lsp.start_io(sys.stdin.buffer, output)
+        worker.stop()
     return 0 if server.was_shut_down else 1
 
 
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(lsp.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        """The inherited method leaves a future behind for each edit, and never frees it."""
+        self.fm.features[lsp.TEXT_DOCUMENT_DID_CHANGE](params)
+
+
 class _Server:
-    def __init__(self, pages: Path) -> None:
+    def __init__(self, pages: Path, worker: Worker) -> None:
         """Manuals and witnesses are written to the folder `pages`, for the editor to open."""
         # Each edit brings the whole text. pygls would misplace a partial one after a character such as U+2028.
-        self.lsp = LanguageServer("wsap", __version__, lsp.TextDocumentSyncKind.Full)
+        self.lsp = LanguageServer("wsap", __version__, lsp.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self.was_shut_down = False
         self._pages = pages
-        self._worker = Worker()
+        self._worker = worker
+        # The requests for actions that are under way. An edit would make their answers wrong.
+        self._action_requests: set[Future[Any]] = set()
         self._session = Session(self._worker.checkpoint)
         self._diagnostics = Diagnostics(self._session, self._publish)
         self._register_notifications()
@@ -64,7 +76,7 @@ class _Server:
         self._on(lsp.INITIALIZED, self._watch_files)
         self._on(lsp.SHUTDOWN, self._shut_down)
         self._on(lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._note_folders)
-        self._on(lsp.TEXT_DOCUMENT_DID_OPEN, self._edit)
+        self._on(lsp.TEXT_DOCUMENT_DID_OPEN, self._open)
         self._on(lsp.TEXT_DOCUMENT_DID_CHANGE, self._edit)
         self._on(
             lsp.TEXT_DOCUMENT_DID_CLOSE,
@@ -94,10 +106,15 @@ class _Server:
         self, method: str, task: Callable[[Any], Any], options: Any = None, urgent: bool = False
     ) -> None:
         async def handle(params: Any) -> Any:
+            future = self._worker.submit(partial(task, params), urgent=urgent)
+            if method == lsp.TEXT_DOCUMENT_CODE_ACTION:
+                self._action_requests.add(future)
             try:
-                return await asyncio.wrap_future(self._worker.submit(partial(task, params), urgent=urgent))
+                return await asyncio.wrap_future(future)
             except InputError:
                 return None  # A diagnostic gives the cause.
+            finally:
+                self._action_requests.discard(future)
 
         self.lsp.feature(method, options)(handle)
 
@@ -153,7 +170,7 @@ class _Server:
         with suppress(OSError):
             os.chdir(next(iter(self._folders()), "."))
         self._note_folders(params)
-        Thread(target=self._worker.run, args=[self._diagnostics.step], daemon=True).start()
+        self._worker.start(self._diagnostics.step)
 
     def _folders(self) -> list[Path]:
         uris = list(self.lsp.workspace.folders) or filter(None, [self.lsp.workspace.root_uri])
@@ -176,10 +193,16 @@ class _Server:
             self._diagnostics.poll, [path for change in params.changes if (path := path_of(change.uri))]
         )
 
-    def _edit(self, params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
-        uri = params.text_document.uri
-        content = self.lsp.workspace.get_text_document(uri).source
-        self._tell(self._diagnostics.edit, uri, params.text_document.version, content)
+    def _open(self, params: lsp.DidOpenTextDocumentParams) -> None:
+        document = params.text_document
+        self._tell(self._diagnostics.edit, document.uri, document.version, document.text)
+
+    def _edit(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        for request in list(self._action_requests):
+            request.cancel()
+        document = params.text_document
+        for change in params.content_changes[-1:]:
+            self._tell(self._diagnostics.edit, document.uri, document.version, change.text)
 
     def _publish(self, params: lsp.PublishDiagnosticsParams) -> None:
         # The loop has closed if the editor left during a check.

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Event
-from typing import Any, NoReturn, TypeVar
+from threading import Event, Thread
+from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
 POLL_SECONDS = 1.0
+_SECONDS_TO_STOP = 2
 
 
 class Abandoned(BaseException):
@@ -23,6 +24,8 @@ class Worker:
         self._tasks: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
         self._has_urgent_task = Event()
         self._is_abandoned: Callable[[], bool] = self._has_urgent_task.is_set
+        self._is_stopping = False
+        self._thread: Thread | None = None
 
     def submit(self, task: Callable[[], _Result], *, urgent: bool = False) -> Future[_Result]:
         """An urgent task interrupts the background work. Cancelling the future interrupts the task itself."""
@@ -34,21 +37,30 @@ class Worker:
 
     def checkpoint(self) -> None:
         """Long work calls this wherever it can safely stop."""
-        if self._is_abandoned():
+        if self._is_stopping or self._is_abandoned():
             raise Abandoned
 
-    def run(self, step: Callable[[], bool]) -> NoReturn:
+    def start(self, step: Callable[[], bool]) -> None:
         """`step` does a piece of the background work, and tells whether there may be more."""
+        self._thread = Thread(target=self._run, args=[step], daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._is_stopping = True
+        self.submit(lambda: None)
+        if self._thread:
+            self._thread.join(_SECONDS_TO_STOP)
+
+    def _run(self, step: Callable[[], bool]) -> None:
         is_busy = False
-        while True:
+        while not self._is_stopping:
             self._has_urgent_task.clear()
-            try:
-                task, future = self._tasks.get(block=not is_busy, timeout=POLL_SECONDS)
-            except Empty:
-                is_busy = self._take_step(step)
-            else:
-                self._run_task(task, future)
-                is_busy = True
+            waiting = None
+            with suppress(Empty):
+                waiting = self._tasks.get(block=not is_busy, timeout=POLL_SECONDS)
+            if waiting:
+                self._run_task(*waiting)
+            is_busy = bool(waiting) or self._take_step(step)
 
     def _take_step(self, step: Callable[[], bool]) -> bool:
         self._is_abandoned = self._has_urgent_task.is_set

@@ -122,6 +122,7 @@ def test_half_typed_xml_gives_one_diagnostic(client):
     assert codes(client.settled("types.xsd")) == ["unresolved-reference"]
     client.replace("types.xsd", 'type="tns:Customer"/>', 'type="tns:')
     assert codes(client.settled("types.xsd")) == ["syntax"]
+    assert client.covered("types.xsd", client.diagnostics("types.xsd")[0]["range"]).endswith('type="tns:')
     assert client.diagnostics("orders.wsdl") == []
 
 
@@ -187,7 +188,15 @@ RULES = [Rule("wait", "info", "Waits.", "None.", wait), Rule("record", "info", "
     with Client(tmp_path, environment={**os.environ, "PYTHONPATH": str(tmp_path / "site")}) as client:
         client.edit("orders.wsdl", ORDERS + "<!-- slow -->")
         wait_for(tmp_path / "started")
+        start = {"line": 0, "character": 0}
+        outdated = client.start(
+            "textDocument/codeAction",
+            textDocument={"uri": client.uri("orders.wsdl")},
+            range={"start": start, "end": start},
+            context={"diagnostics": []},
+        )
         client.edit("orders.wsdl", ORDERS)
+        assert client.response(outdated)["error"]["code"] == -32800
         client.send(b"{not json")
         cancelled = client.start("workspace/symbol", query="")
         client.notify("$/cancelRequest", id=cancelled)
