@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wsap.compatibility.changes import Change
 from wsap.compatibility.kinds import kinds
 from wsap.compatibility.old_settings import OldSettings
+from wsap.scanning.folders import is_wsdl
 from wsap.server.session import Session
 from wsap.support import history
 from wsap.support.git_files import RevisionFiles, SettingsFiles
@@ -76,7 +77,7 @@ class Breaks:
         with suppress(InputError):
             if head.files.read(path) != session.workspace.files.read(path):
                 return session.users_of(path)
-        return [path] if path.lower().endswith(".wsdl") else []
+        return [path] if is_wsdl(Path(path), session.workspace.files) else []
 
     def _head_of(self, path: str) -> _Head | None:
         if not (root := repository_root(Path(path))):

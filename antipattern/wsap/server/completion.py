@@ -54,8 +54,8 @@ def completion(
 def _prefixes(cursor: Cursor) -> dict[str, str]:
     """By namespace. Of several, the one that is being typed, and else any that is not the default."""
     declared = {"": "", **{prefix or "": uri for prefix, uri in cursor.place.node.nsmap.items()}}
-    typed = cursor.word.text.rpartition(":")[0]
-    best_last = sorted(declared, key=lambda prefix: (bool(prefix), prefix == typed))
+    typed = cursor.word.text.partition(":")[0]
+    best_last = sorted(declared, key=lambda prefix: (bool(prefix), prefix.startswith(typed), prefix == typed))
     prefixes = {declared[prefix]: prefix for prefix in best_last}
     if "" in prefixes:
         prefixes = dict.fromkeys(cursor.names.includers_namespaces(cursor.place.source), "") | prefixes

@@ -65,44 +65,61 @@ class Tag:
 
 def tags_in(text: str) -> list[Tag]:
     """Where an end tag is missing, the layout tells which element lacks it."""
-    matches = [match for match in _TAG.finditer(text) if match[2]]
+    matches = [match for match in _TAG.finditer(_without_unended_markup(text)) if match[2]]
+    empty = {match for match in matches if match[3].endswith("/")}
     missing_ends: Counter[str] = Counter()
     for match in matches:
-        missing_ends[match[2]] += -1 if match[1] else not match[3].endswith("/")
+        missing_ends[match[2]] += -1 if match[1] else match not in empty
+    # A tag that is still being typed is the likeliest to lack its end.
+    for match in matches:
+        if not (match[1] or match[4] or match in empty) and missing_ends[match[2]] > 0:
+            empty.add(match)
+            missing_ends[match[2]] -= 1
     tags: list[Tag] = []
     # The elements that are open, outermost first, each with its indentation.
     around: list[tuple[Tag, int | None]] = []
+    open_names: Counter[str] = Counter()
+
+    def end_innermost(offset: int, has_end_tag: bool = False) -> None:
+        tag, _ = around.pop()
+        tag.end = offset
+        open_names[tag.name] -= 1
+        missing_ends[tag.name] -= not has_end_tag
+
     for match in matches:
         name = match[2]
         if match[1]:
-            depths = (depth for depth in reversed(range(len(around))) if around[depth][0].name == name)
-            if (depth := next(depths, None)) is not None:
-                around[depth][0].end = match.end()
-                for unended, _ in around[depth + 1 :]:
-                    unended.end = match.start()
-                    missing_ends[unended.name] -= 1
-                del around[depth:]
+            if open_names[name]:
+                while around[-1][0].name != name:
+                    end_innermost(match.start())
+                end_innermost(match.end(), has_end_tag=True)
             continue
         indentation = _indentation(text, match.start())
         while (
-            around[1:] and missing_ends[around[-1][0].name] > 0 and _is_outdented(indentation, around[-1][1])
+            len(around) > 1
+            and missing_ends[around[-1][0].name] > 0
+            and _is_outdented(indentation, around[-1][1])
         ):
-            unended, _ = around.pop()
-            unended.end = match.start()
-            missing_ends[unended.name] -= 1
+            end_innermost(match.start())
         tag = Tag(len(tags), name, Extent(*match.span()), match[3], len(text))
         # After a stray end tag, what follows still belongs to the root.
         if tags:
             (around[-1][0] if around else tags[0]).children.append(tag)
-        tags.append(tag)
-        if match[3].endswith("/"):
+        if tags and match in empty:
             tag.end = match.end()
-        elif around and not match[4] and missing_ends[name] > 0:
-            tag.end = match.end()
-            missing_ends[name] -= 1
         else:
             around.append((tag, indentation))
+            open_names[name] += 1
+        tags.append(tag)
     return tags
+
+
+def _without_unended_markup(text: str) -> str:
+    """The search for the end of each would run to the end of the text."""
+    for start, end in (("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")):
+        last = max(0, text.rfind(end))
+        text = text[:last] + text[last:].replace(start, " " * len(start))
+    return text
 
 
 def _indentation(text: str, offset: int) -> int | None:

@@ -179,3 +179,8 @@ def test_any_slip_is_mended_with_an_element_for_each_tag(start, length, typed):
     text = TYPES[:start] + typed + TYPES[start + length :]
     tags = tags_in(text)
     assert len(list(etree.fromstring(mended(text, tags)).iter())) == len(tags)
+
+
+def test_an_unfinished_tag_is_the_one_that_lacks_its_end_however_the_rest_is_indented():
+    tags = tags_in('<root>\n  <a>\n<b/></a>\n<a name="\n    <c/>\n</root>')
+    assert [tag.name for tag in tags[0].children] == ["a", "a", "c"]
