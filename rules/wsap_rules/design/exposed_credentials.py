@@ -84,8 +84,12 @@ def check(context: RuleContext) -> Iterator[Violation]:
         host, bound = _plain_host(port, context), port.binding and contract.bindings.get(port.binding)
         if not host or host in hosts or not bound or bound.name in in_urls:
             continue
+        names = credentials.sent(bound, _operations(contract, bound))
+        if not names and not policies.mention_tokens:
+            continue
         assertions = policies.assertions(port, bound)
-        names = [] if assertions & _PROTECTS_FIELDS else credentials.sent(bound, _operations(contract, bound))
+        if assertions & _PROTECTS_FIELDS:
+            names = []
         if assertions & _TOKENS and not assertions & _PROTECTS_TOKENS:
             names = [*names, f"the password of its {min(assertions & _TOKENS)} policy"]
         if names and not assertions & _PROTECTS_ALL and context.is_own(port.place, service.namespace):
@@ -116,7 +120,9 @@ def _operations(contract: Contract, binding: Binding) -> list[Operation]:
 def _sent_by_get(contract: Contract, binding: Binding) -> list[Operation]:
     node = binding.place.node
     verb = next((child.get("verb") for child in node.iterchildren(f"{{{ns.HTTP_BINDING}}}binding")), None)
-    default = verb or node.get(f"{{{ns.WSDL20_HTTP}}}methodDefault", "")
+    if verb:
+        return _operations(contract, binding) if verb.strip().upper() == "GET" else []
+    default = node.get(f"{{{ns.WSDL20_HTTP}}}methodDefault", "")
     methods = {
         bound.name: bound.place.node.get(f"{{{ns.WSDL20_HTTP}}}method") for bound in binding.operations
     }
@@ -155,7 +161,8 @@ class _Credentials:
     def _places(self, parts: list[Part]) -> Iterator[Place]:
         yield from (part.place for part in parts)
         schema = self._contract.schema
-        for _, item in reachable(schema, parts):
+        structured = [part for part in parts if not (part.type and part.type.namespace == ns.XSD)]
+        for _, item in reachable(schema, structured) if structured else ():
             if isinstance(item, Element):
                 yield item.place
             elif isinstance(item, ComplexType) and item.attributes.members:
@@ -168,8 +175,16 @@ class _Policies:
 
     def __init__(self, contract: Contract) -> None:
         self._contract = contract
-        places = (definitions.place for definitions in contract.definitions)
-        self._roots = [place.node for place in places if place.source.mentions("Policy")]
+
+    @cached_property
+    def _roots(self) -> list[Node]:
+        places = (definitions.place for definitions in self._contract.definitions)
+        return [place.node for place in places if place.source.mentions("Policy")]
+
+    @cached_property
+    def mention_tokens(self) -> bool:
+        tags = [f"{{*}}{token}" for token in _TOKENS]
+        return any(next(root.iter(*tags), None) is not None for root in self._roots)
 
     @cached_property
     def _by_name(self) -> dict[str, Node]:

@@ -98,11 +98,14 @@ def _unused_messages(contract: Contract, judged: set[Source]) -> list[tuple[QNam
         if use and use.message
     }
     others = [message for name, message in contract.messages.items() if name.local not in used]
-    for definitions in contract.definitions if others else ():
+    if not others:
+        return []
+    for definitions in contract.definitions:
         # Headers, also inside MIME parts, and BPEL's aliases.
         sections = definitions.place.node.iterchildren("{*}binding", "{*}propertyAlias")
-        for node in (node for section in sections for node in section.iter(*_NAMING_MESSAGES)):
-            used.add(node.get("message", node.get("messageType", "")).strip().rpartition(":")[2])
+        nodes = (node for section in sections for node in section.iter(*_NAMING_MESSAGES))
+        written = {node.get("message") or node.get("messageType", "") for node in nodes}
+        used.update(name.strip().rpartition(":")[2] for name in written)
     return [
         (message.name, message.place)
         for message in others
@@ -114,7 +117,7 @@ def _unused_types(contract: Contract, judged: set[Source]) -> list[Component]:
     """Names are compared without their namespaces, as those of messages are."""
     documents = contract.schema.documents
     inline = [document for document in documents if document.inline and document.place.source in judged]
-    if not any(document.definitions["type"] for document in inline) or _may_name_any_type(contract):
+    if not any(document.definitions["type"] for document in inline) or has_any_type(contract):
         return []
     pending = [
         part.type.local for message in contract.messages.values() for part in message.parts if part.type
@@ -141,9 +144,10 @@ def _unused_types(contract: Contract, judged: set[Source]) -> list[Component]:
             # A subtype may stand in for its base, and a library's type counts as reached.
             leads_to.get(base.local, pending).append(name.local)
     _follow(pending, leads_to)
-    if leads_to:
-        # A type may be named by mistake where an element belongs.
-        _follow([use.name.local for use in undefined_schema_references(contract)], leads_to)
+    if not leads_to or _may_name_any_type(contract):
+        return []
+    # A type may be named by mistake where an element belongs.
+    _follow([use.name.local for use in undefined_schema_references(contract)], leads_to)
     return [component for component in candidates if component.name.local in leads_to]
 
 
@@ -154,13 +158,11 @@ def _follow(names: list[str], leads_to: dict[str, list[str]]) -> None:
 
 
 def _may_name_any_type(contract: Contract) -> bool:
-    """Also through what the model does not follow: a bare SOAP array, or the type alternatives of XSD 1.1."""
+    """Through what the model does not follow: a bare SOAP array, or the type alternatives of XSD 1.1."""
     array = QName(ns.SOAP_ENCODING, "Array")
     parts = (part for message in contract.messages.values() for part in message.parts)
-    return (
-        has_any_type(contract)
-        or any(part.type == array for part in parts)
-        or any(source.mentions("alternative ") for source in contract.sources)
+    return any(part.type == array for part in parts) or any(
+        source.mentions("alternative ") for source in contract.sources
     )
 
 

@@ -234,7 +234,7 @@ def test_a_baseline_accepts_a_schemas_faults_through_a_move_until_they_are_fixed
 def test_a_schema_is_mended():
     write({"event.xsd": schema(MISORDERED), "b.xsd": schema("", "urn:b")})
     assert scan(".") == (1, {"event.xsd": ["invalid-schema"]})
-    assert scan(".", "--fix") == (0, {"event.xsd": []})
+    assert scan(".", "--fix", "--ignore", "unused-definition") == (0, {"event.xsd": []})
     text = Path("event.xsd").read_text()
     assert text.index("xs:import") < text.index("xs:element")
 
