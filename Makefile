@@ -4,7 +4,7 @@ BIN := .venv/bin
 # pip compiles what it installs, but not an editable project.
 COMPILE := $(BIN)/python -m compileall -q antipattern rules metrics
 
-.PHONY: vsix demo test lint versions rules model domain-model bench
+.PHONY: vsix demo test lint versions rules model domain-model bench bench-more
 
 .venv/user: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -61,8 +61,10 @@ vsix:
 bench: .venv/user
 	$(COMPILE)
 	$(BIN)/python benchmarks/scan.py $(DATA)
-	$(BIN)/python benchmarks/hook.py $(DATA)
-	$(BIN)/python benchmarks/copies.py $(DATA)
+
+bench-more: .venv/user
+	$(COMPILE)
+	$(BIN)/python benchmarks/scan_more.py $(DATA)
 	$(BIN)/python benchmarks/diff.py $(DATA)
 	$(BIN)/python benchmarks/messages_speed.py
 	$(BIN)/python benchmarks/messages.py $(DATA)

@@ -1,105 +1,74 @@
-"""Scans beside their peers, and at ten times the size: python benchmarks/scan.py [DATA]
+"""The headline ratios, in one run of a few minutes: python benchmarks/scan.py [DATA]
 
-Needs wsimport on the PATH (Debian's `jaxws`), and a POSIX system for the memory figures.
+Needs wsimport on the PATH (Debian's `jaxws`), and a POSIX system for the memory figures. zeep is given the root
+contracts, while wsap has to find those of a folder by itself.
 """
 
-import shutil
-import sys
+import csv
+import subprocess
 import tempfile
 from pathlib import Path
 
-from estates import contract, deep_estate, sharing_estate, write
-from timing import EXAMPLES, WSAP, data_folder, in_turns, scan
+from companies import HOOK_IMPORTERS, HOOK_SCHEMA, commit, copied_estate, hook_estate
+from peers import loaded_by_zeep, require_wsimport, wsimport, zeep
+from timing import WSAP, data_folder, in_turns, scan
 
-ZEEP_LOADS = """
-import pathlib, sys, zeep
-class Offline(zeep.Transport):
-    def load(self, url):
-        if "://" in url:
-            raise OSError(url)
-        return super().load(url)
-for path in pathlib.Path(sys.argv[1]).rglob("*.wsdl"):
-    try:
-        zeep.Client(str(path), transport=Offline())
-    except Exception:
-        pass
-"""
+from wsap.scanning.discovery import find_contracts
 
 
-def compare(name, ours, theirs, rounds):
-    cost, peer_cost = in_turns(ours, theirs, rounds=rounds)
-    print(f"{name:38}{cost}{peer_cost}{peer_cost.seconds / cost.seconds:8.1f}", flush=True)
+def row(work, cost, peer, peer_cost):
+    ratio = peer_cost.seconds / cost.seconds
+    outcome = f"{ratio:5.1f}x faster" if ratio >= 1 else f"{1 / ratio:5.2f}x as long"
+    print(f"{work:50}{cost}  {peer:9}{peer_cost}  {outcome}", flush=True)
 
 
-def heading(*columns):
-    print("\n{:38}{:>18}{:>18}{:>8}".format(*columns))
+def beside_zeep(work, inputs, contracts):
+    ours, theirs = in_turns(scan(*inputs), zeep(contracts), rounds=5)
+    row(work, ours, "zeep", theirs)
 
 
-def beside_wsimport(data, scratch):
-    heading("one contract", "wsap", "wsimport", "faster")
-    for path, rounds in (
-        (data / "antipatterns/wsdl/ShippingService/ShippingService.wsdl", 11),
-        (data / "wild/vmware-vim25/vimService.wsdl", 3),
-        (data / "wild/ruby-wsdl/wsdl/economic.wsdl", 3),
-    ):
-        compare(path.stem, scan(path), ["wsimport", "-quiet", "-d", scratch, path], rounds)
+def reviewed(data):
+    with (data / "reviewed/labels.csv").open(encoding="utf-8") as labels:
+        paths = [(data / "reviewed" / label["path"]).resolve() for label in csv.DictReader(labels)]
+    loaded = loaded_by_zeep(paths)
+    beside_zeep(f"the {len(loaded)} reviewed contracts that zeep loads", loaded, loaded)
 
 
-def beside_zeep(estates):
-    heading("an estate", "wsap", "zeep", "faster")
-    for name, folder in estates.items():
-        # zeep reads shared schemas again for each contract, which takes it most of a minute.
-        rounds = 1 if "share" in name else 5
-        compare(name, scan(folder), [sys.executable, "-c", ZEEP_LOADS, folder], rounds)
+def copies_and_audit(estate, report):
+    contracts = find_contracts([str(estate)])
+    audit = [WSAP, "audit", estate, "--output", report]
+    scanned, loaded, audited = in_turns(scan(estate), zeep(contracts), audit, rounds=3)
+    row(f"{len(contracts)} contracts with copied schemas", scanned, "zeep", loaded)
+    row("an audit of those", audited, "a scan", scanned)
 
 
-def audit_over_scan(estates, scratch):
-    heading("an audit", "scan", "audit", "longer")
-    for name, folder in {"examples": EXAMPLES, **estates}.items():
-        compare(name, scan(folder), [WSAP, "audit", folder, "--output", scratch / "audit"], 3)
+def hook_beside_scan(repository):
+    hook = scan("--pre-commit", HOOK_SCHEMA)
+    report = subprocess.run(hook, cwd=repository, capture_output=True, text=True, check=True).stdout
+    assert f"Scanned {HOOK_IMPORTERS} contracts" in report, report[-200:]
+    changed, whole = in_turns(hook, scan("."), rounds=3, folder=repository)
+    count = len(find_contracts([str(repository)]))
+    row(f"the hook on one schema among {count:,} contracts", changed, "a scan", whole)
 
 
-def with_conventions(estates):
-    heading("the example standard", "without", "with", "longer")
-    for name, folder in {"shipment.wsdl": EXAMPLES / "shipment.wsdl", **estates}.items():
-        compare(name, scan(folder), scan(folder, "--config", EXAMPLES / "company-standard.toml"), 3)
-
-
-def ten_times(scratch):
-    heading("ten times the", "before", "after", "longer")
-    standard = ["--config", EXAMPLES / "company-standard.toml"]
-    for name, size, make, options in (
-        ("operations", 1000, lambda folder, n: write(folder, {"a.wsdl": contract(n, 50)}), []),
-        ("types", 3000, lambda folder, n: write(folder, {"a.wsdl": contract(20, n)}), []),
-        ("contracts", 300, deep_estate, []),
-        (
-            "operations, with the standard",
-            1000,
-            lambda folder, n: write(folder, {"a.wsdl": contract(n, 50)}),
-            standard,
-        ),
-    ):
-        before, after = (scan(make(scratch / f"{name} {n}", n), *options) for n in (size, 10 * size))
-        compare(f"{name}, from {size:,}", before, after, 3)
+def beside_wsimport(work, path, scratch, rounds):
+    ours, theirs = in_turns(scan(path), wsimport(path, scratch), rounds=rounds)
+    row(work, ours, "wsimport", theirs)
 
 
 def main():
-    if not shutil.which("wsimport"):
-        sys.exit("wsimport is not on the PATH. On Debian: apt-get install jaxws")
+    require_wsimport()
     data = data_folder()
+    services = data / "antipatterns"
+    median, large = "wsdl/ShippingService/ShippingService.wsdl", "wild/vmware-vim25/vimService.wsdl"
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
-        estates = {
-            "the 185 labelled services": data / "antipatterns",
-            "538 more public services": data / "crawl",
-            "1,000 small contracts in a deep tree": deep_estate(scratch / "deep", 1000),
-            "36 contracts that share 4 MB": sharing_estate(scratch / "sharing", 36),
-        }
-        beside_wsimport(data, scratch)
-        beside_zeep(estates)
-        audit_over_scan(estates, scratch)
-        with_conventions(estates)
-        ten_times(scratch)
+        beside_zeep("the 185 services", [services], find_contracts([str(services)]))
+        reviewed(data)
+        copies_and_audit(copied_estate(scratch / "copied", data), scratch / "audit")
+        hook_beside_scan(commit(hook_estate(scratch / "repository", data)))
+        beside_wsimport("a median contract", services / median, scratch, rounds=9)
+        beside_wsimport("a contract of 2 MB", data / large, scratch, rounds=3)
 
 
 if __name__ == "__main__":
