@@ -259,11 +259,12 @@ def test_an_audit_replaces_an_earlier_one(home, result, tmp_path):
 
 def test_copies_are_told_from_versions_and_share_a_place(tmp_path):
     shop = (EXAMPLES / "shop.wsdl").read_text()
+    extra = '<xsd:complexType name="Extra"/><xsd:element name="extra" type="tns:Extra"/></xsd:schema>'
     files = {f"copy-{number}.wsdl": shop for number in range(4)} | {
         "renamed.wsdl": shop.replace("ShopService", "Outlet"),
         "version.wsdl": shop.replace("<xsd:sequence>", '<xsd:sequence minOccurs="0">', 1),
-        "wider.wsdl": shop.replace("</xsd:schema>", '<xsd:complexType name="Extra"/></xsd:schema>'),
-        "wider2.wsdl": shop.replace("</xsd:schema>", '<xsd:complexType name="Extra"/></xsd:schema>'),
+        "wider.wsdl": shop.replace("</xsd:schema>", extra),
+        "wider2.wsdl": shop.replace("</xsd:schema>", extra),
         "vague.wsdl": (EXAMPLES / "legacy-gateway.wsdl").read_text(),
     }
     assert len(set(files.values())) == 5
