@@ -3,21 +3,37 @@
 import os
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from wsap import __version__
 from wsap.cli.output import print_error
 from wsap.cli.streams import prepare_streams
 from wsap_metrics.errors import InputError
 
-COMMANDS = (
-    "scan", "diff", "validate", "sample", "split", "bundle", "explain", "audit", "stubs", "metrics", "train",
-    "evaluate", "study", "select", "domain", "cluster", "trust", "server",
-)  # fmt: skip
+_GROUPS = {
+    "Every day": ("scan", "diff", "explain", "validate", "sample", "split", "bundle", "stubs", "server"),
+    "An estate": ("audit", "metrics", "domain", "cluster", "trust"),
+    "Research": ("train", "evaluate", "study", "select"),
+}
+COMMANDS = tuple(name for names in _GROUPS.values() for name in names)
 UNUSABLE_INPUT = 2
 _BROKEN_PIPE = 141
+_WIDEST = 110
+
+
+class _GroupedCommands(TyperGroup):
+    """typer groups commands only with rich, which is slow to load."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(width), self.commands[name].get_short_help_str(_WIDEST)) for name in names]
+                )
 
 
 def _show_version(asked: bool) -> None:
@@ -38,12 +54,13 @@ def build_app(arguments: list[str]) -> typer.Typer:
     """The command line, with only the subcommand that is called, since loading them all takes time."""
     called = [name for name in arguments[:1] if name in COMMANDS]
     app = typer.Typer(
+        cls=_GroupedCommands,
         callback=_options,
         no_args_is_help=True,
         add_completion=not called,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": _WIDEST},
     )
     for name in called or COMMANDS:
         app.add_typer(import_module(f"wsap.cli.{name}").app)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -222,6 +223,11 @@ def test_ctrl_c_ends_quietly(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.communicate()[1].strip() == b""
     assert process.returncode == 130
+
+
+def test_the_help_groups_the_commands():
+    listed = re.findall(r"(?m)^(?:(\w[\w ]+):$|  (scan|audit|train)  )", run_wsap("--help").stdout)
+    assert " ".join(map("".join, listed)) == "Options Every day scan An estate audit Research train"
 
 
 def test_version_help_and_completion():
