@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wsap.scanning.results import ContractReport, Finding, Report
     from wsap_metrics.errors import InputError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Change",
     "ContractReport",
