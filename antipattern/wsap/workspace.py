@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from itertools import compress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wsap.config.diff import DiffSettings
 from wsap.config.files import Config, read_config
@@ -11,9 +12,11 @@ from wsap.config.settings import Options, Settings, joined_settings
 from wsap.config.toml_files import configuration_in
 from wsap_metrics.contract.memory import Memory, remembered
 from wsap_metrics.reading import Reader, Store, check_access, is_url
-from wsap_metrics.reading.dependencies.changes import FileChanges
 from wsap_metrics.reading.files import DISK, EditedFiles, Files
 from wsap_metrics.reading.locations import relative_path
+
+if TYPE_CHECKING:
+    from wsap_metrics.reading.dependencies.changes import FileChanges
 
 
 class Workspace:
@@ -51,8 +54,10 @@ class Workspace:
         self.store.forget(path)
         self.memory.clear()
 
-    def change_to(self, paths: Iterable[str]) -> FileChanges:
+    def change_to(self, paths: Iterable[str]) -> "FileChanges":
         """It tells which contracts some files affect, for as long as no other file changes."""
+        from wsap_metrics.reading.dependencies.changes import FileChanges  # A plain scan needs none.
+
         return FileChanges(self.store, self.reader, paths)
 
     def reader(self, path: str) -> Reader:

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
-from wsap.support.csv_output import csv_text
 from wsap.support.escaping import printable
 
 
@@ -38,6 +37,8 @@ def print_json(value: object) -> None:
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from wsap.support.csv_output import csv_text  # A scan prints none.
+
     sys.stdout.write(csv_text(header, rows))
 
 

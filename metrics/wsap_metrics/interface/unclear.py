@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from string import digits
 from typing import NamedTuple
 
 from wsap_metrics.interface.calls import Call, data_names
@@ -136,7 +135,7 @@ def _has_clipped_inputs(call: Call, vocabulary: Vocabulary) -> bool:
         for name in names
         if vagueness.is_clipped(split_words(name))
         # Single letters, as in `MixColour(r, g, b)`, follow a convention.
-        and len(name.rstrip(digits)) > 1
+        and len(name.rstrip("0123456789")) > 1
         and not vagueness.is_placeholder(name)
         and not is_listed(name, vocabulary.clear)
     ]

@@ -8,7 +8,6 @@ import re
 import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
-from string import digits
 from typing import Literal
 
 from wsap_metrics.names.vagueness import names_a_document, numbered_twins
@@ -197,7 +196,7 @@ def _is_money(name: str) -> bool:
 
 def versions(names: Collection[str], vocabulary: Vocabulary) -> dict[str, str]:
     """Each name that is another with a version added, and the first name of its family."""
-    endings = ("ex", "ext", "new", "old", *digits, *map(str.lower, vocabulary.version))
+    endings = ("ex", "ext", "new", "old", *"0123456789", *map(str.lower, vocabulary.version))
     marked = sorted(
         name for name in names if name.lower().endswith(endings) and not is_listed(name, vocabulary.clear)
     )

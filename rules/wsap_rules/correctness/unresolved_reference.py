@@ -47,7 +47,6 @@ from wsap_metrics.contract.wsdl import Contract, Message
 from wsap_metrics.reading.missing_imports import MissingImports, lacks_wsdl
 from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.schema.references import Use
-from wsap_rules.correctness._diagnosis import Diagnosis
 from wsap_rules.correctness._names import is_known_to_toolkits, undefined_uses
 from wsap_rules.correctness._syntax import is_misread
 from wsap_rules.rule import Rule, RuleContext, Violation
@@ -61,6 +60,8 @@ def check(context: RuleContext) -> Iterator[Violation]:
     missing_imports = MissingImports(contract)
     undefined = [use for use in uses if not use.defined and not missing_imports.could_define(use)]
     if undefined:
+        from wsap_rules.correctness._diagnosis import Diagnosis  # A sound contract needs none.
+
         diagnosis = Diagnosis(contract)
         for use in sorted(undefined, key=lambda use: (use.kind, use.name)):
             if not diagnosis.follows_from_another_fault(use):

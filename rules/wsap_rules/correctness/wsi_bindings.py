@@ -45,7 +45,6 @@ from functools import cache
 from wsap_metrics.contract.exchanges import bound_operations, exchanges, soap_bindings, stated_action
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, PortType
-from wsap_rules.correctness._binding_fix import OperationBinder
 from wsap_rules.correctness._profile import binding_severities, breach, profile_rule
 from wsap_rules.correctness._syntax import is_misread
 from wsap_rules.rule import Violation
@@ -92,6 +91,8 @@ def _unbound_operations(
         message = f"The binding {owner} leaves out most of the {len(declared):,} operations of {port_type.name.local}"
         yield breach("R2718", binding.place, message, owner)
         return
+    from wsap_rules.correctness._binding_fix import OperationBinder  # A sound contract needs none.
+
     binder = OperationBinder(contract, binding, port_type)
     for name in sorted(declared - bound_names - {""}):
         message = f"The binding {owner} leaves out the operation {name}"

@@ -10,7 +10,6 @@ from wsap_metrics.reading.parsing.documents import WSDL11_ROOT, Document
 from wsap_metrics.reading.parsing.outlines import SchemaOutline, outline_schema
 from wsap_metrics.reading.parsing.wsdl import WsdlReader
 from wsap_metrics.reading.parsing.wsdl11 import Wsdl11Reader
-from wsap_metrics.reading.parsing.wsdl20 import Wsdl20Reader
 from wsap_metrics.reading.parsing.xsd import imports_in, read_schema
 
 
@@ -28,7 +27,11 @@ class Contents(NamedTuple):
 
 
 def _wsdl_reader(document: Document) -> WsdlReader:
-    return Wsdl11Reader(document) if document.root.tag == WSDL11_ROOT else Wsdl20Reader(document)
+    if document.root.tag == WSDL11_ROOT:
+        return Wsdl11Reader(document)
+    from wsap_metrics.reading.parsing.wsdl20 import Wsdl20Reader  # Few contracts need it.
+
+    return Wsdl20Reader(document)
 
 
 def imports_of(document: Document) -> list[Import]:
