@@ -16,8 +16,11 @@ from wsap.compatibility.sides import Sides, read_paths
 from wsap.compatibility.team_policy import TeamPolicy
 from wsap.config.diff import FailOn
 from wsap.config.settings import Options
+from wsap.scanning.suppressions import Suppressions, comments_in
 from wsap.support.paths import PathLike, as_strings, given_access
 from wsap.workspace import Workspace
+from wsap_metrics.contract.source import Place
+from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError, UnavailableError
 from wsap_metrics.reading import Access, is_url
 
@@ -101,7 +104,12 @@ def _without_inherited(merge: DiffReport, branch: DiffReport) -> DiffReport:
 def compare_sides(sides: Sides, workspace: Workspace, witnesses: bool) -> DiffReport:
     policy = partial(_policy, sides, workspace)
     context = ComparisonContext(
-        sides.places, sides.unselected, sides.file_remains, workspace.diff_settings, policy
+        sides.places,
+        sides.unselected,
+        sides.file_remains,
+        workspace.diff_settings,
+        policy,
+        partial(_is_waived, workspace),
     )
     changes, successors, ignored = compare(sides.old, sides.new, context, witnesses=witnesses, strict=True)
     return DiffReport(
@@ -122,6 +130,19 @@ def _policy(sides: Sides, workspace: Workspace, old: str | None, new: str | None
     has_moved = new is None or os.path.abspath(new) != os.path.abspath(place)
     earlier = (sides.old_settings.diff_settings(old), workspace.diff_settings(place))
     return TeamPolicy(workspace.diff_settings(new or place), earlier, has_moved)
+
+
+def _is_waived(workspace: Workspace, contract: Contract, checks: Sequence[str], place: Place) -> bool:
+    """By `ignore`, a lower severity or a comment. To `select` other rules is no verdict on this one."""
+    try:
+        settings = workspace.settings(contract.path)
+    except InputError:
+        return False  # A configuration that leaves a scan no rule still serves a comparison.
+    return (
+        not settings.ignored.isdisjoint(checks)
+        or any(settings.severity.get(check, "error") != "error" for check in checks)
+        or Suppressions(comments_in(contract, settings.rule_set)).silence(checks, place)
+    )
 
 
 def _mended(sides: Sides, context: ComparisonContext) -> Iterator[Change]:

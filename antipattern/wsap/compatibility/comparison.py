@@ -10,7 +10,7 @@ from wsap.compatibility.calls.payloads import PayloadComparison, RootMatch
 from wsap.compatibility.calls.surfaces import ContractSurface, surface_of
 from wsap.compatibility.calls.transport import transport_observations
 from wsap.compatibility.changes import Change, Direction
-from wsap.compatibility.defects import error_observations, import_observations
+from wsap.compatibility.defects import IsWaived, error_observations, import_observations
 from wsap.compatibility.differences import Observation
 from wsap.compatibility.folding import fold
 from wsap.compatibility.messages.names import move_label, namespace_change, namespace_moves
@@ -50,6 +50,7 @@ class ComparisonContext(NamedTuple):
     settings: Callable[[str], DiffSettings] = lambda path: DiffSettings()
     # Given a contract's old and new path, each None if it has no such version.
     policy: Callable[[str | None, str | None], TeamPolicy] = lambda old, new: TeamPolicy()
+    is_waived: IsWaived = lambda contract, checks, place: False
 
     def path_in_side(self, surface: ContractSurface) -> str:
         return self.paths_in_side.get(surface.contract.path, surface.contract.path)
@@ -175,7 +176,9 @@ def _observations(
             )
             defects += list(import_observations(before.contract, now.contract, strict and has_changed))
             if strict:
-                defects += error_observations(before.contract, now.contract, context.settings)
+                defects += error_observations(
+                    before.contract, now.contract, context.settings, context.is_waived, observed
+                )
         yield from (observation._replace(contract=before.contract.path) for observation in observed + defects)
 
 

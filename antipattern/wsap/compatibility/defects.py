@@ -6,7 +6,7 @@ The reader makes what it can of a broken contract, so the messages alone may wel
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,10 @@ from wsap_metrics.reading.missing_imports import MissingImports, missing_namespa
 from wsap_metrics.schema.references import undefined_schema_references, wsdl_references
 from wsap_metrics.validation.schemas import schema_problems
 from wsap_rules.rule import RuleContext
+
+# Whether a team lets a contract violate these checks at this place.
+IsWaived = Callable[[Contract, Sequence[str], Place], bool]
+_UNBOUND_MESSAGES = (("invalid-binding", "no input"), ("invalid-binding", "no output"))
 
 
 def missing_imports(contract: Contract) -> dict[str, Import]:
@@ -149,12 +153,31 @@ class _ContractError(NamedTuple):
     place: Place
     # Whether it is an element that competes with a wildcard, which toolkits put up with.
     is_tolerated: bool = False
+    # Those by which a team can waive it. An error that leaves the messages in doubt has none.
+    checks: tuple[str, ...] = ()
 
 
 def error_observations(
-    old: Contract, new: Contract, settings: Callable[[str], DiffSettings]
+    old: Contract,
+    new: Contract,
+    settings: Callable[[str], DiffSettings],
+    is_waived: IsWaived,
+    observed: Iterable[Observation],
 ) -> Iterator[Observation]:
-    """The errors that the new contract has added. An old error that moved or was renamed does not count."""
+    """The new errors, but for those that are `observed` already as a change of their own."""
+    changed_exchanges = {
+        seen.difference.place for seen in observed if seen.difference.kind == "exchange-changed"
+    }
+    for error in _new_errors(old, new, settings):
+        is_observed = error.kind_and_detail in _UNBOUND_MESSAGES and error.place in changed_exchanges
+        if not (is_observed or (error.checks and is_waived(new, error.checks, error.place))):
+            yield Observation(_error_difference(error), None, "The contract", ())
+
+
+def _new_errors(
+    old: Contract, new: Contract, settings: Callable[[str], DiffSettings]
+) -> Iterator[_ContractError]:
+    """An old error that moved or was renamed does not count."""
     now = list(_errors(new, settings(new.path)))
     before = list(_errors(old, settings(old.path))) if now else []
     increased = Counter(error.kind_and_detail for error in now) - Counter(
@@ -164,20 +187,20 @@ def error_observations(
     for error in now:
         known[error.subject] -= 1
         if error.kind_and_detail in increased and known[error.subject] < 0:
-            # A message may start with a name, which keeps its case.
-            message = re.sub(r"^(?:The|There|This|An?) ", lambda word: word[0].lower(), error.message)
-            predicate = f"has a new error: {message}"
-            difference = Difference(
-                "error-added", error.subject, predicate, error.place, REFUSED, details=error.kind_and_detail
-            )
-            if error.is_tolerated:
-                difference = difference._replace(
-                    kind="ambiguity-added",
-                    predicate=predicate.replace("has a new error", "now needs XSD 1.1", 1),
-                    narrowing=UNDECIDED,
-                    replaces=(difference,),
-                )
-            yield Observation(difference, None, "The contract", ())
+            yield error
+
+
+def _error_difference(error: _ContractError) -> Difference:
+    # A message may start with a name, which keeps its case.
+    message = re.sub(r"^(?:The|There|This|An?) ", lambda word: word[0].lower(), error.message)
+    predicate = f"has a new error: {message}"
+    added = Difference(
+        "error-added", error.subject, predicate, error.place, REFUSED, details=error.kind_and_detail
+    )
+    if not error.is_tolerated:
+        return added
+    predicate = f"now needs XSD 1.1: {message}"
+    return added._replace(kind="ambiguity-added", predicate=predicate, narrowing=UNDECIDED, replaces=(added,))
 
 
 def _errors(contract: Contract, settings: DiffSettings) -> Iterator[_ContractError]:
@@ -219,5 +242,9 @@ def _errors_of_other_rules(
             place = violation.place if isinstance(violation.place, Place) else contract.root.place
             if (violation.severity or rule.severity) == "error" and place not in undefined:
                 yield _ContractError(
-                    (rule.name, violation.topic), violation.subject, violation.message, place
+                    (rule.name, violation.topic),
+                    violation.subject,
+                    violation.message,
+                    place,
+                    checks=rule.checks(violation.requirements),
                 )

@@ -6,7 +6,15 @@ from pathlib import Path
 import pytest
 
 import wsap
-from tests.antipattern.compatibility.pairs import changes_between, schema_of, sequence, summary, wsdl_of
+from tests.antipattern.compatibility.pairs import (
+    changes_between,
+    is_valid,
+    record,
+    schema_of,
+    sequence,
+    summary,
+    wsdl_of,
+)
 from tests.antipattern.compatibility.test_schemas import A, B, C, R, field, list_of, one, optional
 from tests.contracts import write
 
@@ -44,6 +52,7 @@ def test_each_case_has_its_worst_level(case):
             ("optional-field-added", "response", C),
         ],
         "encoded-array-retyped": [("type-changed", "response", C), ("type-changed", "response", R)],
+        "binding-loses-output": [("exchange-changed", "", B)] * 2,
         "lax-wildcard-constrained": [("wildcard-changed", "request", R)],
     }.items(),
 )
@@ -76,6 +85,62 @@ def test_among_sorted_fields_only_a_similar_name_makes_a_rename():
 
     assert kinds_with("mobile") == {"field-removed", "optional-field-added"}
     assert kinds_with("emailAddress") == {"field-renamed"}
+
+
+def renames(old, new):
+    changes = changes_between(wsdl_of(old), wsdl_of(new))
+    renamed = [
+        change for change in changes if (change.kind, change.direction) == ("field-renamed", "response")
+    ]
+    assert all(change.level == B and change.witness for change in renamed)
+    return [change.message for change in renamed]
+
+
+MANY = 'minOccurs="0" maxOccurs="unbounded"'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (A + optional("zipCode", "int"), A + optional("zip_code", "long"), "zipCode is now called zip_code"),
+        (A + optional("zip"), A + field("Zip"), "zip is now called Zip"),
+        (A + optional("tel"), A + optional("web") + optional("telNumber"), "tel is now called telNumber"),
+        (A + optional("адрес"), optional("адресДоставки") + A, "адрес is now called адресДоставки"),
+        (A + optional("colour"), optional("color") + A, "colour is now called color"),
+        (A + optional("fax"), A + optional("email"), "fax was replaced by email"),
+        (field("string", "string", MANY), field("long", "long", MANY), "string was replaced by long"),
+    ],
+)
+def test_a_reply_whose_value_old_clients_no_longer_find_is_breaking(old, new, message):
+    assert renames(sequence(old), sequence(new)) == [f"Answer/{message}"]
+
+
+def test_an_element_that_becomes_an_attribute_is_renamed():
+    new = record(f'<sequence>{A}</sequence><attribute name="id" type="string"/>')
+    assert renames(sequence(A + optional("id")), new) == ["Answer/id is now called @id"]
+
+
+@pytest.mark.parametrize(("old", "new"), [("enableCardPayment", "enableCashPayment"), ("line1", "line2")])
+def test_shared_words_alone_make_no_rename(old, new):
+    assert renames(sequence(A + optional(old)), sequence(optional(new) + A)) == []
+
+
+@pytest.mark.parametrize(
+    ("wildcard", "kind", "expected"),
+    [
+        ('processContents="lax"', "int", [("wildcard-changed", "request", R)]),
+        ('processContents="lax"', "string", []),
+        ('processContents="skip"', "int", []),
+        ('processContents="lax" namespace="##other"', "int", []),
+    ],
+)
+def test_a_new_global_attribute_under_a_wildcard(wildcard, kind, expected):
+    old = record(f"<anyAttribute {wildcard}/>")
+    new = f'{old}<attribute name="rank" type="{kind}"/>'
+    message = '<Ask xmlns="urn:test" xmlns:t="urn:test" t:rank="first"/>'
+    assert (is_valid(message, old) and not is_valid(message, new)) == bool(expected)
+    changes = changes_between(wsdl_of(old), wsdl_of(new))
+    assert summary(change for change in changes if change.level != C) == expected
 
 
 def test_two_declarations_that_compete_are_still_an_error():

@@ -317,6 +317,11 @@ CASES = {
 }
 
 
+def test_an_assertion_that_becomes_optional_is_named():
+    (change,) = changes_between(with_policy("<sp:Token/>"), with_policy('<sp:Token wsp:Optional="true"/>'))
+    assert (change.level, change.message) == (C, "port Main has a policy that no longer requires Token")
+
+
 @pytest.mark.parametrize(("old", "new", "expected"), CASES.values(), ids=CASES)
 def test_an_edit_to_the_service(old, new, expected):
     assert summary(changes_between(old, new)) == expected

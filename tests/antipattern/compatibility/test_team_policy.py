@@ -64,6 +64,31 @@ def test_a_fault_is_a_reply_unless_it_is_named(tmp_path, levels, expected):
     assert ([change.level for change in report.changes], report.ignored) == (expected, 1 - len(expected))
 
 
+NO_BODY = DESK.replace('<wsdl:output><soap:body use="literal"/>', "<wsdl:output>")
+
+
+@pytest.mark.parametrize(
+    ("config", "new", "fails"),
+    [
+        ("", NO_BODY, True),
+        ('select = ["design"]', NO_BODY, True),
+        ('ignore = ["all"]', NO_BODY, True),
+        ('ignore = ["invalid-binding"]', NO_BODY, False),
+        ('[severity]\ninvalid-binding = "warning"', NO_BODY, False),
+        ('[[overrides]]\npaths = ["other/"]\nignore = ["invalid-binding"]', NO_BODY, True),
+        (
+            "",
+            NO_BODY.replace("<wsdl:binding", "<!-- wsap: ignore[invalid-binding] -->\n<wsdl:binding"),
+            False,
+        ),
+        ('ignore = ["invalid-schema"]', wsdl_of(sequence(A + '<element type="int"/>')), True),
+    ],
+    ids=["default", "selection", "no rule", "ignore", "severity", "other path", "comment", "schema"],
+)
+def test_an_error_that_the_team_waives_is_not_added(tmp_path, config, new, fails):
+    assert summary(compared(tmp_path, config, new=new).changes) == [("error-added", "", B)] * fails
+
+
 def test_the_flag_wins_over_the_configuration_and_a_scans_threshold_is_another(tmp_path):
     assert compared(tmp_path, 'fail-on = "info"').exit_status == 0
     assert compared(tmp_path, '[diff]\nfail-on = "risky"').exit_status == 1

@@ -59,7 +59,11 @@ def _policy_change(old: Policy, new: Policy) -> tuple[str, Mismatch | None, tupl
         known = frozenset().union(*old)
         names = sorted({_requirement(assertion, known) for assertion in frozenset().union(*new) - known})
         allowed = listed(names) or "another combination of assertions"
-        return f"has a policy that now also allows {allowed}", None, ()
+        predicate = f"has a policy that now also allows {allowed}"
+        if not names and (optional := sorted(_always_required(old) - _always_required(new))):
+            # The details keep the fingerprint that 0.2.0 gave it.
+            return f"has a policy that no longer requires {listed(optional)}", None, (predicate,)
+        return predicate, None, ()
     if not new:
         return "has a policy that no client can meet", REFUSED, ()
     # For each lost alternative, the nearest new one. The worst of those pairs is reported.
@@ -83,6 +87,11 @@ def _policy_change(old: Policy, new: Policy) -> tuple[str, Mismatch | None, tupl
     # A service that goes on using addressing refuses the kind of reply address that it has dropped.
     is_refused = "Addressing" in dropped and any(assertion.name == "Addressing" for assertion in remaining)
     return f"has a policy that no longer offers {offers}", REFUSED if is_refused else UNDECIDED, details
+
+
+def _always_required(policy: Policy) -> set[str]:
+    names = [{assertion.name for assertion in alternative} for alternative in policy]
+    return set.intersection(*names) if names else set()
 
 
 def _requirement(assertion: Assertion, dropped: frozenset[Assertion]) -> str:

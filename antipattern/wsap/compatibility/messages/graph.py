@@ -22,7 +22,7 @@ from wsap.messages.names import Moves, moved
 from wsap.messages.shapes.model import Field, LabelledWildcard, Owner, Shape
 from wsap.messages.shapes.resolver import ShapeResolver
 from wsap_metrics.contract.namespaces import XSD
-from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName
+from wsap_metrics.contract.schema import ANY_TYPE, Attribute, ComplexType, QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.reading.missing_imports import missing_namespaces
 from wsap_metrics.schema.values.datatypes import ANY_TEXT
@@ -73,6 +73,12 @@ class TypeGraph:
     def _unread(self) -> set[str]:
         """The namespaces that both sides import, and cannot read."""
         return missing_namespaces(self._old.contracts[0]) & missing_namespaces(self._new.contracts[0])
+
+    @cached_property
+    def _added_attributes(self) -> list[Attribute]:
+        """The global attributes that only the new side declares."""
+        known = {moved(name, self._moves) for name in self._old.schema.attributes}
+        return [attribute for name, attribute in self._new.schema.attributes.items() if name not in known]
 
     def add_root(self, old: Field, new: Field) -> GraphNode:
         """A node whose edge, if it has one, leads into the root element of a message."""
@@ -148,6 +154,8 @@ class TypeGraph:
         node.differences += attribute_differences(old, new, attributes, self._moves, place)
         for old_name, new_name in attributes.items():
             self._link_fields(node, old.attributes[old_name], new.attributes[new_name])
+        if old.any_attribute and new.any_attribute and self._added_attributes:
+            self._link_attribute_wildcards(node, old.any_attribute.moved(self._moves), new.any_attribute)
         if old.text is None and new.text is None:
             node.differences += declarations.mixed_differences(old, new, place)
             self._fill_children(old, new, place, node)
@@ -231,6 +239,18 @@ class TypeGraph:
                 fill = partial(self._fill_payloads, names, modes, now)
                 # One that lists its namespaces is meant for the elements that they declare.
                 self._link(node, (names, modes), fill, is_open_end=names.negated)
+
+    def _link_attribute_wildcards(
+        self, node: GraphNode, old: LabelledWildcard, new: LabelledWildcard
+    ) -> None:
+        if old.process_contents == new.process_contents == "lax":
+            names = old.names.intersection(new.names)
+            fill = partial(self._fill_lax_attributes, names, new)
+            self._link(node, ("attributes", names), fill, is_open_end=names.negated)
+
+    def _fill_lax_attributes(self, names: NameSet, wildcard: LabelledWildcard, node: GraphNode) -> None:
+        added = (attribute for attribute in self._added_attributes if names.admits(attribute.name))
+        node.differences += wildcards.lax_payload_differences(added, wildcard)
 
     def _fill_payloads(
         self, names: NameSet, modes: frozenset[str], wildcard: LabelledWildcard, node: GraphNode

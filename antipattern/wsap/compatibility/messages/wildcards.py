@@ -6,7 +6,8 @@ from wsap.compatibility.differences import UNDECIDED, Difference, Harm, Mismatch
 from wsap.messages.instances.builder import Example
 from wsap.messages.names import Moves
 from wsap.messages.shapes.model import LabelledWildcard, label_of
-from wsap_metrics.contract.schema import ANY_TYPE, Element, QName
+from wsap_metrics.contract.namespaces import XSD
+from wsap_metrics.contract.schema import ANY_TYPE, Attribute, Element, QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.schema.wildcards import (
     NO_NAMES,
@@ -14,6 +15,8 @@ from wsap_metrics.schema.wildcards import (
     strictness,
 )
 from wsap_rules.phrases import listed
+
+_ANY_TEXT = (QName(XSD, "string"), QName(XSD, "anySimpleType"))
 
 
 def overlapping(
@@ -82,13 +85,21 @@ def payload_differences(
         yield Difference("optional-field-added", label_of(name), predicate, place, None, unknown, name.local)
 
 
-def lax_payload_differences(added: Iterable[Element], wildcard: LabelledWildcard) -> Iterator[Difference]:
-    """A lax wildcard takes an undeclared element with any content, and checks one that is declared."""
-    checked = [element for element in added if element.type != ANY_TYPE]
+def lax_payload_differences(
+    added: Iterable[Element | Attribute], wildcard: LabelledWildcard
+) -> Iterator[Difference]:
+    """A lax wildcard takes an undeclared element or attribute with any content, and checks one that is declared."""
+    checked = [declaration for declaration in added if not _takes_anything(declaration)]
     if checked:
-        names = listed(element.name.local for element in checked)
+        names = listed(declaration.name.local for declaration in checked)
         predicate = f"has a lax wildcard that took {names} with any content, and now finds a declaration"
-        details = tuple(label_of(element.name) for element in checked)
+        details = tuple(label_of(declaration.name) for declaration in checked)
         yield Difference(
             "wildcard-changed", wildcard.label, predicate, checked[0].place, UNDECIDED, details=details
         )
+
+
+def _takes_anything(declaration: Element | Attribute) -> bool:
+    if isinstance(declaration, Attribute):
+        return declaration.type in _ANY_TEXT and declaration.fixed is None
+    return declaration.type == ANY_TYPE
