@@ -152,11 +152,11 @@ class CallMatching:
     def additions(self) -> Iterator[Observation]:
         old_wires = {old.wire_key for old in self._old}
         old_names = {successor: surface.operations for surface, successor in self.successors.items()}
-        # A renamed operation is not new, unless a binding still offers the old name.
+        # A renamed operation is not new, unless the contract still declares the old name.
         kept = {
             new.call.place
             for old, new in self.matches
-            if old.call.name == new.call.name or old.call.name not in new.surface.bound_operations
+            if old.call.name == new.call.name or old.call.name not in new.surface.operations
         }
         surviving = {match.new.endpoint for match in self.matches}
         answered = {(new.endpoint, new.call.name) for _, new in self.matches}
