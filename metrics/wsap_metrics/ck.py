@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wsap_metrics.java import jdk
 from wsap_metrics.java.model import CONSTRUCTOR, STATIC_INITIALISER, JavaClass, JavaMethod, MethodCall
@@ -40,17 +40,31 @@ class ClassMetrics(NamedTuple):
 METRICS = ClassMetrics._fields[1:]
 
 
+class ClassGroup:
+    """Classes with the same ancestors and suppliers in every system that has them, such as a shared package's.
+
+    What does not depend on their clients is measured once.
+    """
+
+    def __init__(self, classes: Iterable[JavaClass]) -> None:
+        self.classes = {java_class.name: java_class for java_class in classes}
+        self.columns: dict[str, list[Any]] = {}
+
+
 def measure_classes(classes: Sequence[JavaClass]) -> list[ClassMetrics]:
     """The metrics of classes that are analysed together, in order of name."""
-    system = _System(classes)
-    columns = (_FORMULAS[metric](system) for metric in METRICS)
-    return sorted(map(ClassMetrics._make, zip(system.classes, *columns, strict=True)))
+    group = ClassGroup(classes)
+    columns = measure_metrics([group], METRICS).values()
+    return sorted(map(ClassMetrics._make, zip(group.classes, *columns, strict=True)))
 
 
-def measure_metrics(classes: Sequence[JavaClass], metrics: Iterable[str]) -> dict[str, list[float]]:
+def measure_metrics(groups: Sequence[ClassGroup], metrics: Iterable[str]) -> dict[str, list[float]]:
     """Each class's value of the named metrics, at the cost of those alone."""
-    system = _System(classes)
-    return {metric: list(_FORMULAS[metric](system)) for metric in metrics}
+    whole = _Whole(groups)
+    return {
+        metric: list(_OF_CLIENTS[metric](whole)) if metric in _OF_CLIENTS else whole.column(metric)
+        for metric in metrics
+    }
 
 
 class _Heritage(NamedTuple):
@@ -62,12 +76,38 @@ class _Heritage(NamedTuple):
     makes_calls: bool
 
 
-class _System:
-    """Classes that are analysed together. Each list has an entry for each, and serves several metrics."""
+class _Whole:
+    """All the classes that are analysed together."""
 
-    def __init__(self, classes: Sequence[JavaClass]) -> None:
-        self.classes = {java_class.name: java_class for java_class in classes}
-        self.subjects = list(self.classes.values())
+    def __init__(self, groups: Sequence[ClassGroup]) -> None:
+        self.classes: dict[str, JavaClass] = {}
+        for group in groups:
+            self.classes |= group.classes
+        self._parts = [(group.columns, _System(self.classes, group)) for group in groups]
+
+    def column(self, name: str) -> list[Any]:
+        values = []
+        for columns, system in self._parts:
+            if name not in columns:
+                columns[name] = list(_FORMULAS[name](system))
+            values += columns[name]
+        return values
+
+    @cached_property
+    def clients(self) -> list[Sequence[str]]:
+        clients = defaultdict(list)
+        for name, used in zip(self.classes, self.column("suppliers"), strict=True):
+            for supplier in used:
+                clients[supplier].append(name)
+        return [clients.get(name, ()) for name in self.classes]
+
+
+class _System:
+    """A group's classes among all the others. Each list has an entry for each subject, and serves several metrics."""
+
+    def __init__(self, classes: dict[str, JavaClass], group: ClassGroup) -> None:
+        self.classes = classes
+        self.subjects = list(group.classes.values())
         self._heritage: dict[str, _Heritage] = {}
 
     @cached_property
@@ -85,14 +125,6 @@ class _System:
         named = set().union(*suppliers)
         platform = set(filter(jdk.is_platform, named.difference(self.classes)))
         return [used - platform for used in suppliers]
-
-    @cached_property
-    def clients(self) -> list[list[str]]:
-        clients = defaultdict(list)
-        for name, used in zip(self.classes, self.suppliers, strict=True):
-            for supplier in used:
-                clients[supplier].append(name)
-        return [clients[name] for name in self.classes]
 
     @cached_property
     def method_counts(self) -> list[int]:
@@ -233,12 +265,12 @@ def _field_users(subject: JavaClass) -> dict[str, list[int]]:
     return users
 
 
-def _noc(system: _System) -> list[int]:
-    children = Counter([subject.parent for subject in system.subjects])
-    return [children.get(name, 0) for name in system.classes]
+def _noc(whole: _Whole) -> list[int]:
+    children = Counter([subject.parent for subject in whole.classes.values()])
+    return [children.get(name, 0) for name in whole.classes]
 
 
-def _cbo(suppliers: set[str], clients: list[str]) -> int:
+def _cbo(suppliers: set[str], clients: Sequence[str]) -> int:
     return len(suppliers.union(clients))
 
 
@@ -313,14 +345,17 @@ def _cam(subject: JavaClass) -> float:
     return (total + instance) / (count * kinds) if kinds else 0.0
 
 
-_FORMULAS: dict[str, Callable[[_System], Iterable[float]]] = {
+_OF_CLIENTS: dict[str, Callable[[_Whole], Iterable[float]]] = {
+    "noc": _noc,
+    "cbo": lambda whole: map(_cbo, whole.column("suppliers"), whole.clients),
+    "ca": lambda whole: map(len, whole.clients),
+}
+_FORMULAS: dict[str, Callable[[_System], Iterable[Any]]] = {
+    "suppliers": lambda system: system.suppliers,
     "wmc": lambda system: system.method_counts,
     "dit": lambda system: [heritage.depth for heritage in system.heritages],
-    "noc": _noc,
-    "cbo": lambda system: map(_cbo, system.suppliers, system.clients),
     "rfc": lambda system: map(_rfc, system.method_counts, system.calls, system.own_calls),
     "lcom": lambda system: map(_lcom, system.subjects, system.field_users),
-    "ca": lambda system: map(len, system.clients),
     "ce": lambda system: map(len, system.suppliers),
     "npm": lambda system: system.over_methods(sum, "public"),
     "lcom3": lambda system: map(_lcom3, system.subjects, system.field_users, system.own_calls),

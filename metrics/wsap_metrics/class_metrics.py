@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from wsap_metrics.aggregates import aggregate_metrics, parts_of
-from wsap_metrics.ck import ClassMetrics, measure_classes, measure_metrics
+from wsap_metrics.ck import ClassGroup, ClassMetrics, measure_classes, measure_metrics
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
-from wsap_metrics.java.compiled import compiled_classes
+from wsap_metrics.java.compiled import compiled_classes, endpoint_classes, package_classes
 from wsap_metrics.java.generator import generate_stubs
-from wsap_metrics.java.stubs import Stubs
+from wsap_metrics.java.stubs import Package, Stubs
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -24,9 +25,14 @@ def measure_stubs(contract: Contract) -> list[ClassMetrics]:
 
 def aggregate_stubs(stubs: Stubs, columns: Collection[str]) -> dict[str, float]:
     """The named aggregates, such as "cbo_max", at the cost of those alone, and the number of "classes"."""
-    classes = compiled_classes(stubs)
-    values = measure_metrics(classes, {parts_of(column)[0] for column in columns})
-    return aggregate_metrics(values, columns) | {"classes": len(classes)}
+    groups = [*map(_group_of, stubs.packages), ClassGroup(endpoint_classes(stubs))]
+    values = measure_metrics(groups, {parts_of(column)[0] for column in columns})
+    return aggregate_metrics(values, columns) | {"classes": sum(len(group.classes) for group in groups)}
+
+
+@remembered
+def _group_of(package: Package) -> ClassGroup:
+    return ClassGroup(package_classes(package))
 
 
 def measure_source(files: Iterable[Path]) -> tuple[list[ClassMetrics], list[InputError]]:

@@ -6,6 +6,7 @@ A test holds the result equal to what the extractor finds in the printed source.
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import chain
 
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.java import jdk
@@ -66,17 +67,18 @@ _PLAIN_CONSTRUCTOR = JavaMethod(
 
 
 def compiled_classes(stubs: Stubs) -> list[JavaClass]:
-    classes: list[JavaClass] = []
-    for package in stubs.packages:
-        classes += map(_bean, package.beans)
-        classes += map(_enum, package.enumerations)
-        classes.append(_object_factory(package))
-        if package.has_info:
-            classes.append(JavaClass(f"{package.name}.package-info", jdk.OBJECT))
-    classes += map(_interface, stubs.interfaces)
-    classes += map(_fault, stubs.faults)
-    classes += map(_service, stubs.services)
+    return [*chain.from_iterable(map(package_classes, stubs.packages)), *endpoint_classes(stubs)]
+
+
+def package_classes(package: Package) -> list[JavaClass]:
+    classes = [*map(_bean, package.beans), *map(_enum, package.enumerations), _object_factory(package)]
+    if package.has_info:
+        classes.append(JavaClass(f"{package.name}.package-info", jdk.OBJECT))
     return classes
+
+
+def endpoint_classes(stubs: Stubs) -> list[JavaClass]:
+    return [*map(_interface, stubs.interfaces), *map(_fault, stubs.faults), *map(_service, stubs.services)]
 
 
 def _bean(bean: Bean) -> JavaClass:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 from weakref import ref
 
+from wsap_metrics.contract.memory import Memory
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Place
 from wsap_metrics.java import jdk
@@ -74,8 +75,8 @@ class Property(NamedTuple):
 class Bean:
     __slots__ = (
         "__weakref__", "_outer", "_package", "abstract", "clashing_properties", "element", "inherits_attributes",
-        "name", "namespace", "nested", "ordered", "other_attributes", "parent", "place", "properties", "type_name",
-        "xml_name",
+        "is_bound", "is_catch_all", "name", "namespace", "nested", "ordered", "other_attributes", "parent", "place",
+        "properties", "type_name", "xml_name",
     )  # fmt: skip
 
     # Of its complex type, and what it is named after. A bean that is read back from Java has neither.
@@ -97,6 +98,10 @@ class Bean:
         self.clashing_properties: tuple[Property, ...] = ()
         self.nested: list[Bean] = []
         self.ordered = True
+        # Whether the generator has reached it, to give it its parent and properties.
+        self.is_bound = False
+        # Whether one list holds all its content, and also what its subclasses add.
+        self.is_catch_all = False
         # Whether it declares the map for an attribute wildcard, and whether an ancestor does.
         self.other_attributes = False
         self.inherits_attributes = False
@@ -142,7 +147,7 @@ class ElementFactory(NamedTuple):
 
 
 class Package:
-    """The JAXB classes of a package, which also has an ObjectFactory."""
+    """The JAXB classes of a package, which also has an ObjectFactory. Contracts may share it: never change it."""
 
     def __init__(self, name: str, namespace: str) -> None:
         self.name = name
@@ -151,6 +156,7 @@ class Package:
         self.beans: list[Bean] = []
         self.enumerations: list[Enumeration] = []
         self.elements: list[ElementFactory] = []
+        self.memory: Memory = {}
 
     @property
     def has_info(self) -> bool:

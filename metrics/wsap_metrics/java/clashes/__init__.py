@@ -3,6 +3,7 @@
 The stubs have every class and member, numbered apart. These modules name them again as wsimport does.
 """
 
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.java.binding_files import Remedy
 from wsap_metrics.java.clashes.clash import Clash
@@ -21,6 +22,7 @@ def find_clashes(contract: Contract, stubs: Stubs, customisations: Customisation
     return [*clashes, *parameter_clashes(contract, stubs, customisations)]
 
 
+@remembered
 def _may_clash(package: Package) -> bool:
     """A quick look, which clears most packages. A class that the stubs renamed has an underscore."""
     start = len(package.name) + 1

@@ -5,10 +5,9 @@ Declarations are visited in order of name, so their order and their files do not
 
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import StubLimitError
-from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.endpoints import Endpoints
 from wsap_metrics.java.generator.names import Packages
-from wsap_metrics.java.generator.properties import bind_properties
+from wsap_metrics.java.generator.sharing import generate_beans
 from wsap_metrics.java.stubs import Stubs
 
 
@@ -17,8 +16,7 @@ def generate_stubs(contract: Contract) -> Stubs:
     packages = Packages()
     endpoints = Endpoints(contract, packages)
     try:
-        beans = Beans(contract.schema, packages)
-        bind_properties(beans)
+        beans = generate_beans(contract.schema, packages, endpoints.package.name)
         interfaces = endpoints.interfaces(beans)
     except StubLimitError as error:
         raise StubLimitError(error.message, contract.path) from None

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import deque
+from typing import Any
 
 from wsap_metrics.contract.namespaces import ADDRESSING, XSD
 from wsap_metrics.contract.schema import ComplexType, Element, QName, Schema, SimpleType
+from wsap_metrics.java.generator.copy_limit import CopyCount, with_copy_limit
 from wsap_metrics.java.generator.names import Packages, UniqueNames, class_name, in_name_order
 from wsap_metrics.java.generator.simple_types import ANYTHING, PLATFORM_TYPES, SimpleTypes, built_in
 from wsap_metrics.java.stubs import Bean, ElementFactory, Tag, Value
@@ -31,8 +33,19 @@ class Beans:
         self._anonymous: dict[int, Value] = {}
         self._nested_names: dict[Bean, UniqueNames] = {}
         self._global_tags: dict[QName, Tag] = {}
-        self._declare_types()
-        self._declare_elements()
+        self._hierarchy = TypeHierarchy(schema)
+        self.copies = CopyCount()
+        self.counted_schema = with_copy_limit(schema, self.copies)
+        # All that a layer leaves for later ones, and for the endpoints. Entries are only ever added.
+        self.tables: list[dict[Any, Any]] = [
+            self.by_name, self.definitions, self._named, self._anonymous, self._global_tags,
+            *self.simple_types.tables,
+        ]  # fmt: skip
+
+    def declare(self, types: list[QName], elements: list[QName]) -> None:
+        """Give classes to the global components of one layer."""
+        self._declare_types(types)
+        self._declare_elements(elements)
 
     def named_value(self, name: QName) -> Value:
         value = self._named.get(name)
@@ -55,9 +68,9 @@ class Beans:
             value = self._anonymous.get(id(declared)) or self._nest(element.name.local, declared, owner)
         return Tag(element.name, value, element.nillable, "local", element.place)
 
-    def _declare_types(self) -> None:
+    def _declare_types(self, names: list[QName]) -> None:
         types = self.schema.types
-        for name in in_name_order(types):
+        for name in in_name_order(names):
             definition = types[name]
             if name in PLATFORM_TYPES or name.namespace == XSD:
                 continue
@@ -73,10 +86,10 @@ class Beans:
             bean.type_name = name
             self._named[name] = Value(bean.name)
 
-    def _declare_elements(self) -> None:
+    def _declare_elements(self, names: list[QName]) -> None:
         elements = self.schema.elements
-        heads = TypeHierarchy(self.schema).direct_members
-        for name in in_name_order(elements):
+        heads = self._hierarchy.direct_members
+        for name in in_name_order(names):
             element = elements[name]
             declared = element.type
             if isinstance(declared, ComplexType):

@@ -24,25 +24,35 @@ def check_copies(copies: int) -> None:
         )
 
 
+class CopyCount:
+    def __init__(self) -> None:
+        self.count = 0
+
+    def add(self, copies: int) -> None:
+        self.count += copies
+        check_copies(self.count)
+
+
 class _CountedLookups(dict[QName, Definition]):
     """Definitions that add their size to a count of copies each time that one is looked up."""
 
-    def __init__(self, definitions: dict[QName, Definition], size: Callable[[Definition], int]) -> None:
+    def __init__(
+        self, definitions: dict[QName, Definition], size: Callable[[Definition], int], copies: CopyCount
+    ) -> None:
         super().__init__(definitions)
         self._size = size
-        self._copies = 0
+        self._copies = copies
 
     def get(self, name: QName, default: Any = None, /) -> Any:
         if name not in self:
             return default
-        self._copies += 1 + self._size(self[name])
-        check_copies(self._copies)
+        self._copies.add(1 + self._size(self[name]))
         return self[name]
 
 
-def with_copy_limit(schema: Schema) -> Schema:
+def with_copy_limit(schema: Schema, copies: CopyCount) -> Schema:
     unexpanded = schema._replace(groups={})
     return schema._replace(
-        groups=_CountedLookups(schema.groups, lambda group: len(list(leaves(unexpanded, group)))),
-        attribute_groups=_CountedLookups(schema.attribute_groups, lambda group: len(group.members)),
+        groups=_CountedLookups(schema.groups, lambda group: len(list(leaves(unexpanded, group))), copies),
+        attribute_groups=_CountedLookups(schema.attribute_groups, lambda group: len(group.members), copies),
     )

@@ -24,11 +24,11 @@ class Endpoints:
     def __init__(self, contract: Contract, packages: Packages) -> None:
         self._contract = contract
         self._packages = packages
-        self._package = packages.of(contract.definitions[0].namespace if contract.definitions else "")
+        self.package = packages.of(contract.definitions[0].namespace if contract.definitions else "")
         self._ports = _usable_ports(contract)
         self._bindings = _port_type_bindings(contract, [binding for _, _, binding in self._ports])
         self._interface_names = {
-            name: packages.claim(self._package, name.local, "_PortType")
+            name: packages.claim(self.package, name.local, "_PortType")
             for name in in_name_order(self._bindings)
         }
         self._faults: dict[QName, Fault] = {}
@@ -61,7 +61,7 @@ class Endpoints:
             getters.append(PortGetter(f"get{scope.claim(class_name(port.name))}", port.name, interface))
         return [
             ServiceClass(
-                self._packages.claim(self._package, name.local, "_Service"),
+                self._packages.claim(self.package, name.local, "_Service"),
                 name,
                 tuple(getters),
                 service.documentation,
@@ -95,7 +95,7 @@ class Endpoints:
             return None
         if use.message not in self._faults:
             info = signatures.parameter(parts[0])
-            name = self._packages.claim(self._package, use.message.local, "_Exception")
+            name = self._packages.claim(self.package, use.message.local, "_Exception")
             self._faults[use.message] = Fault(name, info.name, info.type)
         return self._faults[use.message].name
 

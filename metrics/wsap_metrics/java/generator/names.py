@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 from unicodedata import category
 
 from wsap_metrics.contract.schema import QName
@@ -105,6 +106,7 @@ def constant_name(value: str) -> str | None:
     return name if name and category(name[0]) in _LETTERS else None
 
 
+@lru_cache(_CACHED)
 def package_name(namespace: str) -> str:
     scheme, colon, rest = namespace.partition(":")
     scheme = scheme.lower() if colon else ""
@@ -140,6 +142,7 @@ class Packages:
         self._by_namespace: dict[str, Package] = {}
         self._by_name: dict[str, Package] = {}
         self._scopes: dict[str, UniqueNames] = {}
+        self.tables: list[dict[Any, Any]] = [self._by_namespace, self._by_name]
 
     def of(self, namespace: str) -> Package:
         package = self._by_namespace.get(namespace)
@@ -158,6 +161,6 @@ class Packages:
     def in_use(self) -> list[Package]:
         return [
             package
-            for package in self._by_name.values()
+            for _, package in sorted(self._by_name.items())
             if package.beans or package.enumerations or package.elements
         ]

@@ -18,7 +18,6 @@ from wsap_metrics.contract.schema import (
 from wsap_metrics.java import jdk
 from wsap_metrics.java.generator.beans import Beans
 from wsap_metrics.java.generator.content import label, property_particles
-from wsap_metrics.java.generator.copy_limit import with_copy_limit
 from wsap_metrics.java.generator.names import UniqueNames, member_names
 from wsap_metrics.java.generator.simple_types import TEXT
 from wsap_metrics.java.stubs import Bean, ElementFactory, Property, Tag, Value, value_type
@@ -32,12 +31,11 @@ _IDENTITIES = ("ID", "IDREF")
 def bind_properties(beans: Beans) -> None:
     """Give each bean its parent and properties, ancestors first. A circular derivation is cut."""
     properties = _Properties(beans)
-    reached = set()
     while beans.unbound:
         bean = beans.unbound.popleft()
         lineage: dict[Bean, None] = {}
-        while bean not in reached:
-            reached.add(bean)
+        while not bean.is_bound:
+            bean.is_bound = True
             lineage[bean] = None
             definition = beans.definitions[bean]
             parent = beans.by_name.get(beans.named_value(definition.base).type) if definition.base else None
@@ -56,9 +54,7 @@ def _adds_text(derived: ComplexType, base: ComplexType) -> bool:
 class _Properties:
     def __init__(self, beans: Beans) -> None:
         self._beans = beans
-        self._schema = with_copy_limit(beans.schema)
-        # Beans with one list for all their content, which also takes what their subclasses add.
-        self._catch_alls: set[Bean] = set()
+        self._schema = beans.counted_schema
         self._names: dict[Bean, set[str]] = {}
 
     def bind(self, bean: Bean) -> None:
@@ -72,11 +68,10 @@ class _Properties:
             definition = _with_wildcards(definition)
         if parent := bean.parent:
             bean.inherits_attributes = parent.other_attributes or parent.inherits_attributes
-            if parent in self._catch_alls:
-                self._catch_alls.add(bean)
+            bean.is_catch_all = parent.is_catch_all
             if definition.derivation == "restriction":
                 return
-        if bean not in self._catch_alls:
+        if not bean.is_catch_all:
             self._bind_content(bean, definition)
         if definition.attributes.members or definition.attributes.wildcard:
             attributes = own_attributes(self._schema, definition.attributes)
@@ -96,7 +91,7 @@ class _Properties:
             item = definition.array_item or _ENCODED_ARRAY
             content = Element(QName("", "item"), item, 0, UNBOUNDED, True, definition.place)
         if definition.mixed:
-            self._catch_alls.add(bean)
+            bean.is_catch_all = True
             if content and any(leaves(self._schema, content)):
                 self._bind_catch_all(bean, "content", content, mixed=True)
             elif not bean.parent:
@@ -105,7 +100,7 @@ class _Properties:
             bean.ordered = not (isinstance(content, Group) and content.compositor == "all")
             particles = property_particles(self._schema, content)
             if particles is None or self._elements_clash(bean, particles):
-                self._catch_alls.add(bean)
+                bean.is_catch_all = True
                 self._bind_catch_all(bean, "rest" if bean.parent else "content", content, mixed=False)
                 return
             for particle, optional in particles:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import isfinite
+from typing import Any
 
 from wsap_metrics.contract import namespaces
 from wsap_metrics.contract.schema import QName, Schema, SimpleType
@@ -94,6 +95,7 @@ class SimpleTypes:
         # By identity, since hashing a definition would visit all of it.
         self._values: dict[int, Value] = {}
         self._enumerations: dict[str, Enumeration] = {}
+        self.tables: list[dict[Any, Any]] = [self._values, self._enumerations]
 
     def value_of(self, simple_type: SimpleType) -> Value:
         unresolved = []
