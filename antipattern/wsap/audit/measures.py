@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from wsap.domain import Assignment, assign_domains
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.interface.metrics import INTERFACE_METRICS
 from wsap_metrics.interface.view import Interface
 from wsap_metrics.text.service_words import ServiceWords, contract_words
@@ -37,6 +38,7 @@ class Measures(NamedTuple):
     operations: list[str]
 
 
+@remembered
 def measure(interface: Interface) -> Measures:
     contract = interface.contract
     metrics = {

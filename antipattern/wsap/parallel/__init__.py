@@ -1,6 +1,6 @@
 """Running one function over many items: in this process, in local worker processes or on a Dask cluster."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ def run_tasks(
     scheduler: str | None = None,
     label: str = "",
     brief: bool = False,
+    families: Sequence[object] = (),
 ) -> Generator[Result | Crashed, None, None]:
     """`function(item)` for each item, in the items' order, as soon as it is known.
 
@@ -31,6 +32,8 @@ def run_tasks(
 
     `brief` lets the workers be forked, which saves each of them importing everything again. It is not for a
     function that uses scikit-learn, XGBoost or ONNX Runtime, whose pools of threads hang in a forked process.
+
+    `families` has a value for each item. Neighbours with equal values go to one worker, as far as that is fair.
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be 1 or more, not {jobs}. Leave it out to use every core.")
@@ -50,7 +53,7 @@ def run_tasks(
         from wsap.parallel.dispatch import Dispatcher
 
         with closing(_workers(jobs, len(tasks), scheduler, brief)) as workers:
-            yield from Dispatcher(function, tasks, workers, bar).results()
+            yield from Dispatcher(function, tasks, workers, bar, families).results()
 
 
 def _workers(jobs: int | None, tasks: int, scheduler: str | None, brief: bool) -> "Workers":

@@ -40,13 +40,19 @@ class Workers(Protocol):
 
 class Dispatcher:
     def __init__(
-        self, function: Callable[[Any], Any], items: Sequence[Any], workers: Workers, bar: ProgressBar
+        self,
+        function: Callable[[Any], Any],
+        items: Sequence[Any],
+        workers: Workers,
+        bar: ProgressBar,
+        families: Sequence[object] = (),
     ) -> None:
         # A cluster's worker outlives the run, and must not take the next run's function for this one.
         self._function = cloudpickle.dumps((os.urandom(16), function))
         self._items = items
         self._workers = workers
         self._bar = bar
+        self._families = families or range(len(items))
         self._waiting = deque(range(len(items)))
         self._batch_size = 1
 
@@ -100,7 +106,11 @@ class Dispatcher:
     def _next_batch(self) -> list[int]:
         # Batches shrink towards the end, so that the workers finish together.
         share = len(self._waiting) // (2 * _BATCHES_PER_WORKER * self._workers.count)
-        return [self._waiting.popleft() for _ in range(max(1, min(self._batch_size, share)))]
+        batch = [self._waiting.popleft() for _ in range(max(1, min(self._batch_size, share)))]
+        family = self._families[batch[-1]]
+        while len(batch) < min(share, _LARGEST_BATCH) and self._families[self._waiting[0]] == family:
+            batch.append(self._waiting.popleft())
+        return batch
 
     def _submit(self, batch: list[int]) -> Future[Any]:
         return self._workers.submit(_run_batch, self._function, [self._items[index] for index in batch])

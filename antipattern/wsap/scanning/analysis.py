@@ -9,7 +9,7 @@ from wsap.config.settings import Settings
 from wsap.config.values import ModelChoice
 from wsap.detectors import load_model
 from wsap.detectors.detector import Model
-from wsap.detectors.verdicts import Judge
+from wsap.scanning.assessment import assess
 from wsap.scanning.findings import with_findings
 from wsap.scanning.jobs import Analysis, Job, Measures
 from wsap.scanning.results import ContractReport
@@ -26,7 +26,7 @@ from wsap_metrics.reading.store import per_file
 from wsap_rules.antipatterns import ANTIPATTERNS
 from wsap_rules.correctness import missing_import
 from wsap_rules.rule import RuleContext, RunCheck
-from wsap_rules.verdict import NO_VERDICT, Verdict
+from wsap_rules.verdict import Verdict
 
 
 class Judgement(NamedTuple):
@@ -45,7 +45,9 @@ class Judgement(NamedTuple):
 def analyse(store: Store, job: Job[Measures]) -> Analysis[Measures]:
     path = job.opened(job.path)
     try:
-        with Reader(store, job.access).borrow(path, job.data, schemas=True) as contract:
+        with Reader(store, job.access).borrow(
+            path, job.data, schemas=True, keep_root=job.has_copy
+        ) as contract:
             return _analysis(job, judge(store, job, contract))
     except InputError as error:
         failure = InputError(error.message, job.shown(error.path or path), error.line)
@@ -81,14 +83,12 @@ def _users_model(store: Store, path: str) -> Model:
 
 def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
     """Run the selected rules that need only this contract."""
-    interface = Interface(contract, job.settings.vocabulary)
     model = model_of(store, job.settings.model)
     selected = job.settings.checks
     if contract.is_schema:
         selected &= job.settings.rule_set.schema_checks
-    contract_judge = Judge(interface, model, selected)
-    verdicts, failures = ({}, {}) if contract.is_schema else _verdicts(contract_judge, job.settings)
-    class_metrics = contract_judge.class_metrics
+    settings = job.settings._replace(checks=selected)
+    interface, verdicts, failures, class_metrics = assess(store, contract, settings, model, keep=job.has_copy)
     by_rule = {
         ANTIPATTERNS[label].rule.name: verdict
         for label, verdict in verdicts.items()
@@ -98,7 +98,7 @@ def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
     held_back = tuple(
         name for name, verdict in by_rule.items() if verdict.held_back and name not in failed_rules
     )
-    settings = _settings_for(contract, job.settings._replace(checks=selected), held_back)
+    settings = _settings_for(contract, settings, held_back)
     triage = Triage(job, contract.name, comments_in(contract, settings.rule_set), settings)
     for label, failure in failures.items():
         triage.fail(ANTIPATTERNS[label].rule, failure)
@@ -137,17 +137,6 @@ def completed_checks(settings: Settings, complete: bool, failed_rules: Iterable[
         name for name, rule in rules.items() if isinstance(rule.check, RunCheck) and rule.check.compares
     )
     return settings.checks.difference(*(rules.selectors[name] for name in (*comparing, *failed_rules)))
-
-
-def _verdicts(contract_judge: Judge, settings: Settings) -> tuple[dict[str, Verdict], dict[str, Exception]]:
-    """By label: every verdict, and why some could not be reached."""
-    verdicts, failures = dict.fromkeys(ANTIPATTERNS, NO_VERDICT), {}
-    for label, antipattern in ANTIPATTERNS.items():
-        try:
-            verdicts[label] = contract_judge.verdict(label, settings.options_of(antipattern.rule))
-        except Exception as error:
-            failures[label] = error
-    return verdicts, failures
 
 
 def _settings_for(contract: Contract, settings: Settings, held_back: tuple[str, ...]) -> Settings:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
@@ -10,6 +11,7 @@ from wsap.config.rule_sources import joined
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.analysis import analyse, model_of
 from wsap.scanning.jobs import Analysis, Job, Measures
+from wsap.scanning.kinship import kinship
 from wsap.scanning.results import ContractReport, FixedFile, Report, StaleEntry
 from wsap.scanning.run_checks import run_rules_of, with_run_findings
 from wsap.workspace import Workspace
@@ -95,13 +97,24 @@ def _analysed(
 ) -> list[Analysis[Measures]]:
     if not scheduler and processes is None and not worth_workers(jobs):
         processes = 1
+    kinships = [kinship(store, job) for job in jobs]
+    # The largest go first, so that no worker is left with one at the end.
+    order = sorted(range(len(jobs)), key=kinships.__getitem__, reverse=True)
+    copied = {index for index, following in pairwise(order) if kinships[index] == kinships[following]}
     results = run_tasks(
-        partial(analyse, store), jobs, jobs=processes, scheduler=scheduler, label="Scanning", brief=True
+        partial(analyse, store),
+        [jobs[index]._replace(has_copy=index in copied) for index in order],
+        jobs=processes,
+        scheduler=scheduler,
+        label="Scanning",
+        brief=True,
+        families=[kinships[index].largest_file for index in order],
     )
-    return [
-        _failed(job, result) if isinstance(result, Crashed) else result
-        for job, result in zip(jobs, results, strict=True)
-    ]
+    analyses = {
+        index: _failed(jobs[index], result) if isinstance(result, Crashed) else result
+        for index, result in zip(order, results, strict=True)
+    }
+    return [analyses[index] for index in range(len(jobs))]
 
 
 def _concluded(jobs: list[Job[Measures]], analyses: list[Analysis[Measures]]) -> Run[Measures]:

@@ -34,6 +34,8 @@ class Job(NamedTuple, Generic[Measures]):
     measure: Callable[[Interface], Measures] | None = None
     # Whether like violations are folded into one finding. An editor shows each where it is.
     folds: bool = True
+    # Whether the job that runs next is probably for a copy of this contract.
+    has_copy: bool = False
     # It is called before each rule, and may raise to abandon the work.
     checkpoint: Callable[[], None] | None = None
 

@@ -89,7 +89,7 @@ class Unwrapper:
     """Turns messages into parameters. A lone element part stands for its children; headers are left out."""
 
     def __init__(self, contract: Contract) -> None:
-        self._contract = contract
+        self.contract = contract
         self._schema = contract.schema
         self._fields: dict[Place, tuple[Parameter, ...]] = {}
         self._records: dict[Place, ComplexType] = {}
@@ -101,7 +101,7 @@ class Unwrapper:
     def _headers(self) -> set[tuple[QName | None, str | None]]:
         return {
             (use.message, use.part)
-            for binding in self._contract.bindings.values()
+            for binding in self.contract.bindings.values()
             for operation in binding.operations
             for message in (operation.input, operation.output)
             if message
@@ -116,10 +116,10 @@ class Unwrapper:
     def parameters(self, use: MessageUse | None) -> tuple[Parameter, ...]:
         if use is None or use.message is None:
             return ()
-        if use.message not in self._contract.messages:
+        if use.message not in self.contract.messages:
             return (Parameter(use.message.local, None, "unknown", False, use.place),)
         parts = [
-            part for part in self._contract.parts_of(use) if (use.message, part.name) not in self._headers
+            part for part in self.contract.parts_of(use) if (use.message, part.name) not in self._headers
         ]
         if len(parts) == 1 and (name := parts[0].element) and (wrapper := self._schema.elements.get(name)):
             definition = self._schema.type_of(wrapper)
@@ -147,7 +147,7 @@ class Unwrapper:
         self._allowance -= len(parameters)
         if self._allowance < 0:
             message = f"The operations repeat more than the limit of {_MOST_REPEATS:,} parameters. Split the contract."
-            raise InputError(message, self._contract.path)
+            raise InputError(message, self.contract.path)
         return parameters
 
     def _walk(self, complex_type: ComplexType) -> Iterator[Parameter]:

@@ -24,6 +24,10 @@ class Interface:
         self.operations = distinct_operations(contract, self.unwrapper)
         self.memory: Memory = {}
 
+    def move_to(self, copy: Contract) -> None:
+        """Stand for a contract that is made of the same parsed files, at other paths."""
+        self.contract = self.unwrapper.contract = copy
+
     @cached_property
     def port_types(self) -> list[PortTypeView]:
         """Those that have operations of their own, largest first. A twin for another protocol has none."""

@@ -35,10 +35,18 @@ class Loader:
     """Follows each location first. The imports that this leaves are then searched for by their namespaces."""
 
     def __init__(
-        self, store: Store, access: Access, path: str, data: bytes | None = None, *, outline: bool = False
+        self,
+        store: Store,
+        access: Access,
+        path: str,
+        data: bytes | None = None,
+        *,
+        outline: bool = False,
+        keep_root: bool = False,
     ) -> None:
         """With `outline` the schemas are not modelled, so it can `follow_imports` but not `load`."""
         self._store, self._access, self._path, self._outline = store, access, path, outline
+        self._keep_root = keep_root
         self.locator = Locator(store, access, path)
         self._taken: list[ParsedFile] = []
         # By real path, or by address.
@@ -109,7 +117,9 @@ class Loader:
     def _read(self, path: str, real_path: str, data: bytes | None) -> ParsedFile:
         if data is None:
             data = self._store.files.read(path)
-        self._taken.append(self._store.parsed.take(data, path, real_path, is_root=path == self._path))
+        # A root WSDL is seldom imported by another, so it would only crowd out the files that are shared.
+        keep_wsdl = self._keep_root or path != self._path
+        self._taken.append(self._store.parsed.take(data, path, real_path, keep_wsdl=keep_wsdl))
         return self._taken[-1]
 
     def _download(self, url: str) -> ParsedFile:

@@ -22,9 +22,14 @@ class Reader(NamedTuple):
         return Loader(self.store, self.access, path, data).load(schemas=schemas)
 
     @contextmanager
-    def borrow(self, path: str, data: bytes | None = None, *, schemas: bool = False) -> Iterator[Contract]:
-        """A contract for the length of a block. Its files then serve their copies, so keep no `Place` of it."""
-        with closing(Loader(self.store, self.access, path, data)) as loader:
+    def borrow(
+        self, path: str, data: bytes | None = None, *, schemas: bool = False, keep_root: bool = False
+    ) -> Iterator[Contract]:
+        """A contract for the length of a block. Its files then serve their copies, so keep no `Place` of it.
+
+        A root WSDL serves a copy only with `keep_root`.
+        """
+        with closing(Loader(self.store, self.access, path, data, keep_root=keep_root)) as loader:
             yield loader.load(schemas=schemas)
 
     def outline(self, path: str) -> closing[Loader]:

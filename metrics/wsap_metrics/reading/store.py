@@ -28,8 +28,8 @@ class ParsedFiles:
         # The threads of a Dask worker share a store.
         self._lock = threading.Lock()
 
-    def take(self, data: bytes, path: str, real_path: str, *, is_root: bool) -> ParsedFile:
-        """The file keeps this path until it is released."""
+    def take(self, data: bytes, path: str, real_path: str, *, keep_wsdl: bool) -> ParsedFile:
+        """The file keeps this path until it is released. A schema is always kept for its copies."""
         with self._lock:
             copies = self._by_content.get(data, [])
             same = (file for file in copies if file.document.source.path == path)
@@ -37,8 +37,7 @@ class ParsedFiles:
             file = next(same, None) or next(unused, None) or ParsedFile(parse_document(data, path))
             file.document.source.path, file.real_path = path, real_path
             file.users += 1
-            # A root WSDL is seldom imported by another, so it would only crowd out the files that are shared.
-            if not (is_root and file.document.language == "wsdl") and len(data) <= limits.SHARED_BYTES:
+            if (keep_wsdl or file.document.language != "wsdl") and len(data) <= limits.SHARED_BYTES:
                 self._keep(file.document.source.data, copies if file in copies else [*copies, file])
             return file
 

@@ -210,3 +210,11 @@ def test_missing_dask_names_the_extra(dask_scheduler, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"wsap\[dask\]"):
         list(run_tasks(abs, [1], scheduler=dask_scheduler))
+
+
+def test_a_family_goes_to_one_worker():
+    families = ["large"] * 5 + list(range(45))
+    workers = list(
+        run_tasks(lambda _: time.sleep(0.01) or os.getpid(), families, jobs=2, brief=True, families=families)
+    )
+    assert len(set(workers[:5])) == 1

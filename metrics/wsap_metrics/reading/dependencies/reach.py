@@ -1,6 +1,6 @@
 """The files that a contract is made of. It is parsed only if a glance at its imports cannot tell."""
 
-from collections.abc import Container
+from collections.abc import Collection, Container
 from contextlib import suppress
 
 from wsap_metrics.errors import InputError
@@ -10,6 +10,7 @@ from wsap_metrics.reading.loader import needs_no_document
 from wsap_metrics.reading.locating.locator import Locator
 from wsap_metrics.reading.locating.neighbours import Sought, root_of
 from wsap_metrics.reading.reader import Reader
+from wsap_metrics.reading.store import Store
 
 
 class Reach:
@@ -24,6 +25,7 @@ class Reach:
         self._unlocated: list[Sought] = []
         self._needs_parser = False
         self._follow_locations()
+        self._store.memory[Reach, root] = self.files
 
     @property
     def files(self) -> set[str]:
@@ -71,3 +73,9 @@ class Reach:
             # A glance does not give an include's namespace.
             files += possible_stand_ins(sought._replace(namespace=root.namespace), self._locator)
         return files
+
+
+def known_files(store: Store, root: str) -> Collection[str]:
+    """The files that a root was last seen to reach. There are none if nothing has asked."""
+    files: Collection[str] = store.memory.get((Reach, root), ())
+    return files
