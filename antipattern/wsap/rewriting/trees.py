@@ -8,8 +8,14 @@ from html import escape
 from lxml import etree
 
 from wsap_metrics.contract.source import Node
+from wsap_metrics.reading.parsing.scope import resolve_name
 
 _DISGUISE = "x-wsap-namespace:"
+# The attributes of WSDL and XML Schema whose values are qualified names.
+_REFERENCES = frozenset((
+    "type", "base", "ref", "refer", "itemType", "memberTypes", "substitutionGroup",
+    "element", "message", "binding", "interface", "extends",
+))  # fmt: skip
 
 
 def comments_above(node: Node) -> Iterator[Node]:
@@ -89,8 +95,26 @@ def text_of_copy(root: Node) -> str:
 
 
 def content_of(node: Node) -> list[object]:
-    """What an element says, without its layout and its comments."""
+    """What an element says, without its layout, its comments and its choice of prefixes."""
     return [
-        (inner.tag, sorted(inner.items()), (inner.text or "").split(), len(inner.findall("*")))
+        (inner.tag, _attributes_of(inner), (inner.text or "").split(), len(inner.findall("*")))
         for inner in node.iter(etree.Element)
     ]
+
+
+def _attributes_of(node: Node) -> list[tuple[str, object]]:
+    return [
+        (name, [resolve_name(node, word) for word in value.split()] if name in _REFERENCES else value)
+        for name, value in sorted(node.items())
+    ]
+
+
+def indent_around_documentation(root: Node) -> None:
+    """Between the elements of a text, as in `<b>un</b><i>paid</i>`, a line break would be a change."""
+    inside = [node for note in root.iter("{*}documentation") for node in note.iter()]
+    written = [(node, node.text, [child.tail for child in node]) for node in inside if len(node)]
+    etree.indent(root)
+    for node, text, tails in written:
+        node.text = text
+        for child, tail in zip(node, tails, strict=True):
+            child.tail = tail

@@ -98,16 +98,46 @@ def test_includes_become_one_schema_and_keep_their_forms_and_prefixes(bundled, t
     assert tree.findtext(".//b") == "bought" and "The licence." in output.read_text()
 
 
-def test_zeep_needs_no_download_for_a_bundled_xml_schema(bundled):
+@pytest.mark.parametrize("is_used", [True, False])
+def test_zeep_needs_no_download_for_a_bundled_xml_schema(bundled, tmp_path, is_used):
     xml = "http://www.w3.org/XML/1998/namespace"
+    attribute = '<xs:attribute ref="xml:lang"/>' if is_used else '<xs:attribute name="lang"/>'
     files = {
         "a.wsdl": linking(
             f'<xs:import namespace="{xml}" schemaLocation="xml.xsd"/>',
-            changed(ORDER, "</xs:sequence>", '</xs:sequence><xs:attribute ref="xml:lang"/>'),
+            changed(ORDER, "</xs:sequence>", f"</xs:sequence>{attribute}"),
         ),
         "xml.xsd": f'<schema xmlns="{XSD}" targetNamespace="{xml}"><attribute name="lang" type="language"/></schema>',
     }
     assert request(bundled(files), quantity=1, lang="sv") == ["{urn:orders}Place", "quantity"]
+    bundle = wsap.bundle(tmp_path / "source/a.wsdl")
+    assert (f"{xml} ".encode() in bundle.data) == ("libxml2" in str(bundle.notes)) == is_used
+
+
+def test_documentation_is_kept_as_written_even_on_an_import(bundled):
+    text = "<b>un</b><i>paid</i>"
+    note = f"<xs:annotation><xs:documentation>{text}</xs:documentation></xs:annotation>"
+    link = f'<xs:include schemaLocation="o.xsd">{note}</xs:include>'
+    root = changed(
+        front(),
+        '"orders.wsdl"/>',
+        '"orders.wsdl"><wsdl:documentation>Why.</wsdl:documentation></wsdl:import>',
+    )
+    orders = changed(linking(link), SERVICE, "")
+    output = bundled({"a.wsdl": root, "orders.wsdl": orders, "o.xsd": schema(ORDER, "urn:orders")})
+    assert f">{text}</" in output.read_text() and read_contract(output).root.documentation == "Why."
+
+
+def test_copies_are_compared_by_what_their_prefixes_mean(bundled):
+    def files(prefix, namespace):
+        field = f'<xs:element name="quantity" type="{prefix}:int" xmlns:{prefix}="{namespace}"/>'
+        own = record("Order", f'<xs:element name="quantity" type="n:int" xmlns:n="{XSD}"/>')
+        copy = schema(record("Order", field) + record("int", ""), "urn:orders")
+        return {"a.wsdl": linking('<xs:include schemaLocation="o.xsd"/>', own), "o.xsd": copy}
+
+    assert bundled(files("other", XSD)).read_text().count('name="Order"') == 1
+    with pytest.raises(wsap.InputError, match="Order is also defined, differently"):
+        bundled(files("n", "urn:orders"))
 
 
 @pytest.mark.skipif(not shutil.which("wsimport"), reason="needs wsimport, which is in Debian's jaxws")
@@ -117,6 +147,19 @@ def test_wsimport_builds_a_bundle_whose_files_share_a_default_namespace(bundled,
     command = ["wsimport", "-Xnocompile", "-d", tmp_path, bundled({"a.wsdl": root, "o.xsd": order})]
     subprocess.run(command, capture_output=True, check=True)
     assert "int quantity" in (tmp_path / "orders" / "Order.java").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("wsimport"), reason="needs wsimport, which is in Debian's jaxws")
+def test_wsimport_follows_the_customisations_of_an_included_schema(bundled, tmp_path):
+    jaxb = "http://java.sun.com/xml/ns/jaxb"
+    bindings = '<j:globalBindings><xjc:serializable uid="7"/></j:globalBindings>'
+    order = f"""<xs:schema xmlns:xs="{XSD}" xmlns:j="{jaxb}" xmlns:xjc="{jaxb}/xjc" targetNamespace="urn:orders"
+        j:version="2.0" j:extensionBindingPrefixes="xjc">
+        <xs:annotation><xs:appinfo>{bindings}</xs:appinfo></xs:annotation>{ORDER}</xs:schema>"""
+    output = bundled({"a.wsdl": linking('<xs:include schemaLocation="o.xsd"/>'), "o.xsd": order})
+    command = ["wsimport", "-extension", "-Xnocompile", "-d", tmp_path, output]
+    subprocess.run(command, capture_output=True, check=True)
+    assert "serialVersionUID = 7L" in (tmp_path / "orders" / "Order.java").read_text()
 
 
 def test_a_chameleon_takes_the_namespace_of_its_includer(bundled):

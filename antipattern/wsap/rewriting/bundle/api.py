@@ -1,19 +1,18 @@
 """A bundle from start to end: read, merge, check and write."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
-
-from lxml import etree
 
 from wsap.compatibility.defects import missing_imports
 from wsap.config.settings import Options
 from wsap.rewriting import stamps
 from wsap.rewriting.bundle.definitions import merged_definitions
 from wsap.rewriting.bundle.policies import localise_references, policies_in_other_files
+from wsap.rewriting.bundle.schemas import PADDED_XML_NAMESPACE
 from wsap.rewriting.proof import check_no_client_breaks, lost_component
-from wsap.rewriting.trees import leading_comments, text_of_copy
+from wsap.rewriting.trees import indent_around_documentation, leading_comments, text_of_copy
 from wsap.support.collector import collector_paused
 from wsap.support.files import check_output, write_files
 from wsap.support.paths import PathLike, given_access
@@ -68,12 +67,12 @@ def bundle(
         # diff does not read a policy in a file of its own, so these come after the proof.
         root = merged_definitions(source, namespace, policies)
     localise_references(root)
-    etree.indent(root)
+    indent_around_documentation(root)
     comments = dict.fromkeys(leading_comments(document.place.node) for document in source.definitions)
     data = stamps.stamped(heading, "".join((*comments, text_of_copy(root))).encode())
     if output:
         write_files({Path(output): data})
-    return Bundle(data, files, _notes(source, namespace))
+    return Bundle(data, files, list(_notes(source, root)))
 
 
 def _check_can_be_inlined(source: Contract) -> None:
@@ -120,13 +119,18 @@ def _proven_root(source: Contract) -> Node:
     raise refusals[0]
 
 
-def _notes(source: Contract, namespace: str) -> list[str]:
+def _notes(source: Contract, root: Node) -> Iterator[str]:
+    namespace = root.get("targetNamespace", "")
     moved = dict.fromkeys(
         document.namespace for document in source.definitions if document.namespace != namespace
     )
-    if not moved:
-        return []
-    return [
-        f"One WSDL has one target namespace, so what was in {listed(moved)} is now in {namespace}. "
-        "The messages stay the same, but generated code may get other package names."
-    ]
+    if moved:
+        yield (
+            f"One WSDL has one target namespace, so what was in {listed(moved)} is now in {namespace}. "
+            "The messages stay the same, but generated code may get other package names."
+        )
+    if any(link.get("namespace") == PADDED_XML_NAMESPACE for link in root.iter("{*}import")):
+        yield (
+            "Each import of the xml: namespace ends in a space, which keeps zeep from downloading xml.xsd. "
+            "Remove it for a receiver that compiles the schemas with libxml2."
+        )

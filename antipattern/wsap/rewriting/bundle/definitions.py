@@ -44,7 +44,13 @@ def merged_definitions(contract: Contract, namespace: str, policies: Sequence[No
     if namespace:
         root.set("targetNamespace", namespace)
     wsdl = f"{{{wsdl_namespace}}}"
-    _add_documentation(root, [note for node in documents for note in node.findall(f"{wsdl}documentation")])
+    # The imports go, so the file takes over their documentation.
+    holders = [
+        holder
+        for node in documents
+        for holder in (node, *node.iterchildren(f"{wsdl}import", f"{wsdl}include"))
+    ]
+    _add_documentation(root, [note for node in holders for note in node.findall(f"{wsdl}documentation")])
     extensions = (child for node in documents for child in node.findall("*") if wsdl not in str(child.tag))
     _add_distinct(root, [*extensions, *policies])
     _add_types(root, contract, [types for node in documents for types in node.findall(f"{wsdl}types")])

@@ -15,6 +15,9 @@ from wsap_metrics.reading.locations import is_url, without_credentials
 # Schemas that differ in one of these stay apart. The form defaults can be stated on each declaration instead.
 _DEFAULTS = ("blockDefault", "finalDefault", "defaultAttributes", "xpathDefaultNamespace")
 _LINKS = ("import", "include")
+# zeep downloads xml.xsd for an import of the plain name, even if the WSDL has that schema inline.
+# XML Schema ignores a space after a URI.
+PADDED_XML_NAMESPACE = f"{ns.XML} "
 
 
 class InlineSchemas:
@@ -39,7 +42,7 @@ class InlineSchemas:
         imports = self._imports_of(documents)
         # A schema that only led to others has nothing left to say.
         leads_outside = not self._namespaces.issuperset(imports)
-        has_notes = any(document.place.node.find("{*}annotation") is not None for document in documents)
+        has_notes = any(document.place.node.find(".//{*}annotation") is not None for document in documents)
         if namespace not in self._namespaces and not (leads_outside or has_notes):
             return
         nodes = [document.place.node for document in documents]
@@ -47,22 +50,19 @@ class InlineSchemas:
         # A licence often heads every file.
         headings = (comment.text for node in nodes for comment in reversed(list(comments_above(node))))
         types.extend(map(etree.Comment, dict.fromkeys(headings)))
-        schema = empty_copy(model, types, model.nsmap)
+        prefixes = {prefix: uri for node in nodes for prefix, uri in node.nsmap.items() if prefix}
+        schema = empty_copy(model, types, prefixes | model.nsmap)
+        _add_jaxb_attributes(schema, nodes)
         if namespace:
             schema.set("targetNamespace", namespace)
         for imported, location in imports.items():
-            attributes = {"namespace": self._spelling_of(imported), "schemaLocation": location}
+            is_padded = imported == ns.XML and imported in self._namespaces
+            spelling = PADDED_XML_NAMESPACE if is_padded else imported
+            attributes = {"namespace": spelling, "schemaLocation": location}
             link = etree.SubElement(schema, etree.QName(etree.QName(model).namespace, "import"))
             link.attrib.update({name: value for name, value in attributes.items() if value})
         for document in documents:
             self._add_content(schema, document)
-
-    def _spelling_of(self, namespace: str) -> str:
-        """zeep downloads `xml.xsd` for an import with no location, even if the WSDL has that schema inline.
-
-        It does not if the name ends in a space, which XML Schema ignores in a URI.
-        """
-        return f"{namespace} " if namespace == ns.XML and namespace in self._namespaces else namespace
 
     def _imports_of(self, documents: Sequence[SchemaDocument]) -> dict[str, str]:
         """The location of each namespace. Only a standard one that the contract has no copy of keeps any."""
@@ -73,8 +73,11 @@ class InlineSchemas:
                 if link.kind == "import":
                     namespace = (link.found_namespace if link.found == "xsd" else link.namespace) or ""
                     imports[namespace] = imports.get(namespace) or self._location_of(link, namespace)
-            used = {name.namespace for _, name in document.references} & self._namespaces - {ns.XSD}
-            imports |= dict.fromkeys(sorted(used), "")
+        if ns.XML in self._namespaces:
+            # No spelling of this import suits every toolkit, so it stays only where it is used.
+            imports.pop(ns.XML, None)
+        used = {name.namespace for document in documents for _, name in document.references}
+        imports |= dict.fromkeys(sorted(used & self._namespaces - {ns.XSD}), "")
         imports.pop(documents[0].namespace, None)
         return imports
 
@@ -89,7 +92,10 @@ class InlineSchemas:
         # In a chameleon, a name with no namespace is in the includer's.
         default_namespace = "" if node.get("targetNamespace") else document.namespace
         for child in node.iterchildren(etree.Element):
-            if etree.QName(child).localname not in _LINKS and child not in repeated:
+            if etree.QName(child).localname in _LINKS:
+                for annotation in child.iterchildren("{*}annotation"):
+                    graft(schema, annotation)
+            elif child not in repeated:
                 _state_forms(graft(schema, child, default_namespace), node, schema)
 
     def _repeated_in(self, document: SchemaDocument) -> set[Node]:
@@ -108,6 +114,16 @@ class InlineSchemas:
                 raise InputError(message, component.place.file, component.place.line)
             repeated.add(node)
         return repeated
+
+
+def _add_jaxb_attributes(schema: Node, old_schemas: Sequence[Node]) -> None:
+    """wsimport refuses a customisation unless its schema has a `jaxb:version`, and lists the extensions in use."""
+    for old_schema in old_schemas:
+        for name, value in old_schema.items():
+            if name.endswith("jaxb}version"):
+                schema.set(name, value)
+            elif name.endswith("jaxb}extensionBindingPrefixes"):
+                schema.set(name, " ".join(dict.fromkeys([*schema.get(name, "").split(), *value.split()])))
 
 
 def _state_forms(component: Node, old_schema: Node, schema: Node) -> None:
