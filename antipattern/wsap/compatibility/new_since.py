@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from wsap.compatibility.changed_files import ChangedFiles
@@ -10,7 +11,7 @@ from wsap.compatibility.versions import Versions, versions_for
 from wsap.scanning.changed import find_built_folders
 from wsap.scanning.discovery import STANDARD_INPUT
 from wsap.scanning.engine import execute, plan
-from wsap.scanning.folders import language_of
+from wsap.scanning.folders import imported_wsdls, language_of
 from wsap.scanning.jobs import Job
 from wsap.scanning.results import ContractReport
 from wsap.scanning.violations import EarlierViolations, Recorded
@@ -75,9 +76,20 @@ class _Past:
             for file in (changed.paths if len(kept) < len(jobs) else ())
             if not changed.present.is_file(file) and language_of(Path(file), files)
         ]
-        deleted: list[Job[None]] = plan(self._deleted, workspace)
+        # A new file around an earlier contract is that contract still.
+        self._wrapped = {
+            job.path: [
+                relative_path(file)
+                for file in sorted(imported_wsdls(job.path, workspace.reader(job.path)))
+                if files.is_file(file)
+            ]
+            for job in jobs
+            if not files.is_file(job.path)
+        }
+        former = dict.fromkeys(chain(self._deleted, *self._wrapped.values()))
+        others: list[Job[None]] = plan(list(former), workspace)
         summarised_for = jobs[0].summarised_for
-        old_jobs = [self._as_it_was(job)._replace(summarised_for=summarised_for) for job in (*kept, *deleted)]
+        old_jobs = [self._as_it_was(job)._replace(summarised_for=summarised_for) for job in (*kept, *others)]
         self._reports: dict[str, ContractReport] = {}
         for job, analysis in execute(self._store, old_jobs, processes).scanned:
             self._reports[job.path] = analysis.report
@@ -111,7 +123,9 @@ class _Past:
         # A schema's fingerprints change with its file's name.
         if deleted and language_of(Path(path), self._present) == "xsd":
             return [report for report in likely if report.is_schema], []
-        return [], likely
+        # What a moved contract imported before is judged as part of it.
+        parts = {file for report in likely for file in report.files}
+        return [self._reports[file] for file in self._wrapped[path] if file not in parts], likely
 
 
 def _earlier_violations(path: str, pasts: Sequence[_Past]) -> EarlierViolations:

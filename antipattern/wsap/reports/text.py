@@ -70,6 +70,8 @@ def _outcome(contract: ContractReport, label: str, severities: Set[str]) -> str:
         reason = "advice only"
     elif label == "DWS" and "CWS" in contract.selected_labels and contract.antipatterns["CWS"].detected:
         reason = "see chatty"
+    elif contract.preexisting and not (contract.baselined or contract.suppressed):
+        reason = "not new"
     else:
         # A baseline or a comment has silenced it.
         reason = "accepted"

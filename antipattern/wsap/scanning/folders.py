@@ -136,7 +136,7 @@ def root_contracts(wsdl_files: Sequence[str], reader_for: ReaderFor) -> list[str
     paths: dict[str, str] = {}
     for path in sorted(wsdl_files, key=os.path.islink):
         paths.setdefault(reader_for(path).store.real_path(path), path)
-    imports = {real: _imported(path, reader_for(path)) for real, path in paths.items()}
+    imports = {real: imported_wsdls(path, reader_for(path)) for real, path in paths.items()}
     with_service = {
         real
         for real, path in paths.items()
@@ -151,7 +151,7 @@ def root_contracts(wsdl_files: Sequence[str], reader_for: ReaderFor) -> list[str
         pending = [start]
         for file in pending:
             # An import may lead through a file that was not searched, and back.
-            imported = imports[file] if file in imports else _imported(file, reader_for(paths[start]))
+            imported = imports[file] if file in imports else imported_wsdls(file, reader_for(paths[start]))
             roots -= imported
             pending += imported - reached
             reached |= imported
@@ -160,7 +160,8 @@ def root_contracts(wsdl_files: Sequence[str], reader_for: ReaderFor) -> list[str
     return [path for path in wsdl_files if path in kept]
 
 
-def _imported(path: str, reader: Reader) -> set[str]:
+def imported_wsdls(path: str, reader: Reader) -> set[str]:
+    """By their real paths. A file that cannot be read imports none."""
     try:
         return set(map(reader.store.real_path, imported_wsdl_files(reader, path)))
     except InputError:

@@ -39,6 +39,17 @@ def test_moved_lines_and_files_are_not_new(project, jobs):
     assert new_findings(jobs=jobs) == []
 
 
+def test_a_new_file_around_an_earlier_contract_has_only_its_own_faults(project):
+    link = '<wsdl:import namespace="urn:test" location="broken.wsdl"/>'
+    write(project.folder, {"front.wsdl": definitions(link + types(dangling("C")))})
+    [finding] = new_findings(select=["unresolved-reference"])
+    assert "AbsentC" in finding.message
+
+
+def test_an_old_verdict_is_not_called_accepted(project):
+    assert "(not new)" in run_wsap("scan", "shop.wsdl", "--new-since", "HEAD").stdout
+
+
 def test_of_folded_violations_only_the_new_one_is_reported(project):
     write(project.folder, {"broken.wsdl": definitions(types(dangling("B", "C")))})
     [finding] = new_findings(select=["unresolved-reference"])

@@ -217,14 +217,37 @@ def test_an_untracked_configuration_lets_nothing_pass(project, setting):
     assert refused.returncode == 1 and "api/wsap.toml: The scan depends on this file" in refused.stderr
 
 
-def test_with_new_since_the_hook_stops_only_what_a_commit_adds(project):
+@pytest.fixture
+def judging_new_work(project):
     config = yaml.safe_load((project.folder / ".pre-commit-config.yaml").read_text())
     config["repos"][0]["hooks"][0]["args"] += ["--new-since", "HEAD"]
     project.commit(
         {".pre-commit-config.yaml": yaml.dump(config), "shop.wsdl": service(GOD_OBJECT)}, "--no-verify"
     )
+    return project
+
+
+def test_with_new_since_the_hook_stops_only_what_a_commit_adds(judging_new_work):
+    project = judging_new_work
     project.git("mv", "shop.wsdl", "store.wsdl")
     moved = project.commit({})
     assert moved.returncode == 0 and "not new" in moved.stderr
     grown = project.commit({"store.wsdl": service(GOD_OBJECT + SOUND)})
     assert grown.returncode == 1 and "grown from 28 to 35" in grown.stderr
+
+
+def test_with_new_since_a_push_is_judged_by_all_its_commits(judging_new_work, tmp_path):
+    project = judging_new_work
+    project.git("clone", "--bare", ".", str(tmp_path / "remote"))
+    project.git("remote", "add", "origin", str(tmp_path / "remote"))
+    project.run("pre-commit", "install", "--hook-type", "pre-push")
+    project.git("mv", "shop.wsdl", "store.wsdl")
+    project.commit({}, "--no-verify")
+    moved = project.run("git", "push", "origin", "main")
+    assert moved.returncode == 0 and "not new" in moved.stdout
+    project.git("switch", "-c", "work")
+    project.commit({"store.wsdl": service(GOD_OBJECT + SOUND)}, "--no-verify")
+    project.commit({"notes.txt": "Later."}, "--no-verify")
+    project.git("switch", "main")
+    grown = project.run("git", "push", "origin", "work")
+    assert grown.returncode == 1 and "grown from 28 to 35" in grown.stdout
