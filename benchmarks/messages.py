@@ -4,11 +4,13 @@ python benchmarks/messages.py [DATA [EVERY_NTH_CONTRACT FIRST]]
 """
 
 import csv
+import signal
 import sys
 import tempfile
 import warnings
 from collections import Counter
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from random import Random
 
@@ -26,7 +28,12 @@ from tests.messages import Oracle, damaged_copies, parts_of, recording_server, z
 # Of each contract, so that the largest do not drown the others.
 OPERATIONS_DAMAGED = 3
 OPERATIONS_CALLED = 5
+PATIENCE_SECONDS = 2
 counts = Counter()
+
+
+class TooSlowError(Exception):
+    pass
 
 
 def count(what, is_good, *details):
@@ -53,6 +60,22 @@ def is_accepted(oracle, envelope, message):
     nodes = parts_of(envelope, "Header") + parts_of(envelope)
     roots = message.headers + message.body
     return len(nodes) == len(roots) and all(map(oracle.accepts, nodes, roots))
+
+
+def verdict_in_time(oracle, envelope, message):
+    """None if xmlschema gives none. On a long text, one of its patterns can backtrack for hours."""
+
+    def give_up(*_):
+        raise TooSlowError
+
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE_SECONDS)
+    try:
+        return is_accepted(oracle, envelope, message)
+    except TooSlowError:
+        return None
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def judge_samples(path, binding, calls, oracle):
@@ -84,10 +107,13 @@ def judge_samples(path, binding, calls, oracle):
                 continue
             cases.append(("samples", call.name, envelope, is_valid))
             if not (reply or minimal):
-                requests[call.name] = envelope
+                requests[call.name] = deepcopy(envelope)
             if call.name in damaged and not minimal:
                 for damage, twin in damaged_copies(envelope, random):
-                    verdict = is_accepted(oracle, twin, message)
+                    verdict = verdict_in_time(oracle, twin, message)
+                    counts["damaged copies that xmlschema judges in time", verdict is not None] += 1
+                    if verdict is None:
+                        continue
                     counts["damaged copies that xmlschema refuses", not verdict] += 1
                     cases.append(("damaged copies", f"{call.name} {damage}", twin, verdict))
     return cases, requests
@@ -138,9 +164,17 @@ def measure(path, address, received):
         report = wsap.validate(
             [*(etree.tostring(case[2], encoding="utf-8") for case in cases), *received], path
         )
+        words = {place.file: one.message for one in report.mismatches for place in one.places}
         for (kind, name, _, is_valid), checked in zip(cases, report.messages, strict=False):
             agrees = checked.status == ("valid" if is_valid else "invalid")
-            count(f"{kind} on which validate agrees", agrees, path, name, checked.status)
+            count(
+                f"{kind} on which validate agrees",
+                agrees,
+                path,
+                name,
+                checked.status,
+                words.get(checked.path, ""),
+            )
         for name, request, checked in zip(called, received, report.messages[len(cases) :], strict=False):
             count("requests of zeep that pass", checked.status == "valid", path, name)
             if checked.status != "valid":
@@ -155,12 +189,15 @@ def measure(path, address, received):
 
 
 def main():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     warnings.simplefilter("ignore")
     folder = data_folder() / "reviewed"
     every, first = map(int, sys.argv[2:] or (1, 0))
     with (folder / "labels.csv").open(encoding="utf-8") as labels:
         paths = [(folder / row["path"]).resolve() for row in csv.DictReader(labels)][first::every]
-    with recording_server() as (address, received):
+    # In a mixed order, so that the figures after Ctrl-C are those of a fair sample.
+    Random(0).shuffle(paths)
+    with recording_server() as (address, received), suppress(KeyboardInterrupt):
         for path in paths:
             [scanned] = wsap.scan(path, select=["correctness"], jobs=1).contracts
             is_valid = scanned.complete and all(finding.severity != "error" for finding in scanned.findings)

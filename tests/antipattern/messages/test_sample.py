@@ -65,6 +65,13 @@ def test_a_minimal_sample_and_a_reply(shop, tmp_path):
             "</xs:restriction></xs:simpleType>",
             ":b</a>",
         ),
+        (
+            sequence('<xs:element name="a" type="tns:Node"/>'),
+            '<xs:complexType name="Node" abstract="true"/><xs:complexType name="Link"><xs:complexContent>'
+            '<xs:extension base="tns:Node"><xs:sequence><xs:element name="next" type="tns:Node" minOccurs="0"/>'
+            "</xs:sequence></xs:extension></xs:complexContent></xs:complexType>",
+            "recursive",
+        ),
         (sequence('<xs:any namespace="##other" processContents="lax"/>'), "", "any element"),
         (sequence('<xs:element name="a--b" type="xs:int"/>').replace("sequence>", "choice>"), "", "<a--b"),
         (

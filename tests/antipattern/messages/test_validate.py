@@ -264,6 +264,14 @@ def test_a_schema_is_a_contract_and_a_missing_import_spoils_only_what_needs_it(t
     assert [message.status for message in report.messages] == ["valid", "not-checked", "invalid"]
 
 
+def test_a_dataset_starts_with_a_schema(tmp_path):
+    content = '<xs:complexType><xs:sequence><xs:element ref="xs:schema"/></xs:sequence></xs:complexType>'
+    xsd = write(tmp_path, {"a.xsd": schema(f'<xs:element name="a">{content}</xs:element>', "urn:shop")})
+    messages = [envelope(f"<t:a>{schema(inner)}</t:a>") for inner in ('<xs:element name="b"/>', "text")]
+    report = wsap.validate(messages * 20, xsd)
+    assert [message.status for message in report.messages] == ["valid", "invalid"] * 20
+
+
 def test_the_types_of_mtom_need_no_schema(tmp_path):
     prefix = 'xmlns:m="http://www.w3.org/2005/05/xmlmime"'
     xsd = write(

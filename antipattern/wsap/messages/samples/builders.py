@@ -29,12 +29,15 @@ class _TooLargeError(Exception):
 def sample_element(resolver: ShapeResolver, field: Field, minimal: bool) -> Instance | None:
     """None if the contract allows no such element of a reasonable size."""
     smallest = _ReadableBuilder(resolver)
-    best = smallest.element(field, None, Example())
+    try:
+        best = smallest.element(field, None, Example())
+    except RecursionError:
+        return None
     if minimal or best is None:
         return best
-    with suppress(_TooLargeError):
+    with suppress(_TooLargeError, RecursionError):
         return _FullBuilder(resolver, smallest, _MOST_LEVELS).element(field, None, Example()) or best
-    with suppress(_TooLargeError):
+    with suppress(_TooLargeError, RecursionError):
         for levels in range(1, _MOST_LEVELS):
             best = _FullBuilder(resolver, smallest, levels).element(field, None, Example()) or best
     return best
@@ -164,7 +167,9 @@ class _FullBuilder(_ReadableBuilder):
         if field is None or smallest is None:
             return smallest
         shape = self._resolver.shape(field)
-        if not (shape.elements and (shape in self._open or len(self._open) >= self._levels)):
+        # The children of an abstract type may all be those of its subtype.
+        may_nest = shape.elements or shape.abstract
+        if not (may_nest and (shape in self._open or len(self._open) >= self._levels)):
             return self.element(field, None, Example()) or smallest
         self._size += smallest.size - 1
         reason = "recursive" if shape in self._open else "deeply nested"

@@ -319,7 +319,9 @@ class _SchemaWriter:
         occurs = _occurs(particle)
         if isinstance(particle, Element):
             if particle.type is None and particle.name == INLINE_SCHEMA:
-                return _tag("any", namespace=ns.XSD, processContents="skip", **occurs)
+                # In a long run, a message that has one is refused here, and so left to the walk.
+                namespace = _XSD11_NAMESPACE if self._is_whole else ns.XSD
+                return _tag("any", namespace=namespace, processContents="skip", **occurs)
             if particle.type is None:
                 return _tag("element", ref=self._refer("element", particle.name), **occurs)
             return self._element(particle, form="qualified" if particle.name.namespace else None, **occurs)

@@ -40,6 +40,10 @@ _STAND_INS: dict[object, str] = {
     XOP_INCLUDE: "its content is an attachment that the file does not hold",
 }
 _IN_CONTEXT = ("ID", "IDREF", "IDREFS")
+_SCHEMA_ATTRIBUTES = (
+    *("id", "version", "targetNamespace"),
+    *("elementFormDefault", "attributeFormDefault", "blockDefault", "finalDefault"),
+)
 _KEYS = ("key of ", "keyref of ", "unique of ")
 _SPACES = " \t\n\r"
 _REMEMBERED = 1 << 16
@@ -69,6 +73,16 @@ def _is_media_type(attribute: QName, shape: Shape) -> bool:
     while shape.base:
         shape = shape.base
     return attribute == _MEDIA_TYPE and shape.name is not None and shape.name.namespace == ns.XMLMIME
+
+
+def _looks_like_schema(node: Node) -> bool:
+    """Only its outermost level is looked at."""
+    texts = (node.text, *(child.tail for child in node))
+    return (
+        not any(text and text.strip(_SPACES) for text in texts)
+        and all(parsed(child.tag).namespace == ns.XSD for child in node.iterchildren(etree.Element))
+        and all(name in _SCHEMA_ATTRIBUTES or parsed(name).namespace not in ("", XSI) for name in node.attrib)
+    )
 
 
 class Walker:
@@ -115,6 +129,8 @@ class Walker:
         if not (len(node) or node.keys()) and (test := self._is_plain(field)) and test(node.text or ""):
             return
         if field.type is None and field.name == INLINE_SCHEMA:
+            if not _looks_like_schema(node):
+                self._invalid(node, field, "is not an XML Schema")
             return
         shape = self._actual_type(node, field)
         if shape is None or not self._is_known(node, field, shape):
