@@ -5,7 +5,7 @@
   language: python
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
-  files: (?i)(\.xml|\.x?cat|\.toml|(wsdl|xsd)[^/]*)$
+  files: (?i)(\.xml|\.x?cat|\.xjb|\.toml|(wsdl|xsd)[^/]*)$
   # pre-commit would skip a commit that only deletes a schema.
   always_run: true
   # One process sees all the changed files, so that a contract that uses several is scanned once.

@@ -19,8 +19,8 @@ from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.parsing.documents import Language
 
-# The names that documents, catalogs and configurations have. The hook's manifest has the same pattern.
-RELEVANT_NAME = re.compile(r"(?i)(\.xml|\.x?cat|\.toml|(wsdl|xsd)[^/]*)$")
+# The names of documents, catalogs, binding files and configurations. The hook's manifest has the same pattern.
+RELEVANT_NAME = re.compile(r"(?i)(\.xml|\.x?cat|\.xjb|\.toml|(wsdl|xsd)[^/]*)$")
 # How a document starts, or a line by which a file that a configuration extends leads to others.
 XML_OR_SETTINGS = re.compile(rb"(?im)\A<|^(?:import.paths?|catalogs?|extends?|exclude)[ \t]*=")
 # Enough of a file to tell that. Blanks and byte order marks may come before its content.
@@ -190,7 +190,7 @@ def _refuse_untracked_settings(paths: Sequence[str], workspace: Workspace, root:
 def _settings_files(contract: str, workspace: Workspace) -> list[str]:
     settings = workspace.settings(contract)
     model = settings.model if isinstance(settings.model, Path) else None
-    files = (*workspace.config_of(contract).files, settings.baseline, model)
+    files = (*workspace.config_of(contract).files, settings.baseline, model, *settings.bindings)
     return [os.path.abspath(file) for file in files if file]
 
 

@@ -210,6 +210,21 @@ def test_a_baseline_must_be_committed_and_its_change_rescans_its_contracts(proje
     )
 
 
+@pytest.mark.parametrize("name", ["java/names.xjb", "java/names.bindings"])
+def test_a_change_to_a_binding_file_rescans_its_contracts(project, name):
+    clashing = types('<xs:complexType name="berth"/><xs:complexType name="Berth"/>')
+    write(project.folder, {"a.wsdl": definitions(clashing)})
+    project.run("wsap", "stubs", "a.wsdl", "--bindings", name)
+    settings = f"bindings = ['{name}']\nselect = ['java-name-clash']"
+    refused = project.commit({"a.wsdl": definitions(clashing), "wsap.toml": settings})
+    assert refused.returncode == 1 and f"{name}: The scan depends on this file" in refused.stderr
+    assert project.commit({name: (project.folder / name).read_text()}).returncode == 0
+
+    emptied = project.commit({name: '<bindings xmlns="http://java.sun.com/xml/ns/jaxws"/>'})
+    assert emptied.returncode == 1 and "warning[java-name-clash]" in emptied.stderr
+    assert "warning[java-name-clash]" in project.run("wsap", "scan", "--changed", name).stdout
+
+
 @pytest.mark.parametrize("setting", ["ignore = ['god-object']", "exclude = ['a.wsdl']"])
 def test_an_untracked_configuration_lets_nothing_pass(project, setting):
     write(project.folder, {"api/wsap.toml": setting})
