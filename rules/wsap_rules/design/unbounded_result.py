@@ -10,6 +10,9 @@ and `ListInvoices`, whose result is a list of any length. It passes if a request
 field such as `pageSize`, `maxResults` or `cursor`. It also passes over lookups by a key, and short lists such as
 countries and status codes. Add your own words under `search` and `paging` in `[vocabulary]`.
 
+It is opt-in, since a contract seldom shows how long a list gets: about one finding in three is a short list, or has
+a limit that the rule cannot see.
+
 ## Bad
 
 ```xml
@@ -226,4 +229,5 @@ RULE = Rule(
     "Add an optional limit, and an offset or a cursor, to the request. A client that sends neither gets what it "
     "gets today.",
     check,
+    opt_in=True,
 )
