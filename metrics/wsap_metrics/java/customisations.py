@@ -37,6 +37,10 @@ class Customisations:
     def __bool__(self) -> bool:
         return bool(self._declarations)
 
+    @property
+    def targets(self) -> list[Node]:
+        return list(self._declarations)
+
     def add(self, target: Node, declaration: Node) -> None:
         self._declarations[target][local_name(declaration)] = declaration
         if local_name(declaration) == "globalBindings":

@@ -15,7 +15,7 @@ _RESERVED = ("example", "invalid", "localhost", "test")
 
 def host_of(uri: str) -> str:
     """In lower case, and without a user or a port. For a URN, its first name."""
-    match = re.match(r"urn:([^:/]*)|[^/]*//(?:[^/@]*@)?(\[[^]]*]|[^/:?#]*)", uri.strip().lower())
+    match = re.match(r"urn:([^:/]*)|[^/]*//(?:[^/?#]*@)?(\[[^]]*]|[^/:;?#]*)", uri.strip().lower())
     return (match[1] or match[2] or "") if match else ""
 
 

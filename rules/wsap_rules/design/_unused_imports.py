@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.memory import remembered
-from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, SchemaDocument
+from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName, SchemaDocument, SimpleType
 from wsap_metrics.contract.source import Place, Source
 from wsap_metrics.contract.wsdl import Contract, Import
 from wsap_metrics.schema.references import wsdl_references
@@ -22,6 +22,16 @@ def has_any_type(contract: Contract) -> bool:
     parts = (part for message in contract.messages.values() for part in message.parts)
     in_schemas = any(("type", ANY_TYPE) in document.references for document in contract.schema.documents)
     return in_schemas or any(part.type == ANY_TYPE for part in parts)
+
+
+def declared_base(definition: object) -> QName | None:
+    """The named type that a type derives from, unless it is built in."""
+    base: object = None
+    if isinstance(definition, ComplexType):
+        base = definition.base
+    elif isinstance(definition, SimpleType) and definition.variety == "restriction" and definition.bases:
+        base = definition.bases[0]
+    return base if isinstance(base, QName) and base.namespace not in ns.STANDARD else None
 
 
 def unused_imports(contract: Contract) -> list[tuple[Import, str]]:
@@ -101,8 +111,7 @@ def _sources_in_use(
 def _adds_to_messages(document: SchemaDocument) -> bool:
     """Whether it has what may be sent without being named: a global element, or a subtype of another's type."""
     types = document.definitions["type"]
-    bases = (definition.base for definition in types.values() if isinstance(definition, ComplexType))
-    extends = any(base and base not in types and base.namespace not in ns.STANDARD for base in bases)
+    extends = any(base and base not in types for base in map(declared_base, types.values()))
     return extends or bool(document.definitions["element"] or document.definitions["attribute"])
 
 

@@ -10,7 +10,8 @@ that has no port type, which are libraries, or a subtype of a type in use. No ty
 could carry it, and nothing while an import is missing.
 
 `--fix` removes what is reported, once `wsap diff` finds that no message changes. It leaves a message that a binding
-in another file may use as a header, a type that a wildcard may carry, and an import that a library passes on.
+in another file may use as a header, types that a wildcard may carry, an import that a library passes on, and
+whatever a Java binding file in the settings customises.
 
 ## Bad
 
@@ -29,61 +30,100 @@ in another file may use as a header, a type that a wildcard may carry, and an im
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.contract.schema import ComplexType, Component, QName, SchemaDocument
-from wsap_metrics.contract.source import Place, Source
+from wsap_metrics.contract.schema import Component, QName
+from wsap_metrics.contract.source import Node, Place, Source
 from wsap_metrics.contract.wsdl import Contract
-from wsap_metrics.reading.locations import file_name
+from wsap_metrics.reading.locations import file_name, without_credentials
 from wsap_metrics.schema.fields import fields_of
 from wsap_metrics.schema.references import undefined_schema_references
-from wsap_rules.design._unused_imports import has_any_type, unused_imports
+from wsap_rules.design._unused_imports import declared_base, has_any_type, unused_imports
 from wsap_rules.editing import removing
 from wsap_rules.rule import Rule, RuleContext, Violation
 
 _NAMING_MESSAGES = ("{*}header", "{*}headerfault", "{*}propertyAlias")
 
 
+class _OtherUses:
+    """The ways of needing a definition without naming it. They withhold the fix."""
+
+    def __init__(self, context: RuleContext) -> None:
+        self._context = context
+        self._contract = context.contract
+
+    @cached_property
+    def has_wildcard(self) -> bool:
+        documents = self._contract.schema.documents
+        return any(document.place.node.find(".//{*}any") is not None for document in documents)
+
+    @cached_property
+    def customised(self) -> set[Node]:
+        """The elements that a binding file customises, and all around them. wsimport fails if one is gone."""
+        from wsap_metrics.java.customisations import Customisations  # Most contracts have nothing unused.
+
+        files = self._context.binding_files()
+        targets = Customisations(self._contract, files).targets if files else ()
+        return {node for target in targets for node in (target, *target.iterancestors())}
+
+    @cached_property
+    def may_need_imported_files(self) -> bool:
+        return self.has_wildcard or any(
+            source.root in self.customised for source in self._contract.sources[1:]
+        )
+
+
 def check(context: RuleContext) -> Iterator[Violation]:
+    if context.contract.complete:
+        other_uses = _OtherUses(context)
+        yield from _check_imports(context, other_uses)
+        yield from _check_messages_and_types(context, other_uses)
+
+
+def _check_imports(context: RuleContext, other_uses: _OtherUses) -> Iterator[Violation]:
     contract = context.contract
-    if not contract.complete:
-        return
     # A lone schema with no elements offers its importers all that it imports.
     passes_on = contract.is_schema and all(
         name.namespace != contract.root.namespace for name in contract.schema.elements
     )
     for xml_import, namespace in unused_imports(contract):
         if context.is_own(xml_import.place, namespace):
-            name = file_name(xml_import.location) if xml_import.location else xml_import.namespace
-            message = f"The import of {name or 'no namespace'} is not used"
-            evidence = "its document uses no name of that namespace, and no message depends on it"
-            violation = _violation(xml_import.place, "import", "", message, evidence, not passes_on)
-            yield violation._replace(subject=f"import {name}" if xml_import.location else "import")
+            name = without_credentials(xml_import.namespace or "")
+            if xml_import.location:
+                name = file_name(without_credentials(xml_import.location))
+            is_needed = passes_on or (xml_import.source is not None and other_uses.may_need_imported_files)
+            yield Violation(
+                xml_import.place,
+                f"The import of {name or 'no namespace'} is not used",
+                f"import {name}" if xml_import.location else "import",
+                ("its document uses no name of that namespace, and no message depends on it",),
+                topic="import",
+                edits=() if is_needed else removing(xml_import.place),
+            )
+
+
+def _check_messages_and_types(context: RuleContext, other_uses: _OtherUses) -> Iterator[Violation]:
+    contract = context.contract
     judged = {port_type.place.source for port_type in contract.port_types.values() if port_type.operations}
     if not judged:
         return
     judged.add(contract.sources[0])
-    for name_of_message, place in _unused_messages(contract, judged):
-        if context.is_own(place, name_of_message.namespace):
-            local = name_of_message.local
-            message, evidence = f"The message {local} is not used", "no operation or header names it"
-            yield _violation(place, "message", local, message, evidence, bool(contract.bindings))
-    unused = _unused_types(contract, judged)
-    has_wildcard = bool(unused) and any(map(_has_wildcard, contract.schema.documents))
-    for component in unused:
-        if context.is_own(component.place, component.name.namespace):
-            local = component.name.local
-            message, evidence = f"The type {local} is not used", "no message or global element leads to it"
-            yield _violation(component.place, "type", local, message, evidence, not has_wildcard)
+    for name, place in _unused_messages(contract, judged):
+        if context.is_own(place, name.namespace):
+            is_needed = not contract.bindings or place.node in other_uses.customised
+            yield _violation(place, "message", name, "no operation or header names it", is_needed)
+    for component in _unused_types(contract, judged):
+        name, place = component.name, component.place
+        if context.is_own(place, name.namespace):
+            is_needed = other_uses.has_wildcard or place.node in other_uses.customised
+            yield _violation(place, "type", name, "no message or global element leads to it", is_needed)
 
 
-def _violation(place: Place, kind: str, name: str, message: str, evidence: str, is_safe: bool) -> Violation:
-    edits = removing(place) if is_safe else ()
-    return Violation(place, message, f"{kind} {name}", (evidence,), topic=kind, edits=edits)
-
-
-def _has_wildcard(document: SchemaDocument) -> bool:
-    return document.place.node.find(".//{*}any") is not None
+def _violation(place: Place, kind: str, name: QName, evidence: str, is_needed: bool) -> Violation:
+    subject = f"{kind} {name.local}"
+    edits = () if is_needed else removing(place)
+    return Violation(place, f"The {subject} is not used", subject, (evidence,), topic=kind, edits=edits)
 
 
 def _unused_messages(contract: Contract, judged: set[Source]) -> list[tuple[QName, Place]]:
@@ -135,14 +175,10 @@ def _unused_types(contract: Contract, judged: set[Source]) -> list[Component]:
             else:
                 candidates.append(component)
                 leads_to.setdefault(component.name.local, []).extend(named)
-    for _, name, definition, _, _ in candidates:
-        if (
-            isinstance(definition, ComplexType)
-            and (base := definition.base)
-            and base.namespace not in ns.STANDARD
-        ):
+    for component in candidates:
+        if base := declared_base(component.definition):
             # A subtype may stand in for its base, and a library's type counts as reached.
-            leads_to.get(base.local, pending).append(name.local)
+            leads_to.get(base.local, pending).append(component.name.local)
     _follow(pending, leads_to)
     if not leads_to or _may_name_any_type(contract):
         return []

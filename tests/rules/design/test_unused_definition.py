@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import run_wsap
 from wsap_rules.manual import whole_document
 
@@ -49,3 +51,51 @@ def test_a_type_stays_where_a_wildcard_may_carry_it(tmp_path):
     status, text = fixed(tmp_path, CONTRACT.replace("</xsd:schema>", wildcard))
     assert status == 1
     assert 'name="SpareToo"' in text
+    assert "spare.xsd" in text
+
+
+def test_a_simple_subtype_of_a_type_in_use_stays(tmp_path):
+    subtype = '<xsd:simpleType name="Short"><xsd:restriction base="tns:SpareCode"/></xsd:simpleType>'
+    contract = CONTRACT.replace('"Notice" type="xsd:int"/>', f'"Notice" type="tns:SpareCode"/>{subtype}')
+    status, text = fixed(tmp_path, contract)
+    assert status == 0
+    assert subtype in text
+
+
+def test_what_an_importer_uses_stays_though_the_file_has_a_service(tmp_path):
+    importer = """<import namespace="urn:example" location="a.wsdl"/>
+      <portType name="Q"><operation name="Keep"><input message="tns:Spare"/></operation></portType>"""
+    (tmp_path / "b.wsdl").write_text(whole_document("b.wsdl", importer))
+    service = '<service name="S"><port name="P" binding="tns:B"/></service>'
+    status, text = fixed(tmp_path, CONTRACT + service)
+    assert status == 1
+    assert '<message name="Spare">' in text
+    assert "SpareToo" not in text
+
+
+@pytest.mark.parametrize(
+    ("location", "name", "kept", "removed"),
+    [
+        ("a.wsdl#types?schema1", "SpareCode", '"SpareCode"', "spare.xsd"),
+        ("spare.xsd", "T", "spare.xsd", "SpareCode"),
+    ],
+)
+def test_what_a_binding_file_customises_stays(location, name, kept, removed, tmp_path):
+    (tmp_path / "wsap.toml").write_text("bindings = ['names.xjb']")
+    (tmp_path / "names.xjb").write_text(f"""
+        <bindings xmlns="http://java.sun.com/xml/ns/jaxb" version="2.1" schemaLocation="{location}">
+          <bindings node="*[@name='{name}']"><class name="Other"/></bindings>
+        </bindings>""")
+    status, text = fixed(tmp_path, CONTRACT)
+    assert status == 1
+    assert kept in text and removed not in text
+
+
+def test_a_password_in_an_import_is_not_shown(tmp_path):
+    xml_import = '<xsd:import namespace="http://me:secret@bank.internal/"/>'
+    (tmp_path / "a.wsdl").write_text(
+        whole_document("a.wsdl", f"<types><xsd:schema>{xml_import}</xsd:schema></types>")
+    )
+    report = run_wsap("scan", str(tmp_path), "--select", "unused-definition", "--format", "json").stdout
+    assert "The import of http://bank.internal/ is not used" in report
+    assert "secret" not in report

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from wsap.scanning.folders import has_service, is_wsdl, root_contracts
+from wsap.scanning.folders import is_wsdl, root_contracts
 from wsap.scanning.schemas import lone_schemas
 from wsap.scanning.surroundings import documents_using, scopes_around
 from wsap.support.repository import repository_root
@@ -52,17 +52,13 @@ def other_users(
 ) -> list[str]:
     """The contracts of the project that use some of the files, and are not among `contracts`."""
     known = set(map(os.path.realpath, contracts))
-    # A WSDL that has a service is the top of its contract, and a search for its users would only cost time.
-    shared = [
-        file for file in files if not (os.path.realpath(file) in known and has_service(file, workspace.files))
-    ]
     folders = [Path(os.path.abspath(path)) for path in scanned if os.path.isdir(path)]
-    homes = dict.fromkeys(Path(os.path.abspath(file)).parent for file in shared)
+    homes = dict.fromkeys(Path(os.path.abspath(file)).parent for file in files)
     users = [
         user
         for scope in dict.fromkeys(scopes_around(home)[0] for home in homes)
         if not any(map(scope.is_relative_to, folders))
-        for user in documents_using(shared, scope, workspace)
+        for user in documents_using(files, scope, workspace)
         if os.path.realpath(user) not in known and not workspace.excludes(Path(user))
     ]
     wsdl_files = [user for user in users if is_wsdl(Path(user), workspace.files)]
