@@ -52,9 +52,8 @@ def _is_fixable(problem: Problem) -> bool:
 def _fixes(
     session: Session, document: Document, problems: list[Problem], kinds_wanted: list[str]
 ) -> Iterator[lsp.CodeAction]:
-    from wsap.server.fixes import (
-        Fixes,
-    )  # It loads the comparison, which the first diagnostics need not wait for.
+    # It loads the comparison, which the first diagnostics need not wait for.
+    from wsap.server.fixes import Fixes
 
     fixes = Fixes(session, document)
     for problem in problems:
@@ -107,9 +106,8 @@ def manual(session: Session, document: Document, name: str) -> tuple[str, str]:
     rules = session.workspace.settings(document.path).rule_set
     if name not in rules and name not in kinds():
         raise InputError(f"There is no rule {name}.")
-    return f"{os.path.basename(name)}.md", labelled(page(rules[name])) if name in rules else kinds()[
-        name
-    ].page
+    text = labelled(page(rules[name])) if name in rules else kinds()[name].page
+    return f"{os.path.basename(name)}.md", text
 
 
 def witness(diagnostics: Diagnostics, document: Document, fingerprint: str) -> tuple[str, str]:

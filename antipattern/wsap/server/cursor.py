@@ -30,9 +30,8 @@ class Cursor(NamedTuple):
     @property
     def name(self) -> Name | None:
         """The name that is used here, or else defined here."""
-        here = (self.place.element, self.attribute, self.word_number)
-        for use in self.names.uses_in(self.place.source):
-            if (use.element, use.attribute, use.word) == here:
+        for use in self.names.uses_at(self.place):
+            if (use.attribute, use.word) == (self.attribute, self.word_number):
                 return use.name
         return next((name for name, places in self.names.definitions.items() if self.place in places), None)
 

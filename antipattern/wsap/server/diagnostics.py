@@ -50,6 +50,7 @@ class Diagnostics:
         # All of these are by the real path of an open document. Its problems may lie in the files that it imports.
         self._scanned: dict[str, list[Problem]] = {}
         self._compared: dict[str, list[Problem]] = {}
+        self._scanned_with: dict[str, list[str]] = {}
         self._to_scan: dict[str, None] = {}
         self._to_compare: dict[str, None] = {}
         # The files that were edited or closed since the last step.
@@ -59,19 +60,22 @@ class Diagnostics:
         self._next_poll = 0.0
 
     def edit(self, uri: str, version: int, content: str) -> None:
+        self._follow_home()
         if document := self._session.edit(uri, version, content):
             _put_last(self._edited, os.path.realpath(document.path))
 
     def close(self, uri: str) -> None:
+        self._follow_home()
         if document := self._session.close(uri):
             key = os.path.realpath(document.path)
-            for table in (self._scanned, self._compared, self._to_scan, self._to_compare):
+            for table in (self._scanned, self._scanned_with, self._compared, self._to_scan, self._to_compare):
                 table.pop(key, None)
             self._edited[key] = None
             self._publish()
 
     def poll(self, reported: Iterable[str] = ()) -> None:
         """Look for changes to the disk and to HEAD. The editor may have reported some."""
+        self._follow_home()
         started = time.monotonic()
         if self._session.forget([*reported, *self._session.disk.changes()]) | self._breaks.has_head_moved():
             self._to_scan = dict.fromkeys(self._session.documents) | self._to_scan
@@ -100,7 +104,13 @@ class Diagnostics:
             if any(problem.file == file for problem in problems):
                 yield from self._breaks.changes(self._session.documents[key].path, witnesses=True)
 
+    def _follow_home(self) -> None:
+        if self._session.go_home():
+            self._breaks = Breaks(self._session)
+            self._to_scan = dict.fromkeys(self._session.documents)
+
     def _advance(self) -> bool:
+        self._follow_home()
         self._spread_edits()
         if self._to_scan:
             key = next(reversed(self._to_scan))
@@ -142,7 +152,11 @@ class Diagnostics:
             if is_shown or self._compared.get(other):
                 return True
             document = session.documents[other]
-            return document.is_contract and any(map(affects, session.contracts_of(document.path)))
+            if not document.is_contract:
+                return False
+            # The edit may have removed the include that made it a fragment.
+            contracts = session.contracts_of(document.path)
+            return contracts != self._scanned_with.get(other) or any(map(affects, contracts))
 
         try:
             return list(filter(is_affected, others))
@@ -168,7 +182,8 @@ class Diagnostics:
             return
         session = self._session
         text_of = cache(session.text)
-        for contract in session.contracts_of(document.path):
+        contracts = self._scanned_with[os.path.realpath(document.path)] = session.contracts_of(document.path)
+        for contract in contracts:
             report = execute(session.workspace.store, [session.job(contract)], 1).analyses[0].report
             yield from (_failure(document, error) for error in report.errors)
             yield from (_problem(finding, text_of(finding.file)) for finding in report.findings)
@@ -214,6 +229,9 @@ class Diagnostics:
             uri = before.uri if before and not document else session.uri(_as_named(file, by_file))
             diagnostics = [problem.diagnostic for problem in by_file.get(file, ())]
             now = lsp.PublishDiagnosticsParams(uri, diagnostics, document.version if document else None)
+            if before and before.diagnostics and before.uri != uri:
+                # The editor has opened the file by another path, through a link.
+                self._send(lsp.PublishDiagnosticsParams(before.uri, []))
             if now != before:
                 self._send(now)
             self._published[file] = now

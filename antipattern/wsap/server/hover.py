@@ -24,8 +24,9 @@ def hover(session: Session, document: Document, params: lsp.HoverParams) -> lsp.
             return None
         lines = list(islice(_Description(cursor.names.contract).at(cursor), _MOST_LINES + 1))
         where = document.text.range(cursor.word.extent) if cursor.word.text else None
-    markdown = "\n".join([*lines[:_MOST_LINES], *["- and more"] * (len(lines) > _MOST_LINES)])
-    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, markdown), where) if lines else None
+    if len(lines) > _MOST_LINES:
+        lines[-1] = "- and more"
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, "\n".join(lines)), where) if lines else None
 
 
 class _Description:
@@ -93,9 +94,8 @@ class _Description:
                 for leaf in leaves(self._schema, particle):
                     yield self._element(leaf) if isinstance(leaf, Element) else "- any element"
             yield from map(self._attribute, effective.attributes.allowed())
-            yield from (
-                self._fields(effective.text, with_text) if not isinstance(effective.text, ComplexType) else ()
-            )
+            if not isinstance(effective.text, ComplexType):
+                yield from self._fields(effective.text, with_text)
         elif isinstance(definition, SimpleType) and with_text:
             yield _item(definition.variety, ", ".join(map(_type_name, definition.bases)))
             yield from (_item(facet, value) for facet, value in definition.facets.items())

@@ -70,16 +70,19 @@ def kind_referred_to(node: Node, attribute: str) -> str | None:
 
 @remembered
 def _uses_in(source: Source, includers_namespace: str) -> list[Use]:
-    uses = []
-    for number, node in enumerate(source.nodes):
-        for key, value in node.items():
-            attribute = key.rpartition("}")[2]
-            if kind := kind_referred_to(node, attribute):
-                for index, word in enumerate(value.split()):
-                    # An array's type is written as in `tns:Order[]`.
-                    name = resolve_name(node, word.partition("[")[0], includers_namespace)
-                    uses.append(Use(Name(kind, name), number, attribute, index))
-    return uses
+    return [
+        use for number, node in enumerate(source.nodes) for use in _uses_at(node, number, includers_namespace)
+    ]
+
+
+def _uses_at(node: Node, number: int, includers_namespace: str) -> Iterator[Use]:
+    for key, value in node.items():
+        attribute = key.rpartition("}")[2]
+        if kind := kind_referred_to(node, attribute):
+            for index, word in enumerate(value.split()):
+                # An array's type is written as in `tns:Order[]`.
+                name = resolve_name(node, word.partition("[")[0], includers_namespace)
+                yield Use(Name(kind, name), number, attribute, index)
 
 
 class Names:
@@ -121,6 +124,10 @@ class Names:
 
     def uses_in(self, source: Source) -> list[Use]:
         return [use for namespace in self.includers_namespaces(source) for use in _uses_in(source, namespace)]
+
+    def uses_at(self, place: Place) -> Iterator[Use]:
+        for namespace in self.includers_namespaces(place.source):
+            yield from _uses_at(place.node, place.element, namespace)
 
     def operations_at(self, place: Place) -> list[Operation]:
         """The operation that an element declares, or binds."""

@@ -55,7 +55,7 @@ def _defining_places(cursor: Cursor) -> list[Place]:
             schema.place for schema in contract.schema.documents if schema.namespace == imports[0].namespace
         ]
     if cursor.attribute == "part":
-        uses = (use for use in names.uses_in(cursor.place.source) if use.element == cursor.place.element)
+        uses = names.uses_at(cursor.place)
         messages = filter(None, (contract.messages.get(use.name.qualified) for use in uses))
         return [part.place for message in messages for part in message.parts if part.name == node.get("part")]
     if name := cursor.name:

@@ -166,9 +166,8 @@ class _Server:
         self._loop = asyncio.get_running_loop()
         encoding = self.lsp.workspace.position_encoding or lsp.PositionEncodingKind.Utf16
         self._session.position_encoding = lsp.PositionEncodingKind(encoding).value
-        # Messages then name files as those of a scan do.
-        with suppress(OSError):
-            os.chdir(next(iter(self._folders()), "."))
+        self._session.home = next(iter(self._folders()), self._session.home)
+        self._session.go_home()
         self._note_folders(params)
         self._worker.start(self._diagnostics.step)
 

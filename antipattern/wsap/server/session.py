@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -21,11 +21,12 @@ from wsap.server.texts import Text
 from wsap.workspace import Workspace
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Store
+from wsap_metrics.reading import ReaderFor, Store
 from wsap_metrics.reading.dependencies.glance import glance_at_imports
-from wsap_metrics.reading.files import DISK, EditedFiles
+from wsap_metrics.reading.files import DISK, EditedFiles, Files
 from wsap_metrics.reading.locations import relative_path
 from wsap_metrics.reading.parsing.documents import parse_document
+from wsap_metrics.reading.store import ParsedFiles
 
 
 @dataclass
@@ -58,15 +59,42 @@ class Document:
 class Session:
     def __init__(self, checkpoint: Callable[[], None]) -> None:
         self.checkpoint = checkpoint
-        self.disk = WatchedDisk(checkpoint)
-        self.workspace = Workspace(store=Store(self.disk), config_files=self.disk)
         self.position_encoding = "utf-16"
         self.folders: list[Path] = []
+        # Messages name files from here, as those of a scan do from its working folder.
+        self.home = Path.cwd()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.disk = WatchedDisk(self.checkpoint)
+        store = Store(self.disk, ParsedFiles(keep_every_wsdl=True))
+        self.workspace = Workspace(store=store, config_files=self.disk)
         # By real path.
         self.documents: dict[str, Document] = {}
         # Finding these takes a search, so they are kept until an import or the disk changes.
         self._contracts: dict[str, list[str]] = {}
         self._users: dict[str, list[str]] = {}
+
+    def go_home(self) -> bool:
+        """Work in `home` or, while a change of branch has deleted it, above it. True if that was a move."""
+        before = None
+        with suppress(OSError):
+            before = os.getcwd()
+        for folder in (self.home, *self.home.parents):
+            with suppress(OSError):
+                os.chdir(folder)
+                break
+        if os.getcwd() == before:
+            return False
+        # All that is remembered holds paths from the old working folder.
+        documents = self.documents
+        self._start_afresh()
+        # Stopping halfway would lose unsaved texts, so nothing here reads a file.
+        for key, document in documents.items():
+            path = path_of(document.uri) or key
+            self.documents[key] = replace(document, path=path)
+            self.workspace.edit(path, document.text.data)
+        return True
 
     def edit(self, uri: str, version: int, content: str) -> Document | None:
         """None for what is no file, such as an editor's view of an old commit."""
@@ -159,9 +187,7 @@ class Session:
             user for scope in dict.fromkeys(scopes) for user in documents_using([path], scope, workspace)
         )
         users = [user for user in dict.fromkeys([path, *found]) if not workspace.excludes(Path(user))]
-        wsdl_files = [user for user in users if is_wsdl(Path(user), workspace.files)]
-        roots = root_contracts(wsdl_files, workspace.reader)
-        return roots + lone_schemas(sorted(set(users).difference(wsdl_files)), roots, workspace.reader)
+        return roots_among(users, workspace.files, workspace.reader)
 
     def borrow(self, contract: str) -> AbstractContextManager[Contract]:
         """For finding one's way. It can be read even while it is half typed."""
@@ -172,6 +198,13 @@ class Session:
         if isinstance(job.settings.model, Path):
             self.disk.watch(os.fspath(job.settings.model))
         return job._replace(folds=False, checkpoint=self.checkpoint)
+
+
+def roots_among(documents: list[str], files: Files, reader_for: ReaderFor) -> list[str]:
+    """The WSDLs and schemas that none of the others holds."""
+    wsdl_files = [document for document in documents if is_wsdl(Path(document), files)]
+    roots = root_contracts(wsdl_files, reader_for)
+    return roots + lone_schemas(sorted(set(documents).difference(wsdl_files)), roots, reader_for)
 
 
 def path_of(uri: str) -> str | None:

@@ -44,7 +44,10 @@ def document_symbols(
 
 
 def _symbols_of(text: Text) -> list[lsp.DocumentSymbol]:
-    return list(_symbols_in(text.tags[0], text)) if text.tags else []
+    try:
+        return list(_symbols_in(text.tags[0], text)) if text.tags else []
+    except RecursionError:
+        return []  # A diagnostic says that the nesting is past the limit.
 
 
 def _symbols_in(parent: Tag, text: Text) -> Iterator[lsp.DocumentSymbol]:
@@ -62,12 +65,13 @@ def _symbols_in(parent: Tag, text: Text) -> Iterator[lsp.DocumentSymbol]:
 def workspace_symbols(session: Session, query: str) -> list[lsp.SymbolInformation]:
     """The global names and operations that hold the query's letters in order. Whole matches come first."""
     letters = [re.escape(letter) for letter in query if not letter.isspace()]
-    patterns = ["".join(letters), "".join(f"""[^"'<{letter}]*+{letter}""" for letter in letters)]
+    together = """[^"'<]*?""" + "".join(letters)
+    in_order = "".join(f"""[^"'<{letter}]*+{letter}""" for letter in letters)
     found: dict[tuple[str, int, int], lsp.SymbolInformation] = {}
     listed = (path for folder in session.folders for path in documents_in(folder, session.workspace.files))
     opened = (document.path for document in session.documents.values() if document.is_contract)
     paths = list(dict.fromkeys([*opened, *listed]))
-    for pattern in (rf"""[^"'<]*?{patterns[0]}""", patterns[1]):
+    for pattern in (together, in_order):
         for symbol in islice(_matching(session, paths, pattern), _MOST_MATCHES - len(found)):
             start = symbol.location.range.start
             found[symbol.location.uri, start.line, start.character] = symbol
@@ -77,7 +81,7 @@ def workspace_symbols(session: Session, query: str) -> list[lsp.SymbolInformatio
 def _matching(session: Session, paths: list[str], pattern: str) -> Iterator[lsp.SymbolInformation]:
     in_name, in_file = re.compile(f"(?i){pattern}"), re.compile(rf"""name\s*=\s*["'](?i:{pattern})""")
     for path in paths:
-        with suppress(InputError, RecursionError):
+        with suppress(InputError):
             text = session.text(path)
             if not in_file.search(text.content) or session.workspace.excludes(Path(path)):
                 continue

@@ -12,7 +12,9 @@ from wsap_metrics.contract.markup import OPAQUE, Extent
 
 # A quote that is not closed before the next `<` or `=` was just typed. Its value ends where a name would.
 _VALUE = r"""(?:"[^"<]*+"(?![\w#])|'[^'<]*+'(?![\w#])|["'][^\s<>/"']*+)"""
-_TAG = re.compile(rf"""{OPAQUE}|<(/?)([^\s<>/="'!?]++)((?:[^<>"']++|{_VALUE})*+)(>?)""")
+_TAG = re.compile(
+    rf"""{OPAQUE}|<(?P<closes>/?)(?P<name>[^\s<>/="'!?]++)(?P<rest>(?:[^<>"']++|{_VALUE})*+)(?P<finished>>?)"""
+)
 _ATTRIBUTE = re.compile(rf"""(?<![^\s"'])([^\s="'/]++)\s*+=\s*+({_VALUE})""")
 _NAME = re.compile(r"(?:([^\W\d][\w.-]*):)?[^\W\d][\w.-]*")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -65,16 +67,19 @@ class Tag:
 
 def tags_in(text: str) -> list[Tag]:
     """Where an end tag is missing, the layout tells which element lacks it."""
-    matches = [match for match in _TAG.finditer(_without_unended_markup(text)) if match[2]]
-    empty = {match for match in matches if match[3].endswith("/")}
+    matches = [match for match in _TAG.finditer(_without_unended_markup(text)) if match["name"]]
+    empty = {match for match in matches if match["rest"].endswith("/")}
     missing_ends: Counter[str] = Counter()
     for match in matches:
-        missing_ends[match[2]] += -1 if match[1] else match not in empty
+        if match["closes"]:
+            missing_ends[match["name"]] -= 1
+        elif match not in empty:
+            missing_ends[match["name"]] += 1
     # A tag that is still being typed is the likeliest to lack its end.
     for match in matches:
-        if not (match[1] or match[4] or match in empty) and missing_ends[match[2]] > 0:
+        if not (match["closes"] or match["finished"] or match in empty) and missing_ends[match["name"]] > 0:
             empty.add(match)
-            missing_ends[match[2]] -= 1
+            missing_ends[match["name"]] -= 1
     tags: list[Tag] = []
     # The elements that are open, outermost first, each with its indentation.
     around: list[tuple[Tag, int | None]] = []
@@ -87,8 +92,8 @@ def tags_in(text: str) -> list[Tag]:
         missing_ends[tag.name] -= not has_end_tag
 
     for match in matches:
-        name = match[2]
-        if match[1]:
+        name = match["name"]
+        if match["closes"]:
             if open_names[name]:
                 while around[-1][0].name != name:
                     end_innermost(match.start())
@@ -101,7 +106,7 @@ def tags_in(text: str) -> list[Tag]:
             and _is_outdented(indentation, around[-1][1])
         ):
             end_innermost(match.start())
-        tag = Tag(len(tags), name, Extent(*match.span()), match[3], len(text))
+        tag = Tag(len(tags), name, Extent(*match.span()), match["rest"], len(text))
         # After a stray end tag, what follows still belongs to the root.
         if tags:
             (around[-1][0] if around else tags[0]).children.append(tag)

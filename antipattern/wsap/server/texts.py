@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from contextlib import suppress
 from functools import cached_property
+from itertools import accumulate
 
 from lsprotocol import types as lsp
 
@@ -15,6 +16,7 @@ from wsap_metrics.contract.markup import Extent, Span
 _BYTE_ORDER_MARK = "\ufeff"
 _DECLARED_ENCODING = re.compile(r"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _HEAD = 4096
+_BLOCK = 256
 # For each position encoding, its codec and the bytes in one of its units.
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -68,12 +70,7 @@ class Text:
 
     def position(self, offset: int) -> lsp.Position:
         line = bisect_right(self._line_starts, offset) - 1
-        start = self._line_starts[line]
-        if self.content.isascii():
-            return lsp.Position(line, offset - start)
-        return lsp.Position(
-            line, len(self.content[start:offset].encode(self._unit_codec, "replace")) // self._unit_size
-        )
+        return lsp.Position(line, self._units_before(offset) - self._units_before(self._line_starts[line]))
 
     def range(self, extent: Extent) -> lsp.Range:
         return lsp.Range(self.position(extent.start), self.position(extent.end))
@@ -100,6 +97,21 @@ class Text:
         """Without its indentation. Lines count from 1."""
         start, end = self._line(line_number - 1)
         return Extent(end - len(self.content[start:end].lstrip()), end)
+
+    def _units_before(self, offset: int) -> int:
+        """A whole contract may be on one line, so counting from the start of the line would take too long."""
+        if self.content.isascii():
+            return offset
+        block = offset // _BLOCK
+        return self._units_before_blocks[block] + self._units_in(block * _BLOCK, offset)
+
+    @cached_property
+    def _units_before_blocks(self) -> list[int]:
+        starts = range(0, len(self.content), _BLOCK)
+        return [0, *accumulate(self._units_in(start, start + _BLOCK) for start in starts)]
+
+    def _units_in(self, start: int, end: int) -> int:
+        return len(self.content[start:end].encode(self._unit_codec, "replace")) // self._unit_size
 
     def _line(self, index: int) -> Extent:
         """Without its line break. A line past the last is the empty end of the text."""

@@ -21,7 +21,9 @@ class ParsedFiles:
     A parsed file bears one path at a time. Once no contract uses it, it can stand for any copy of itself.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, keep_every_wsdl: bool = False) -> None:
+        # A run reads most WSDLs once, but a server reads one again for each request.
+        self._keep_every_wsdl = keep_every_wsdl
         # The content that was used last comes last.
         self._by_content: dict[bytes, list[ParsedFile]] = {}
         self._size = 0
@@ -37,7 +39,8 @@ class ParsedFiles:
             file = next(same, None) or next(unused, None) or ParsedFile(parse_document(data, path))
             file.document.source.path, file.real_path = path, real_path
             file.users += 1
-            if (keep_wsdl or file.document.language != "wsdl") and len(data) <= limits.SHARED_BYTES:
+            is_wanted = keep_wsdl or self._keep_every_wsdl or file.document.language != "wsdl"
+            if is_wanted and len(data) <= limits.SHARED_BYTES:
                 self._keep(file.document.source.data, copies if file in copies else [*copies, file])
             return file
 

@@ -75,3 +75,22 @@ def test_the_manual_opens_in_the_editor(client):
     )
     page = Path(unquote(urlparse(shown["uri"]).path)).read_text("utf-8")
     assert page == run_wsap("explain", "unresolved-reference").stdout
+
+
+@pytest.mark.parametrize(("codec", "mark"), [("utf-8-sig", ""), ("utf-8-sig", "\ufeff"), ("utf-16", "")])
+@pytest.mark.parametrize("line_break", ["\r\n", ""])
+def test_each_edit_applies_cleanly_however_a_file_is_named_and_saved(client, codec, mark, line_break):
+    name, tag = "é 😀 #%20.xsd", '<xs:element name="customer" type="Customer"/>'
+    text = TYPES.replace(tag.replace('"C', '"tns:C'), f"<!-- {'😀' * 300} -->{tag}").replace("\n", line_break)
+    (client.folder / name).write_bytes(text.encode(codec))
+    client.edit(name, mark + text)
+    (found,) = client.settled(name)
+    assert client.covered(name, found["range"]) == tag
+    edits = [action for action in client.actions(name, found["range"]) if "edit" in action]
+    assert len(edits) == 3
+    for action in edits:
+        client.edit(name, mark + text)
+        perform(client, name, action)
+        assert client.settled(name) == []
+        if action["title"].startswith("Fix"):
+            assert client.texts[name] == mark + text.replace('type="Customer', 'type="tns:Customer')

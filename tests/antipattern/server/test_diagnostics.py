@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 import time
 from collections import Counter
@@ -77,6 +78,52 @@ def test_a_fragment_is_checked_with_what_includes_it(client):
     assert codes(client.diagnostics("part.xsd")) == ["unresolved-reference"]
 
 
+def test_a_fragment_is_checked_by_itself_once_nothing_includes_it(client):
+    include = '<xs:include schemaLocation="part.xsd"/>'
+    whole = TYPES.replace("  <xs:complexType", f"{include}<xs:complexType", 1)
+    write(client.folder, {"types.xsd": whole, "part.xsd": schema('<xs:element name="a" type="tns:Party"/>')})
+    client.edit("part.xsd")
+    client.edit("types.xsd")
+    assert client.settled("part.xsd") == []
+    client.replace("types.xsd", include, "")
+    assert codes(client.settled("part.xsd")) == ["unresolved-reference"]
+
+
+def test_a_file_that_is_opened_through_a_link_leaves_no_diagnostics_at_its_other_path(client):
+    write(client.folder, {"types.xsd": TYPES.replace("tns:Party", "tns:Nobody")})
+    (client.folder / "link").symlink_to(client.folder)
+    client.edit("orders.wsdl")
+    client.diagnostics("types.xsd", bool)
+    client.edit("link/types.xsd", TYPES)
+    assert client.settled("link/types.xsd") == client.diagnostics("types.xsd") == []
+
+
+def test_the_editors_folder_may_be_deleted_and_come_back(tmp_path):
+    folder = tmp_path / "api"
+    write(folder, FILES)
+    with Client(folder) as client:
+        client.edit("orders.wsdl")
+        assert client.settled("orders.wsdl") == []
+        shutil.rmtree(folder)
+        client.replace("orders.wsdl", "tns:Soap", "tns:Other")
+        assert "missing-import" in codes(client.settled("orders.wsdl"))
+        write(folder, FILES)
+        client.diagnostics("orders.wsdl", lambda found: codes(found) == ["unresolved-reference"])
+        assert client.at("definition", "orders.wsdl", "tns:Rec|eipt")[0]["uri"] == client.uri("types.xsd")
+
+
+def test_a_new_baseline_is_noticed(client):
+    write(client.folder, {"types.xsd": TYPES.replace("tns:Party", "tns:Nobody")})
+    run_wsap("scan", ".", "--write-baseline", "baseline.json", cwd=client.folder)
+    write(client.folder, {"types.xsd": TYPES.replace("tns:Party", "tns:Other")})
+    run_wsap("scan", ".", "--write-baseline", "next.json", cwd=client.folder)
+    write(client.folder, {"wsap.toml": FILES["wsap.toml"] + 'baseline = "baseline.json"'})
+    client.edit("types.xsd")
+    assert codes(client.settled("types.xsd")) == ["unresolved-reference"]
+    (client.folder / "next.json").replace(client.folder / "baseline.json")
+    client.diagnostics("types.xsd", is_clean)
+
+
 def test_changes_on_disk_are_noticed_though_the_editor_reports_none(client):
     client.edit("orders.wsdl")
     assert client.diagnostics("orders.wsdl") == []
@@ -146,6 +193,37 @@ def test_a_break_shows_on_the_edited_line_with_its_witness_until_it_is_committed
     client.diagnostics("types.xsd", is_clean)
     repository.git("switch", "main")
     client.diagnostics("types.xsd", has(found["code"]))
+
+
+@pytest.mark.parametrize("renamed", [["orders.wsdl"], ["types.xsd"], ["orders.wsdl", "types.xsd"]])
+def test_breaks_are_followed_through_a_renaming(client, renamed):
+    Repository(client.folder).commit(FILES)
+    wsdl, xsd = (f"new-{name}" if name in renamed else name for name in ("orders.wsdl", "types.xsd"))
+    for name in renamed:
+        (client.folder / name).unlink()
+    write(client.folder, {wsdl: ORDERS.replace("types.xsd", xsd), xsd: TYPES})
+    client.edit(xsd)
+    assert client.settled(xsd) == []
+    client.replace(xsd, *REQUIRED)
+    (found,) = client.settled(xsd)
+    assert "PlaceOrder/customer/email is now required" in found["message"]
+    client.close(xsd)
+    client.edit(wsdl)
+    assert client.settled(wsdl) == []
+    client.replace(
+        wsdl,
+        'operation name="Ping"><soap:operation soapAction=""',
+        'operation name="Ping"><soap:operation soapAction="a"',
+    )
+    assert ["clients of HEAD" in found["message"] for found in client.settled(wsdl)] == [True]
+
+
+def test_a_new_contract_breaks_nothing_though_an_unrelated_one_is_deleted(client):
+    unrelated = {"old.xsd": schema('<xs:element name="a" type="xs:int"/>', "urn:old")}
+    Repository(client.folder).commit(unrelated)
+    (client.folder / "old.xsd").unlink()
+    client.edit("orders.wsdl")
+    assert client.settled("orders.wsdl") == []
 
 
 def test_an_accepted_break_is_not_shown(client):

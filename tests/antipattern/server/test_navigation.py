@@ -184,3 +184,8 @@ def test_any_slip_is_mended_with_an_element_for_each_tag(start, length, typed):
 def test_an_unfinished_tag_is_the_one_that_lacks_its_end_however_the_rest_is_indented():
     tags = tags_in('<root>\n  <a>\n<b/></a>\n<a name="\n    <c/>\n</root>')
     assert [tag.name for tag in tags[0].children] == ["a", "a", "c"]
+
+
+def test_a_document_that_is_nested_past_the_limit_has_no_symbols(client):
+    client.edit("types.xsd", "<a>" * 5000)
+    assert client.request("textDocument/documentSymbol", textDocument={"uri": client.uri("types.xsd")}) == []
