@@ -34,12 +34,11 @@ class Sample:
 
     @cached_property
     def _ratios(self) -> list[tuple[float, int]]:
-        """Each distinct value over the mean, and how often it occurs. Ratios neither overflow nor underflow."""
-        return [(value / self._total * self._count, times) for value, times in Counter(self._values).items()]
+        """Each distinct value over the mean, and how often it occurs.
 
-    def _sum_of(self, term: Callable[[float], float]) -> float:
-        """Over the ratios of all values. Thousands of classes have few distinct ones."""
-        return fsum([term(ratio) * times for ratio, times in self._ratios])
+        Ratios neither overflow nor underflow, and thousands of classes have few distinct ones.
+        """
+        return [(value / self._total * self._count, times) for value, times in Counter(self._values).items()]
 
     @cached_property
     def _spread(self) -> float:
@@ -54,7 +53,7 @@ class Sample:
         return low + fraction * (self._values[int(index) + 1] - low) if fraction else low
 
     def _moment(self, order: int) -> float:
-        return self._sum_of(lambda ratio: (ratio - 1) ** order) / self._count
+        return fsum([(ratio - 1) ** order * times for ratio, times in self._ratios]) / self._count
 
     def _std(self) -> float:
         return self._mean() * self._spread
@@ -63,7 +62,7 @@ class Sample:
         return self._moment(order) / self._spread**order if self._spread else 0.0
 
     def _mean_power(self, exponent: float) -> float:
-        return self._sum_of(lambda ratio: ratio**exponent) / self._count
+        return fsum([ratio**exponent * times for ratio, times in self._ratios]) / self._count
 
     def _gini(self) -> float:
         terms, below = [], 0
@@ -74,10 +73,11 @@ class Sample:
         return max(0.0, fsum(terms) / self._count**2)
 
     def _hoover(self) -> float:
-        return self._sum_of(lambda ratio: abs(ratio - 1)) / (2 * self._count)
+        return fsum([abs(ratio - 1) * times for ratio, times in self._ratios]) / (2 * self._count)
 
     def _theil(self) -> float:
-        return max(0.0, self._sum_of(lambda ratio: ratio * log(ratio) if ratio else 0) / self._count)
+        terms = [ratio * log(ratio) * times for ratio, times in self._ratios if ratio]
+        return max(0.0, fsum(terms) / self._count)
 
     def _atkinson(self) -> float:
         exponent = 1 - self._epsilon

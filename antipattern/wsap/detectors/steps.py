@@ -51,7 +51,9 @@ def _layer(step: Step, row: Row) -> Row:
 def _kernel(step: Step, row: Row) -> Row:
     gamma, vectors = step["gamma"], step["vectors"]
     if step["kernel"] == "rbf":
-        likeness = [math.exp(-gamma * apart * apart) for apart in map(math.dist, repeat(row), vectors)]
+        # `dist` would make a tuple of the row for each vector.
+        distances = map(math.dist, repeat(tuple(row)), vectors)
+        likeness = [math.exp(-gamma * apart * apart) for apart in distances]
     else:
         likeness = [(gamma * _dot(row, vector) + step["offset"]) ** step["degree"] for vector in vectors]
     return [_dot(likeness, step["coefficients"]) + step["intercept"]]
@@ -60,10 +62,10 @@ def _kernel(step: Step, row: Row) -> Row:
 def _trees(step: Step, row: Row) -> Row:
     """The sum of the leaves reached. A branch is [column, threshold, if at most that, if above it]."""
     # The libraries that grow the trees compare in single precision.
-    single = array("f", row)
+    single = array("f", row).tolist()
     total = 0.0
     for node in step["trees"]:
-        while isinstance(node, list):
+        while type(node) is list:
             node = node[2] if single[node[0]] <= node[1] else node[3]
         total += node
     return [total]

@@ -7,10 +7,10 @@ Elements are known here by their numbers in document order. Nothing is worked ou
 import codecs
 import re
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
@@ -24,6 +24,7 @@ _ENTITY = r"&([^#;&\s]+);"
 _START_TAG = f"<{_REST_OF_TAG}|{_ENTITY}"
 _ANY_TAG = f"<(?:{_REST_OF_OPAQUE}|(/?){_REST_OF_TAG})"
 _CHECKPOINT_BYTES = 1024
+_BLOCK_CHARACTERS = 2048
 # Quicker than the cache inside `re`, and nothing is compiled before it is needed.
 _compiled = lru_cache(maxsize=64)(re.compile)
 
@@ -111,19 +112,29 @@ class Markup:
         return (Extent(*match.span()) for match in re.finditer(OPAQUE, self.text) if match[0][:4] == "<!--")
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        block = offset // _BLOCK_CHARACTERS
+        return self._first_lines[block] + self.text.count("\n", block * _BLOCK_CHARACTERS, offset)
 
     def span(self, extent: Extent) -> Span:
         line, end_line = self.line_at(extent.start), self.line_at(extent.end)
-        column = extent.start - self._line_starts[line - 1] + 1
-        return Span(line, column, end_line, extent.end - self._line_starts[end_line - 1] + 1)
+        return Span(
+            line, self._column_at(extent.start, line), end_line, self._column_at(extent.end, end_line)
+        )
 
     def byte_range(self, extent: Extent) -> ByteRange:
         return ByteRange(self._byte_offset(extent.start), self._byte_offset(extent.end))
 
+    def _column_at(self, offset: int, line: int) -> int:
+        # A whole file may be one line, so the search skips the blocks that lie within it.
+        first_block_within = bisect_left(self._first_lines, line)
+        return offset - self.text.rfind("\n", 0, min(offset, first_block_within * _BLOCK_CHARACTERS))
+
     @cached_property
-    def _line_starts(self) -> "array[int]":
-        return array("L", chain([0], map(re.Match.end, re.finditer("\n", self.text))))
+    def _first_lines(self) -> list[int]:
+        """The line on which each block of characters starts. Counting lines is quicker than listing them."""
+        starts = range(0, len(self.text), _BLOCK_CHARACTERS)
+        counts = [self.text.count("\n", start, start + _BLOCK_CHARACTERS) for start in starts]
+        return list(accumulate(counts, initial=1))
 
     @cached_property
     def _starts(self) -> "array[int]":

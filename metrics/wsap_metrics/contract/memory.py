@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 Memory = dict[Hashable, Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_UNKNOWN = object()
 
 
 def remembered(function: _Function) -> _Function:
@@ -17,8 +18,9 @@ def remembered(function: _Function) -> _Function:
     @wraps(function)
     def recall(owner: Any, *arguments: Hashable) -> Any:
         memory, key = owner.memory, (function, arguments)
-        if key not in memory:
-            memory[key] = function(owner, *arguments)
-        return memory[key]
+        result = memory.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = memory[key] = function(owner, *arguments)
+        return result
 
     return cast(_Function, recall)

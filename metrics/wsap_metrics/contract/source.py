@@ -50,7 +50,8 @@ class Source:
         return f"Source({self.path!r})"
 
     def place(self, node: Node) -> "Place":
-        return Place(self, self._numbers[node])
+        # Nearly every element gets a place, and `Place(...)` takes twice as long.
+        return tuple.__new__(Place, (self, self._numbers[node]))
 
     @remembered
     def mentions(self, word: str) -> bool:

@@ -38,4 +38,4 @@ def summed(vectors: Iterable[Vector]) -> Vector:
 def dot(first: Vector, second: Vector) -> float:
     if len(first) > len(second):
         first, second = second, first
-    return sum(weight * second[term] for term, weight in first.items() if term in second)
+    return sum([weight * second[term] for term, weight in first.items() if term in second])

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from tests.contracts import SOUND, WSDL, definitions, service
+from wsap_metrics.contract.markup import Extent, Markup
 from wsap_metrics.reading import read_contract
 
 ENCODINGS = [
@@ -116,3 +117,12 @@ def test_the_bytes_of_any_element_parse_to_that_element(tree, codec):
         start, end = source.place(node).element_bytes()
         alone = etree.fromstring(source.data[start:end].decode(source.codec))
         assert [(n.attrib, n.text) for n in alone.iter()] == [(n.attrib, n.text) for n in node.iter()]
+
+
+@pytest.mark.parametrize("length", [0, 70, 2047, 2048, 5000])
+def test_every_offset_has_its_line_and_column_however_long_the_lines_are(length):
+    lines = ["x" * length + "\n", "\n", "y" * length + "\n", "z" * length]
+    markup = Markup("".join(lines).encode(), "utf-8", {})
+    expected = [(number, column + 1) for number, line in enumerate(lines, 1) for column in range(len(line))]
+    expected.append((len(lines), length + 1))
+    assert [markup.span(Extent(offset, offset))[:2] for offset in range(len(expected))] == expected

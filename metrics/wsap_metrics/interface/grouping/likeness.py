@@ -5,7 +5,6 @@ Each aspect of an operation is a unit vector with terms of its own, so the liken
 
 import math
 from collections.abc import Sequence
-from heapq import nlargest
 from itertools import chain, pairwise
 from operator import itemgetter
 
@@ -53,12 +52,13 @@ def likeness_vectors(subjects: Subjects) -> list[Vector]:
     vectors: list[Vector] = [{} for _ in calls]
     for number, (weight, aspect) in enumerate(aspects):
         if scale := math.sqrt(weight):
+            numbered = {term: f"{number}{term}" for term in set().union(*aspect)}
             for vector, own in zip(vectors, aspect, strict=True):
-                vector.update({f"{number}{term}": scale * value for term, value in own.items()})
+                for term, value in own.items():
+                    vector[numbered[term]] = scale * value
     if len(calls) > _LARGE_SERVICE:
-        vectors = [
-            dict(nlargest(_MOST_TERMS_IF_LARGE, vector.items(), key=itemgetter(1))) for vector in vectors
-        ]
+        by_weight = (sorted(vector.items(), key=itemgetter(1), reverse=True) for vector in vectors)
+        vectors = [dict(terms[:_MOST_TERMS_IF_LARGE]) for terms in by_weight]
     return _damped(vectors)
 
 
@@ -121,7 +121,6 @@ def _damped(vectors: list[Vector]) -> list[Vector]:
     for vector in vectors:
         # Rounding leaves nothing of an operation's likeness to itself.
         likeness = round(dot(vector, total) - dot(vector, vector), 9)
-        damped.append(
-            {term: value / likeness**_HUB_DAMPING for term, value in vector.items() if likeness > 0}
-        )
+        damping = max(0.0, likeness) ** _HUB_DAMPING
+        damped.append({term: value / damping for term, value in vector.items()} if damping else {})
     return damped

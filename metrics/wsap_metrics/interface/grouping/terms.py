@@ -77,19 +77,24 @@ def _by_root(terms: Vector, root_of: Mapping[str, str]) -> Vector:
 
 def _exchanged_terms(call: Call, unwrapper: Unwrapper) -> Vector:
     terms: Vector = {}
-
-    def add(kind: str, name: str, depth: int) -> None:
+    for kind, name, depth in _exchanged_names(call, unwrapper):
         if depth or not repeats(name, call.name):
             for term, weight in _name_terms(kind, name, depth):
-                terms.setdefault(term, weight)
+                if term not in terms:
+                    terms[term] = weight
+    return terms
 
+
+def _exchanged_names(call: Call, unwrapper: Unwrapper) -> list[tuple[str, str, int]]:
+    """The kind, name and depth of each field and type, nearest first."""
+    names = []
     opened: set[object] = set()
     pending: list[tuple[Parameter, int]] = [
         (field, 0) for field in call.payload.inputs + call.payload.outputs
     ]
     # The list grows while it is read.
     for field, depth in pending:
-        add("field", field.name, depth)
+        names.append(("field", field.name, depth))
         if field.shape != "complex" or (identity := field.type or field.place) in opened:
             continue
         opened.add(identity)
@@ -98,10 +103,10 @@ def _exchanged_terms(call: Call, unwrapper: Unwrapper) -> Vector:
         if is_list:
             pending.append((inside[0]._replace(name="item"), depth))
             continue
-        add("type", type_name(field), depth)
-        if depth + 1 < _MOST_DEPTH:
-            pending += [(inner, depth + 1) for inner in inside[: max(0, _MOST_FIELDS - len(pending))]]
-    return terms
+        names.append(("type", type_name(field), depth))
+        if depth + 1 < _MOST_DEPTH and len(pending) < _MOST_FIELDS:
+            pending += [(inner, depth + 1) for inner in inside[: _MOST_FIELDS - len(pending)]]
+    return names
 
 
 @lru_cache(maxsize=1 << 16)
@@ -109,9 +114,10 @@ def _name_terms(kind: str, name: str, depth: int) -> tuple[tuple[str, float], ..
     """The whole name of a field or a type, and its words."""
     if not name or name.lower() in _TOOLKIT_NAMES or is_placeholder(name):
         return ()
-    found = (piece for word in split_words(name) if is_telling(word) for piece in pieces(word))
     weight = _DEPTH_DECAY**depth
-    return ((f"{kind}:{name.lower()}", weight), *((piece, _WORD_WEIGHT * weight) for piece in found))
+    words = filter(is_telling, split_words(name))
+    found = [(piece, _WORD_WEIGHT * weight) for word in words for piece in pieces(word)]
+    return ((f"{kind}:{name.lower()}", weight), *found)
 
 
 def pieces(word: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
+from typing import cast
 
 from lxml import etree
 
@@ -33,6 +34,10 @@ _DEPENDENT = {
 # The values of so many elements are in memory at once.
 _BATCH = 2000
 _FREE_CONTENT = XSD10_GRAMMAR.free_roles
+_WITH_TEXT = etree.XPath(
+    "descendant-or-self::xs:*[not(self::xs:documentation)][text()[normalize-space()]]",
+    namespaces={"xs": ns.XSD},
+)
 _identity = attrgetter("place", "kind", "attribute")
 
 
@@ -233,7 +238,7 @@ def _stray_text(schema: Place, grammar: GrammarTable) -> Iterator[Problem]:
     letters = _letters_in(root)
     if not letters or letters == sum(map(_letters_in, root.iter(*(_XSD + tag for tag in _FREE_CONTENT)))):
         return
-    for node in root.iter(f"{_XSD}*"):
+    for node in cast(list[Node], _WITH_TEXT(root)):
         text = own_text(node)
         if text and local_name(node) in grammar.names and not is_free_content(node):
             place = schema.source.place(node)
