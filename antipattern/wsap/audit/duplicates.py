@@ -1,14 +1,22 @@
 """Groups of like services, in which `wsap diff` tells the copies from the versions."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
+from hashlib import blake2b
 from typing import Literal, NamedTuple
+
+from lxml import etree
 
 from wsap.audit.files import Checksums
 from wsap.audit.measures import Measures
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.engine import Run
 from wsap.scanning.jobs import Analysis, Job
+from wsap_metrics.contract.memory import remembered
+from wsap_metrics.contract.source import Source
+from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.reading import Reader, Store
 from wsap_rules.design import duplicated_service
 from wsap_rules.phrases import counted
@@ -19,6 +27,10 @@ _SAME_MESSAGES = ("address-changed", "name-changed", "type-renamed")
 _COMPARISONS_A_TASK = 8
 # Fewer contracts than this are compared before workers could start.
 _WORTH_WORKERS = 40
+# In a file as lxml writes it.
+_COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
+_ADDRESS = re.compile(rb'(address location=")[^"]*')
+_INDENT = re.compile(rb">\s+<")
 
 
 class Twin(NamedTuple):
@@ -121,11 +133,30 @@ def _at_a_glance(first: Analysis[Measures], member: Analysis[Measures], similari
 
 def _count_changes(store: Store, jobs: Sequence[Job[Measures]]) -> list[int]:
     """How many changes to messages lead from the first contract to each of the others."""
-    from wsap.compatibility import compare_contracts
 
-    contracts = (Reader(store, job.access).read(job.opened(job.path)) for job in jobs)
-    first = next(contracts)
-    return [
-        sum(change.kind not in _SAME_MESSAGES for change in compare_contracts([first], [other]))
-        for other in contracts
-    ]
+    def borrow(job: Job[Measures]) -> AbstractContextManager[Contract]:
+        return Reader(store, job.access).borrow(job.opened(job.path))
+
+    counts = []
+    with borrow(jobs[0]) as first:
+        by_essence = {tuple(map(_essence, first.sources)): 0}
+        for job in jobs[1:]:
+            with borrow(job) as other:
+                essence = tuple(map(_essence, other.sources))
+                if essence not in by_essence:
+                    by_essence[essence] = _changes_between(first, other)
+                counts.append(by_essence[essence])
+    return counts
+
+
+def _changes_between(first: Contract, other: Contract) -> int:
+    from wsap.compatibility import compare_contracts  # Many estates need no comparison.
+
+    return sum(change.kind not in _SAME_MESSAGES for change in compare_contracts([first], [other]))
+
+
+@remembered
+def _essence(source: Source) -> bytes:
+    """A digest of a file, without what a deployment or an editor changes."""
+    text = _ADDRESS.sub(rb"\1", _COMMENT.sub(b"", etree.tostring(source.root)))
+    return blake2b(_INDENT.sub(b"><", text)).digest()
