@@ -102,6 +102,7 @@ def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
     triage = Triage(job, contract.name, comments_in(contract, settings.rule_set), settings)
     for label, failure in failures.items():
         triage.fail(ANTIPATTERNS[label].rule, failure)
+    xsd_versions = settings.xsd_versions.for_contract(contract.path)
     for rule in settings.selected_rules:
         if job.checkpoint:
             job.checkpoint()
@@ -113,7 +114,7 @@ def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
                 by_rule.get(rule.name),
                 model.reference,
                 is_third_party=settings.third_party.has,
-                is_xsd11=settings.xsd_versions.for_contract(contract.path).is_xsd11,
+                is_xsd11=xsd_versions.is_xsd11,
                 verdicts=by_rule,
                 class_metrics=class_metrics,
                 binding_files=lambda: read_binding_files(store, settings.bindings),

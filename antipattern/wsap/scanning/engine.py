@@ -11,7 +11,7 @@ from wsap.config.rule_sources import joined
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.analysis import analyse, model_of
 from wsap.scanning.jobs import Analysis, Job, Measures
-from wsap.scanning.kinship import kinship
+from wsap.scanning.kinship import kinships_of
 from wsap.scanning.results import ContractReport, FixedFile, Report, StaleEntry
 from wsap.scanning.run_checks import run_rules_of, with_run_findings
 from wsap.workspace import Workspace
@@ -97,7 +97,7 @@ def _analysed(
 ) -> list[Analysis[Measures]]:
     if not scheduler and processes is None and not worth_workers(jobs):
         processes = 1
-    kinships = [kinship(store, job) for job in jobs]
+    kinships = kinships_of(store, jobs)
     # The largest go first, so that no worker is left with one at the end.
     order = sorted(range(len(jobs)), key=kinships.__getitem__, reverse=True)
     copied = {index for index, following in pairwise(order) if kinships[index] == kinships[following]}

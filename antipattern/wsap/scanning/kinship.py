@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from wsap.scanning.jobs import Job
 from wsap_metrics.reading import Store
-from wsap_metrics.reading.dependencies.reach import known_files
 
 
 class Kinship(NamedTuple):
@@ -15,9 +14,16 @@ class Kinship(NamedTuple):
     root: int
 
 
-def kinship(store: Store, job: Job[Any]) -> Kinship:
-    root = _size(job.path)
-    return Kinship(max([root, *map(_size, known_files(store, job.path))]), root)
+def kinships_of(store: Store, jobs: list[Job[Any]]) -> list[Kinship]:
+    if len(jobs) == 1:
+        return [Kinship(0, 0)]
+    from wsap_metrics.reading.dependencies.reach import known_files  # One contract starts sooner without it.
+
+    def kinship(path: str) -> Kinship:
+        root = _size(path)
+        return Kinship(max([root, *map(_size, known_files(store, path))]), root)
+
+    return [kinship(job.path) for job in jobs]
 
 
 def _size(path: str) -> int:

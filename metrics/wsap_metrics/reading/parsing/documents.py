@@ -191,12 +191,12 @@ def _invalid_names(source: Source, complaints: list[str]) -> Iterator[Allowance]
 
 
 def _directives(source: Source) -> Iterator[Directive]:
+    if not source.mentions(_DIRECTIVE):
+        return
     root, markup = source.root, source.markup
     before, after = root.itersiblings(etree.Comment, preceding=True), root.itersiblings(etree.Comment)
     comments = [*reversed(list(before)), *root.iter(etree.Comment), *after]
     marked = [comment for comment in comments if _DIRECTIVE in (comment.text or "")]
-    if not marked:
-        return
     extents = (extent for extent in markup.comments() if _DIRECTIVE in markup.text[extent.start : extent.end])
     for comment, extent in zip(marked, extents, strict=False):
         text = (comment.text or "").strip()
