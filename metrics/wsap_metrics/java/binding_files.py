@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from lxml import etree
 
@@ -56,15 +56,16 @@ def binding_files(
     by_source: dict[Source, list[Remedy]] = defaultdict(list)
     for remedy in remedies:
         by_source[remedy.target.source].append(remedy)
+    locations = {source: _location(contract, source, path) for source in by_source}
     wsdls = [source for source in by_source if local_name(source.root) != "schema"]
     with_schemas = {document.place.source for document in contract.schema.documents if document.inline}
     # JAXB reaches an inline schema by its number, which is certain only if one WSDL has them all.
     is_all_jaxb = all(remedy.kind.startswith("jaxb:") for remedy in remedies) and len(with_schemas) == 1
     if is_all_jaxb and len(by_source) > 1:
         wsdls = []
-    roots = [_jaxws_file(source, by_source.pop(source), path) for source in wsdls]
+    roots = [_jaxws_file(locations[source], by_source.pop(source)) for source in wsdls]
     if by_source or not roots:
-        roots.append(_jaxb_file(by_source, path, "3.0" if jakarta else "2.1"))
+        roots.append(_jaxb_file(by_source, locations, "3.0" if jakarta else "2.1"))
     files = {}
     for number, root in enumerate(roots, 1):
         text = f"<!--{NOTICE}. The messages stay as they are. -->\n{serialised(root)}"
@@ -80,8 +81,8 @@ def is_one_of(path: Path, other: str) -> bool:
     return re.fullmatch(rf"{stem}(\.\d+)?{suffix}", os.path.realpath(other)) is not None
 
 
-def _jaxws_file(source: Source, remedies: list[Remedy], path: Path) -> Node:
-    root = jaxws_bindings(_location(source, path), _PREFIXES)
+def _jaxws_file(location: str, remedies: list[Remedy]) -> Node:
+    root = jaxws_bindings(location, _PREFIXES)
     by_target: dict[Place, Node] = {}
     for remedy in remedies:
         if remedy.target not in by_target:
@@ -90,7 +91,9 @@ def _jaxws_file(source: Source, remedies: list[Remedy], path: Path) -> Node:
     return root
 
 
-def _jaxb_file(by_source: Mapping[Source, list[Remedy]], path: Path, version: str) -> Node:
+def _jaxb_file(
+    by_source: Mapping[Source, list[Remedy]], locations: Mapping[Source, str], version: str
+) -> Node:
     root = etree.Element(f"{{{JAXB}}}bindings", nsmap={"jaxb": JAXB, "xs": XSD}, version=version)
     by_schema: dict[Node, Node] = {}
     for source, remedies in by_source.items():
@@ -99,17 +102,26 @@ def _jaxb_file(by_source: Mapping[Source, list[Remedy]], path: Path, version: st
             if schema not in by_schema:
                 number = 1 + len(list(schema.itersiblings("{*}schema", preceding=True)))
                 fragment = "" if schema is source.root else f"{INLINE_SCHEMA}{number}"
-                location = _location(source, path) + fragment
+                location = locations[source] + fragment
                 by_schema[schema] = etree.SubElement(root, root.tag, schemaLocation=location)
             bindings = etree.SubElement(by_schema[schema], root.tag, node=xpath(remedy.target, schema))
             bindings.append(remedy.declaration())
     return root
 
 
-def _location(source: Source, binding_file: Path) -> str:
+def _location(contract: Contract, source: Source, binding_file: Path) -> str:
+    """wsimport compares locations as text. It leaves a letter such as é as it is, unless an import escapes it."""
     if re.match(r"(?i)https?://", source.path):
         return re.sub(r"(?<=://)[^/?#]*@", "", source.path)
-    return quote(Path(os.path.relpath(source.path, binding_file.parent)).as_posix(), safe="/+,;=@&$!'()")
+    path = Path(os.path.relpath(source.path, binding_file.parent)).as_posix()
+    written = next((link.location for link in contract.imports if link.source is source), None) or ""
+    escaped = set(unquote(written)) - set(written)
+    return "".join(
+        quote(char, safe="/+,;=@&$!'()")
+        if char.isascii() or not char.isprintable() or char in escaped
+        else char
+        for char in path
+    )
 
 
 def xpath(place: Place, start: Node | None = None) -> str:

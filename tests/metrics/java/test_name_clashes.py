@@ -190,6 +190,18 @@ def test_wsimport_refuses_each_clash_and_passes_with_its_binding_file(tmp_path):
     assert {log: log.read_text() for log in jobs if outcome(log) != expected[log]} == {}
 
 
+@pytest.mark.parametrize("location", ["bäck%20ö.xsd", "b%C3%A4ck%20%C3%B6.xsd"])
+def test_a_binding_file_spells_locations_as_wsimport_does(location, tmp_path):
+    """Otherwise wsimport says that the file "is not a part of this compilation"."""
+    twins = record("quote") + record("Quote")
+    schema = f'<import namespace="urn:other" schemaLocation="{location}"/>{twins}'
+    wsdl = written(tmp_path, {"schema": schema}).rename(tmp_path / "färja 1.wsdl")
+    (tmp_path / "bäck ö.xsd").write_text(f'<schema {XSD} targetNamespace="urn:other">{twins}</schema>')
+    [file] = bindings_for(wsdl)
+    locations = re.findall(r'Location="([^"#]*)', file.read_text(encoding="utf-8"))
+    assert sorted(locations) == [location, "färja%201.wsdl"]
+
+
 def test_a_finding_has_both_places(tmp_path):
     [finding] = scanned(written(tmp_path, {"schema": f"{record('quote')}\n{nested('Quote')}"})).findings
     assert finding.message == "The type quote and the element Quote both become the Java class Quote"
