@@ -1,7 +1,7 @@
 """What becomes of a violation, whatever kind of rule found it: it is silenced, accepted or reported."""
 
-from _blake2 import blake2b  # This is what hashlib gives, without the time that it takes to load OpenSSL.
 from collections.abc import Iterable
+from hashlib import blake2b
 from typing import Any, Literal, NamedTuple
 
 from wsap.config.levels import could_fail

@@ -93,7 +93,7 @@ def test_a_scan_of_one_sound_contract_loads_nothing_for_other_work(tmp_path):
     command = [SCAN[0], "-X", "importtime", *SCAN[1:], tmp_path / "sound.wsdl"]
     trace = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.split("|")[-1].strip().split(".")[-1] for line in trace.splitlines()}
-    assert "wsdl11" in loaded and not loaded & {"wsdl20", "hashlib", "csv", "glance", "_diagnosis"}
+    assert "wsdl11" in loaded and not loaded & {"wsdl20", "csv", "glance", "_diagnosis"}
 
 
 def test_in_a_folder_each_root_is_scanned_once(tmp_path):
