@@ -144,6 +144,9 @@ class Diagnostics:
         # Any other file may be a configuration or a baseline.
         if not key.lower().endswith((".wsdl", ".xsd")):
             return others
+        # A contract that was closed may have been showing the breaks in its imports.
+        if key not in session.documents:
+            return others
         affects = session.workspace.change_to([key]).affects
 
         def is_affected(other: str) -> bool:

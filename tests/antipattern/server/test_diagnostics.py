@@ -218,6 +218,17 @@ def test_breaks_are_followed_through_a_renaming(client, renamed):
     assert ["clients of HEAD" in found["message"] for found in client.settled(wsdl)] == [True]
 
 
+def test_a_break_that_an_importer_found_outlasts_its_closing(client):
+    Repository(client.folder).commit(FILES)
+    client.edit("orders.wsdl", ORDERS.replace('message="tns:In"/>', 'message="'))
+    client.edit("types.xsd", TYPES.replace(*REQUIRED))
+    client.settled("types.xsd")
+    client.edit("orders.wsdl", ORDERS)
+    assert codes(client.settled("types.xsd")) == ["field-made-required"]
+    client.close("orders.wsdl")
+    assert codes(client.settled("types.xsd")) == ["field-made-required"]
+
+
 def test_a_new_contract_breaks_nothing_though_an_unrelated_one_is_deleted(client):
     unrelated = {"old.xsd": schema('<xs:element name="a" type="xs:int"/>', "urn:old")}
     Repository(client.folder).commit(unrelated)
