@@ -63,6 +63,10 @@ class ElementValidator:
     def _accepts(self, node: Node, root: Element) -> bool:
         own = self._own_roots.get(root.name)
         is_compiled = own is None if root.type is None else own == root
+        # A lax wildcard would let an element of a missing import through.
+        missing = [f"{{{namespace}}}*" for namespace in self._resolver.missing_namespaces]
+        if missing and next(node.iter(*missing), None) is not None:
+            return False
         try:
             return is_compiled and self._compiled is not None and self._compiled(node)
         except etree.XMLSchemaValidateError:

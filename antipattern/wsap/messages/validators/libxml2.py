@@ -31,11 +31,13 @@ from wsap_metrics.contract.source import Node
 from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.schema.derivations import Type
 from wsap_metrics.schema.values.built_ins import built_in_name
+from wsap_metrics.schema.values.exact import OVERLOOKED_SPELLINGS, flat_patterns
 from wsap_metrics.schema.values.verdicts import TIMEZONE_PATTERNS, XSD10_EQUIVALENTS
 
 _XSI_TYPE = f"{{{XSI}}}type"
-# libxml2 lacks the built-in types of XSD 1.1, so they are defined here.
-_XSD11_NAMESPACE = "urn:wsap:xsd11"
+# The built-in types that libxml2 lacks, or reads too generously, are defined anew in this namespace.
+_OWN_NAMESPACE = "urn:wsap:types"
+_OWN_TYPES = XSD10_EQUIVALENTS | {name: (name, pattern) for name, pattern in OVERLOOKED_SPELLINGS.items()}
 # The element, the start of the cause, and the constraint.
 _KEY_ERROR = r"(?s)Element '([^']*)'[^:]*: (\w+).*(?:constraint|keyref) '([^']*)'"
 _KEY_CAUSES = {"Duplicate": "repeats a value of the key", "No": "refers to nothing, by"}
@@ -59,7 +61,7 @@ def verdicts(schema: Schema, root: Element, messages: Iterable[str], indexes: Me
 
 
 def whole_validator(schema: Schema, roots: Sequence[Element]) -> etree.XMLSchema | None:
-    """For any message of the contract. None if libxml2 finds fault with any part of the schemas."""
+    """For any message of the contract, though it may refuse a valid one. None if the schemas do not compile."""
     try:
         return _SchemaWriter(schema, None, {}).compile(roots)
     except (etree.XMLSyntaxError, etree.XMLSchemaError, RecursionError):
@@ -219,8 +221,8 @@ class _SchemaWriter:
     def _refer(self, kind: str, name: QName) -> str:
         if kind == "type" and name.namespace in ENCODINGS:
             name = QName(ns.XSD, built_in_name(name) or "anyType")
-        if name.namespace == ns.XSD and name.local in XSD10_EQUIVALENTS:
-            name = QName(_XSD11_NAMESPACE, name.local)
+        if name.namespace == ns.XSD and name.local in (_OWN_TYPES if self._is_whole else XSD10_EQUIVALENTS):
+            name = QName(_OWN_NAMESPACE, name.local)
         if (kind, name) not in self._seen and name.namespace != ns.XSD:
             self._seen.add((kind, name))
             self._wanted.append((kind, name))
@@ -231,8 +233,8 @@ class _SchemaWriter:
         schema = self._schema
         if name in self._between:
             return self._type(self._between[name], name.local)
-        if name.namespace == _XSD11_NAMESPACE:
-            base, pattern = XSD10_EQUIVALENTS[name.local]
+        if name.namespace == _OWN_NAMESPACE:
+            base, pattern = _OWN_TYPES[name.local]
             restriction = _tag("restriction", _tag("pattern", value=pattern), base=f"xs:{base}")
             return _tag("simpleType", restriction, name=name.local)
         if kind == "type" and name in schema.types:
@@ -320,7 +322,7 @@ class _SchemaWriter:
         if isinstance(particle, Element):
             if particle.type is None and particle.name == INLINE_SCHEMA:
                 # In a long run, a message that has one is refused here, and so left to the walk.
-                namespace = _XSD11_NAMESPACE if self._is_whole else ns.XSD
+                namespace = _OWN_NAMESPACE if self._is_whole else ns.XSD
                 return _tag("any", namespace=namespace, processContents="skip", **occurs)
             if particle.type is None:
                 return _tag("element", ref=self._refer("element", particle.name), **occurs)
@@ -355,7 +357,7 @@ class _SchemaWriter:
         if definition.text and definition.base and (steps := _zone_and_rest(definition.text)):
             # Simple content is restricted in two steps by way of a type in between.
             zoned, rest = steps
-            between = QName(_XSD11_NAMESPACE, f"zoned{len(self._between)}")
+            between = QName(_OWN_NAMESPACE, f"zoned{len(self._between)}")
             self._between[between] = definition._replace(text=zoned, abstract=False, block=frozenset())
             return self._type(definition._replace(base=between, text=rest._replace(bases=(between,))), name)
         content = self._particle(definition.content) if definition.content else ""
@@ -390,9 +392,12 @@ class _SchemaWriter:
         single = dict(definition.facets)
         if not definition.patterns and single.get("explicitTimezone") in TIMEZONE_PATTERNS:
             single["pattern"] = TIMEZONE_PATTERNS[single.pop("explicitTimezone")]
+        patterns = definition.patterns
+        if self._is_whole:
+            patterns = tuple(flat for pattern in patterns for flat in flat_patterns(pattern))
         facets = [
             *single.items(),
-            *(("pattern", pattern) for pattern in definition.patterns),
+            *(("pattern", pattern) for pattern in patterns),
             *(("enumeration", value) for value in definition.enumeration),
         ]
         return "".join(_tag(name, value=value) for name, value in facets)

@@ -1,7 +1,7 @@
 """Checking an element against the shapes, and telling each mismatch in words.
 
 Unlike libxml2, this reads the structures of XSD 1.1, and needs only those parts of a contract that a message
-touches. libxml2 still judges each value.
+touches. libxml2 still judges each value, but for its patterns.
 """
 
 from collections.abc import Callable, Iterable
@@ -23,7 +23,8 @@ from wsap_metrics.contract.source import Node
 from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.schema.values.built_ins import QUALIFIED_NAMES, built_in_name
 from wsap_metrics.schema.values.datatypes import Datatype
-from wsap_metrics.schema.values.verdicts import acceptor, differ
+from wsap_metrics.schema.values.exact import exact_acceptor
+from wsap_metrics.schema.values.verdicts import differ
 
 _XSI_TYPE = f"{{{XSI}}}type"
 _XSI_NIL = f"{{{XSI}}}nil"
@@ -89,7 +90,7 @@ class Walker:
     def __init__(self, resolver: ShapeResolver) -> None:
         self._resolver = resolver
         self._steps = Steps()
-        self._acceptor = lru_cache(_REMEMBERED)(acceptor)
+        self._acceptor = lru_cache(_REMEMBERED)(exact_acceptor)
         self._shape = lru_cache(_REMEMBERED)(resolver.shape)
         self._is_plain = lru_cache(_REMEMBERED)(self._plain_test)
         self._anything = Field(ANY_TYPE, ANY_TYPE, "", resolver.place, Owner("", resolver.place))
@@ -331,16 +332,17 @@ class Walker:
             raise UndecidedError
         if field:
             self._element(node, field)
+        elif name.namespace in self._resolver.missing_namespaces and name != INLINE_SCHEMA:
+            words = f"{quoted(name)} cannot be checked: the import of its namespace is missing"
+            self._found.append(NodeMismatch(UNCHECKED, node, words, parent.place))
         elif _XSI_TYPE in node.attrib and (modes != {"lax"} or self._has_known_type(node)):
             self._element(node, self._anything)
         elif modes == {"lax"}:
             for child in node.iterchildren(etree.Element):
                 self._in_wildcard(child, [], Shape(""))
         elif name != INLINE_SCHEMA:
-            is_missing = name.namespace in self._resolver.missing_namespaces
             words = f"{quoted(name)} is not declared, and the wildcard that holds it is strict"
-            kind = UNCHECKED if is_missing else "unexpected-element"
-            self._found.append(NodeMismatch(kind, node, words, wildcards[0].place))
+            self._found.append(NodeMismatch("unexpected-element", node, words, wildcards[0].place))
 
     def _has_known_type(self, node: Node) -> bool:
         return self._resolver.hierarchy.definition(resolve_name(node, node.get(_XSI_TYPE, ""))) is not None

@@ -7,8 +7,8 @@ proof holds as it is, but a text that is found must still be checked against the
 import string
 import unicodedata
 from collections import deque
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache, reduce
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from wsap_metrics.schema.values.verdicts import acceptor, is_pattern
 _MOST_STATES = 20_000
 _MOST_STEPS = 400_000
 _MOST_TEXTS = 20
+_REMEMBERED_STEPS = 4096
 # A witness reads best in these, so each stands for its class if it can.
 _PLAIN = "a1A" + string.ascii_letters + string.digits + string.punctuation + " \t\n\r"
 _XML_CHARACTERS = (range(0x20, 0xD800), range(0xE000, 0xFFFE), range(0x10000, 0x110000))
@@ -98,6 +99,23 @@ def _compare(steps: Sequence[Iterable[str]], wanted: Iterable[str]) -> PatternCo
     except (_TooIntricateError, RecursionError):
         return PatternComparison(False, tuple(texts))
     return PatternComparison(not texts, tuple(texts))
+
+
+def matcher(patterns: frozenset[str]) -> Callable[[str], bool | None]:
+    """A test of whether a text matches one of the patterns. Those that have no automaton are left to libxml2."""
+    try:
+        automaton = _Automaton(patterns) if all(map(is_pattern, patterns)) else None
+    except (_TooIntricateError, RecursionError):
+        automaton = None
+    if automaton is None:
+        return acceptor(Datatype("string", patterns=frozenset({patterns})))
+
+    @cache
+    def atoms_of(character: str) -> frozenset[str]:
+        return frozenset(atom for atom in automaton.atoms if _members(atom, character))
+
+    after = lru_cache(_REMEMBERED_STEPS)(automaton.after)
+    return lambda text: _END in reduce(after, map(atoms_of, text), automaton.start)
 
 
 _END = 0
