@@ -120,6 +120,18 @@ def test_the_operation_and_direction_are_worked_out(shop, message, route):
         (envelope(fault("<t:SoldOut>x</t:SoldOut>")), "invalid-value", "Fault/detail/SoldOut"),
         (envelope(fault("<t:Other/>")), "undeclared-fault", "Fault/detail/Other"),
         (envelope("<s:Fault><faultcode/></s:Fault>"), "invalid-envelope", "Fault"),
+        (envelope(fault("").replace("detail", "Detail")), "invalid-envelope", "Fault/Detail"),
+        (
+            envelope("<s:Fault><s:Code/><s:Reason><s:Text/></s:Reason></s:Fault>", soap=SOAP12),
+            "invalid-envelope",
+            "Fault/Code",
+        ),
+        (envelope().replace(b"<s:Body", b"text<s:Body"), "invalid-envelope", "Envelope"),
+        (
+            mtom(envelope(ORDER.replace(EMAIL, EMAIL + INCLUDE.replace("/>", "/>!"))), b"a"),
+            "invalid-value",
+            "Order/scan",
+        ),
         (envelope(soap="urn:soap"), "invalid-envelope", "Envelope"),
         (envelope(""), "unknown-operation", "Body"),
     ],
@@ -178,11 +190,17 @@ def test_another_action_is_noted(shop):
 
 
 ENCRYPTED = '<EncryptedData xmlns="http://www.w3.org/2001/04/xmlenc#"/>'
+REPLY = b"HTTP/1.1 200 OK\r\n\r\n" + envelope(RECEIPT)
 
 
 @pytest.mark.parametrize(
     ("message", "cause"),
     [
+        (b"Transfer-Encoding: chunked\r\n\r\n" + chunked(envelope()) + REPLY, "follows the end"),
+        (gzip.compress(envelope(), mtime=0) + REPLY, "follows the end"),
+        (mtom(envelope(), b"a") + REPLY, "follows the end"),
+        (mtom(envelope(), b"a" * 50)[:-30], "no closing boundary"),
+        (envelope(fault(ENCRYPTED)), "encrypted"),
         (envelope(ENCRYPTED), "encrypted"),
         (envelope(ORDER.replace(EMAIL, ENCRYPTED)), "encrypted"),
         (envelope(header=ENCRYPTED), "encrypted"),
@@ -262,6 +280,61 @@ def test_a_schema_is_a_contract_and_a_missing_import_spoils_only_what_needs_it(t
     )
     report = wsap.validate([envelope(f"<t:a>{inner}</t:a>") for inner in ("", "<b/>", "<c/>")], xsd)
     assert [message.status for message in report.messages] == ["valid", "not-checked", "invalid"]
+
+
+def test_a_lax_wildcard_does_not_pass_an_element_of_a_missing_import(tmp_path):
+    content = '<xs:complexType><xs:sequence><xs:any processContents="lax"/></xs:sequence></xs:complexType>'
+    body = f'<xs:import namespace="urn:o" schemaLocation="o.xsd"/><xs:element name="a">{content}</xs:element>'
+    xsd = write(tmp_path, {"a.xsd": schema(body, "urn:shop")})
+    messages = [envelope(f'<t:a><b xmlns="{namespace}"/></t:a>') for namespace in ("urn:o", "urn:other")]
+    report = wsap.validate(messages * 30, xsd)
+    assert [message.status for message in report.messages] == ["not-checked", "valid"] * 30
+
+
+def with_pattern(pattern):
+    facet = f'<xs:pattern value="{pattern}"/>'
+    return f'<xs:simpleType><xs:restriction base="xs:token">{facet}</xs:restriction></xs:simpleType>'
+
+
+@pytest.mark.parametrize(
+    ("simple_type", "valid", "invalid"),
+    [
+        (with_pattern("[a-c]*[^a]+"), " b ", "a"),
+        (with_pattern(r"\d{1,3}|\d\w"), "111", "111a"),
+        (with_pattern("(ab){20}"), "ab" * 20, ""),
+        ("<xs:simpleType><xs:list>" + with_pattern(r"\w+\d") + "</xs:list></xs:simpleType>", "a1 b2", "a1 b"),
+        (
+            '<xs:simpleType><xs:union memberTypes="xs:date">'
+            + with_pattern(r"\w+\d")
+            + "</xs:union></xs:simpleType>",
+            "a1",
+            "a",
+        ),
+        ('<xs:simpleType><xs:restriction base="xs:base64Binary"/></xs:simpleType>', "ab\ncd", '{"abcd"}'),
+        ('<xs:simpleType><xs:restriction base="xs:double"/></xs:simpleType>', " 1e-3 ", "1e"),
+    ],
+)
+def test_values_that_libxml2_misjudges_first_and_last_in_a_long_run(tmp_path, simple_type, valid, invalid):
+    xsd = write(tmp_path, {"a.xsd": schema(f'<xs:element name="a">{simple_type}</xs:element>', "urn:shop")})
+    report = wsap.validate([envelope(f"<t:a>{text}</t:a>") for text in (valid, invalid)] * 30, xsd)
+    assert [message.status for message in report.messages] == ["valid", "invalid"] * 30
+
+
+def test_no_message_of_a_folder_is_left_out_in_silence(shop, tmp_path):
+    write(tmp_path, {"in/a.xml": envelope(), "day/b.xml": envelope(WRONG), "in/c.xml.gz": gzip.compress(b"")})
+    (tmp_path / "in/day").symlink_to(tmp_path / "day")
+    (tmp_path / "in/loop").symlink_to(tmp_path / "in")
+    report = wsap.validate(tmp_path / "in", shop)
+    assert [message.status for message in report.messages] == ["valid", "not-checked", "invalid"]
+    (tmp_path / "empty").mkdir()
+    assert wsap.validate([tmp_path / "empty", envelope()], shop).exit_status == 2
+
+
+def test_nothing_is_quoted_from_ws_security_outside_a_header(tmp_path):
+    namespace = "http://docs.oasis-open.org/wss/2004/01/oasis-200401-wss-wssecurity-secext-1.0.xsd"
+    xsd = write(tmp_path, {"a.xsd": schema('<xs:element name="Nonce" type="xs:hexBinary"/>', namespace)})
+    report = wsap.validate(f'<Nonce xmlns="{namespace}">PRIVATE</Nonce>'.encode(), xsd)
+    assert report.exit_status == 1 and "PRIVATE" not in json.dumps(report.to_dict())
 
 
 def test_a_dataset_starts_with_a_schema(tmp_path):

@@ -98,13 +98,19 @@ def _inputs(messages: Iterable[PathLike | bytes], tally: MismatchTally) -> Itera
         elif (path := os.fspath(given)) == STANDARD_INPUT:
             yield _Input("<stdin>", sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1))
         elif os.path.isdir(path):
-            yield from (_Input(file, None, True) for file in _files_in(path, tally))
+            files = list(_files_in(path, tally, set()))
+            if not files:
+                tally.add_error(InputError("There is no message to check in this folder.", path))
+            yield from (_Input(file, None, True) for file in files)
         else:
             yield _Input(path)
 
 
-def _files_in(folder: str, tally: MismatchTally) -> Iterator[str]:
-    """Without hidden files, pipes and links to folders. Traffic is often ignored by git, so that is not asked."""
+def _files_in(folder: str, tally: MismatchTally, visited: set[str]) -> Iterator[str]:
+    """Without hidden files and pipes. Traffic is often ignored by git, so that is not asked."""
+    if (real_path := os.path.realpath(folder)) in visited:
+        return
+    visited.add(real_path)
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
@@ -113,9 +119,9 @@ def _files_in(folder: str, tally: MismatchTally) -> Iterator[str]:
     for entry in entries:
         if entry.name.startswith("."):
             continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _files_in(entry.path, tally)
-        elif entry.is_file() or not os.path.exists(entry.path):
+        if os.path.isdir(entry.path):
+            yield from _files_in(entry.path, tally, visited)
+        elif os.path.isfile(entry.path) or not os.path.exists(entry.path):
             yield entry.path
 
 
@@ -123,7 +129,7 @@ def _is_other_file(error: InputError, path: str) -> bool:
     """Whether a file of a folder is there for another reason. One named .xml is taken for a message."""
     if isinstance(error, ContractAsMessageError):
         return True
-    return isinstance(error, NotAMessageError) and not path.lower().endswith(".xml")
+    return isinstance(error, NotAMessageError) and not path.lower().endswith((".xml", ".xml.gz"))
 
 
 def _checked(path: str, outcome: Outcome) -> CheckedMessage:

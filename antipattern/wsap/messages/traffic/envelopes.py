@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from wsap.messages.names import parsed
-from wsap.messages.soap import VERSIONS, SoapVersion
+from wsap.messages.soap import SOAP11, VERSIONS, SoapVersion
 from wsap.messages.traffic.operations import Contents, Outcome, best_reading, unchecked
 from wsap.messages.traffic.reading import NotAMessageError, SavedMessage
 from wsap.messages.traffic.routes import Index, Route, Routes
@@ -134,7 +134,9 @@ class MessageChecker:
         } - {""}
 
     def _fault(self, fault: Node, version: SoapVersion) -> Outcome:
-        found = list(_missing_from_fault(fault, version))
+        if fault.find(ENCRYPTED_DATA) is not None:
+            return unchecked(None, fault, "it is encrypted")
+        found = list(_fault_structure(fault, version))
         route, routes = None, self._routes
         # Some toolkits qualify the detail of SOAP 1.1.
         for entry in fault.iterfind(f"{{*}}{parsed(version.detail).local}/*"):
@@ -142,6 +144,8 @@ class MessageChecker:
             if candidates := candidates or self._twins(routes.faults).get(parsed(entry.tag).local):
                 route, mismatches = best_reading(candidates, Contents(entry, [entry]))
                 found += mismatches
+            elif entry.tag == ENCRYPTED_DATA:
+                found += unchecked(None, entry, "the fault's detail is encrypted").mismatches
             else:
                 words = f"{quoted(entry)} is not the detail of any fault that the contract declares"
                 found.append(NodeMismatch("undeclared-fault", entry, words, None))
@@ -164,20 +168,39 @@ def _opened(envelope: Node, tags: _Tags) -> tuple[Node | None, list[Node], list[
                 "invalid-envelope", envelope, f"`Envelope` lacks the Body of SOAP {tags.version.number}", None
             )
         )
-    elif "".join([body.text or "", *(part.tail or "" for part in body)]).strip():
-        found.append(NodeMismatch("invalid-envelope", body, "`Body` may not hold text", None))
+    for frame in (envelope, body):
+        if frame is not None and _holds_text(frame):
+            found.append(NodeMismatch("invalid-envelope", frame, f"{quoted(frame)} may not hold text", None))
     return body, headers, found
 
 
-def _missing_from_fault(fault: Node, version: SoapVersion) -> Iterator[NodeMismatch]:
-    for tag in version.fault_fields:
-        name = parsed(tag)
-        if fault.find(tag) is None:
-            twin = fault.find(f"{{*}}{name.local}")
-            words = (
-                f"`Fault` lacks {quoted(name)}" if twin is None else wrong_namespace(parsed(twin.tag), name)
-            )
-            yield NodeMismatch("invalid-envelope", fault, words, None)
+def _holds_text(node: Node) -> bool:
+    return bool("".join([node.text or "", *(child.tail or "" for child in node)]).strip())
+
+
+def _fault_structure(fault: Node, version: SoapVersion) -> Iterator[NodeMismatch]:
+    for tag, inner_tag in version.fault_fields.items():
+        if (field := fault.find(tag)) is None:
+            yield _missing(fault, tag)
+        elif inner_tag and field.find(inner_tag) is None:
+            yield _missing(field, inner_tag)
+    known = {
+        parsed(tag).local for tag in (*version.fault_fields, *version.optional_fault_fields, version.detail)
+    }
+    for child in fault.iterchildren(etree.Element):
+        name = parsed(child.tag)
+        # SOAP 1.1 allows further children, if they have a namespace.
+        if name.local not in known and not (version is SOAP11 and name.namespace):
+            yield _extra(child, "in `Fault`")
+
+
+def _missing(parent: Node, tag: str) -> NodeMismatch:
+    name = parsed(tag)
+    twin = parent.find(f"{{*}}{name.local}")
+    words = (
+        f"{quoted(parent)} lacks {quoted(name)}" if twin is None else wrong_namespace(parsed(twin.tag), name)
+    )
+    return NodeMismatch("invalid-envelope", parent, words, None)
 
 
 def _extra(node: Node, where: str) -> NodeMismatch:

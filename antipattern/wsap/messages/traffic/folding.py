@@ -22,8 +22,8 @@ _LONGEST_VALUE = 30
 _LONGEST_PATH = 12
 _HEADERS = {version.tag("Header") for version in VERSIONS.values()}
 _FRAMES = {version.tag(name) for version in VERSIONS.values() for name in ("Envelope", "Body")}
-# The header of WS-Security, in any of its versions, wherever it was put.
-_SECURITY = re.compile(r"\{[^}]*secext[^}]*}Security$")
+# An element of WS-Security, in any of its versions. A fault's detail may echo one.
+_SECURITY = re.compile(r"\{[^}]*secext[^}]*}")
 _SECRET = re.compile(r"(?i)passw|pwd|secret|token|credential|api_?key|session")
 
 
@@ -112,9 +112,7 @@ def _made_private(mismatch: NodeMismatch) -> tuple[NodeMismatch, str]:
     steps = [node for node in lineage if node.tag not in _FRAMES] or lineage[-1:]
     names = [shortened(parsed(node.tag).local) for node in steps]
     in_header = steps[0].tag in _HEADERS
-    if (in_header and names[1:2] == ["Security"]) or any(
-        _SECURITY.match(str(node.tag)) for node in steps[:2]
-    ):
+    if (in_header and names[1:2] == ["Security"]) or any(_SECURITY.match(str(node.tag)) for node in steps):
         outcome = "cannot be checked" if mismatch.kind == UNCHECKED else "does not match its declaration"
         hidden = NodeMismatch(
             mismatch.kind, mismatch.node, f"the security header {outcome}", mismatch.declaration

@@ -64,8 +64,9 @@ class SavedMessage:
             # One attachment may be named any number of times.
             if content is not None and (parent := include.getparent()) is not None and len(content) < room:
                 room -= len(content)
+                before, after = (parent.text or "").strip(), (include.tail or "").strip()
                 parent.remove(include)
-                parent.text = base64.b64encode(content).decode()
+                parent.text = before + base64.b64encode(content).decode() + after
 
 
 class MessageReader:

@@ -4,6 +4,7 @@ import json
 import re
 import zlib
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ _HEADERS = re.compile(rb"\s*((?:[\w-]+:.*\n(?:[ \t]+[^<\s].*\n)*)*)(?:[ \t\r]*\n
 _BOUNDARY = re.compile(rb"\s*--(\S[^\r\n]*?) *\r?\n")
 _CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})(?:;.*| *)\r?\n")
 _GZIP = b"\x1f\x8b"
+_SIGN_OF_MESSAGE = re.compile(rb"<|HTTP/\d|" + _GZIP)
 
 
 class Unwrapped(NamedTuple):
@@ -95,6 +97,8 @@ def _decoded(body: bytes, headers: "Message", path: str) -> bytes:
         while (chunk := _CHUNK.match(body, position)) and (size := int(chunk[1], 16)):
             position = chunk.end() + size
             chunks.append(body[chunk.end() : position])
+        if chunk:
+            _check_end(body[chunk.end() :], path)
         body = b"".join(chunks)
     is_deflated = "deflate" in str(headers.get("Content-Encoding")) and body.startswith(b"x")
     return _decompressed(body, path) if is_deflated or body.startswith(_GZIP) else body
@@ -107,22 +111,29 @@ def _decompressed(data: bytes, path: str) -> bytes:
         content = stream.decompress(data, limits.DOCUMENT_BYTES + 1)
     except zlib.error:
         raise InputError("The compressed data is damaged. Save the message decoded.", path) from None
-    if stream.unused_data.startswith(_GZIP):
-        raise InputError("Several compressed files were joined here. Save each message by itself.", path)
+    _check_end(stream.unused_data, path)
     return content
+
+
+def _check_end(rest: bytes, path: str) -> None:
+    """Raise InputError if a second message, such as the reply, follows. It would otherwise go unchecked."""
+    if _SIGN_OF_MESSAGE.search(rest):
+        raise InputError("Something follows the end of the message. Save each in a file of its own.", path)
 
 
 def _root_part(package: Unwrapped, boundary: str, start: str, path: str) -> Unwrapped:
     """The part that `start` names, or else the first, with the others as its attachments."""
-    delimiter = rb"(?:\A|\r?\n)--%b(?:--)?[ \t]*(?:\r?\n|\Z)" % re.escape(
-        boundary.encode("latin-1", "replace")
-    )
-    edges = list(re.finditer(delimiter, package.xml))
+    literal = re.escape(boundary.encode("latin-1", "replace"))
+    edges = list(re.finditer(rb"(?:\A|\r?\n)--%b(?:(?P<last>--)|[ \t]*(?:\r?\n|\Z))" % literal, package.xml))
+    if edges:
+        last = next((edge for edge in edges if edge["last"]), edges[-1])
+        if not last["last"] and package.xml[last.end() :].strip():
+            raise InputError("The last MIME part has no closing boundary. Save the whole message.", path)
+        _check_end(package.xml[last.end() :], path)
+        del edges[edges.index(last) + 1 :]
     root, attachments = None, {}
-    for edge, end in zip(edges, [*(later.start() for later in edges[1:]), None], strict=False):
-        part = package.xml[edge.end() : end]
-        if edge[0].rstrip().endswith(boundary.encode("latin-1", "replace") + b"--") or not part:
-            break
+    for edge, following in pairwise(edges):
+        part = package.xml[edge.end() : following.start()]
         position, _, header_lines = _head(part)
         headers = _parsed(header_lines)
         headers.set_payload(part[position:].decode("ascii", "surrogateescape"))
