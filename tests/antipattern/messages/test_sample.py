@@ -136,3 +136,11 @@ def test_a_folder_gets_the_same_bytes_each_time_and_keeps_what_was_edited(tmp_pa
     booking.write_text(edited := booking.read_text().replace("12345", "67890"))
     assert run_wsap("sample", wsdl, "--output", tmp_path).returncode == 2
     assert booking.read_text() == edited
+
+
+def test_an_address_that_a_comment_cannot_hold_is_explained(shop, tmp_path):
+    wsdl = tmp_path / "shop.wsdl"
+    wsdl.write_text(shop.read_text().replace("example.org", "xn--bcher-kva.example"))
+    made = wsap.sample(wsdl, "Place")
+    assert made.address == "https://xn--bcher-kva.example/shop"
+    assert "xn- -bcher" in made.xml and "take out the spaces" in made.xml

@@ -24,6 +24,7 @@ from wsap_rules.phrases import listed
 
 _LONGEST_FILE_NAME = 60
 _NAMES_LISTED = 20
+_ANY_FILE, _NO_FILE = "", "(?!)"
 
 
 class Sample(NamedTuple):
@@ -144,6 +145,7 @@ def _file_name(operation: str, reply: bool, taken: set[str]) -> str:
 def _write(made: list[Sample], folder: Path) -> None:
     files = {folder / one.file_name: one.xml for one in made}
     for path in files:
+        # A signature cannot test a checksum, so it is given the answer.
         is_ours = path.is_file() and is_unedited_sample(path.read_bytes())
-        check_output(path, OutputKind("a sample as wsap wrote it", "" if is_ours else "(?!)"))
+        check_output(path, OutputKind("a sample as wsap wrote it", _ANY_FILE if is_ours else _NO_FILE))
     write_files(files)

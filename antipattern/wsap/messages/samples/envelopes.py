@@ -118,4 +118,6 @@ def _facts(endpoint: Endpoint, call: WireCall, message: WireMessage, reply: bool
     demands = [{assertion.name for assertion in alternative} for alternative in endpoint.policy]
     if required := sorted(set.intersection(*demands) if demands else ()):
         facts.append(f"The policy may call for further headers: {listed(required)}")
+    if any("--" in fact for fact in facts):
+        facts.append("A comment cannot hold two hyphens in a row: take out the spaces between those above.")
     return facts
