@@ -147,7 +147,7 @@ def measure(path, address, received):
     with tempfile.TemporaryDirectory() as folder:
         try:
             oracle = Oracle(contract, roots, folder)
-        except xmlschema.XMLSchemaException as error:
+        except (xmlschema.XMLSchemaException, etree.XMLSyntaxError) as error:
             count("contracts that xmlschema loads", False, path, str(error)[:150].replace("\n", " "))
             counts["operations in those that it does not", True] += sum(map(len, bindings.values()))
             return

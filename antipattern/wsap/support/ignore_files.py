@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+from warnings import catch_warnings
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -18,8 +19,8 @@ class IgnoreFiles:
         spec = GitIgnoreSpec.from_lines([])
         with suppress(OSError):
             for line in (folder / ".gitignore").read_text("utf-8-sig", "replace").splitlines():
-                # git passes over a line that is no pattern, where pathspec raises.
-                with suppress(ValueError):
+                # git passes over a line that is no pattern, where pathspec raises. It also makes `re` warn of `[[`.
+                with suppress(ValueError), catch_warnings(action="ignore", category=FutureWarning):
                     spec += GitIgnoreSpec.from_lines([line])
         self._by_folder[folder] = spec
 

@@ -151,3 +151,8 @@ def test_outside_git_a_deleted_schema_still_finds_its_importer(tmp_path):
 def test_outside_a_repository_gitignore_still_holds(tmp_path, ignores):
     write(tmp_path, {".gitignore": ignores, "build/k.wsdl": CONTRACT, "build/made.wsdl": CONTRACT})
     assert [contract.path.rpartition("/")[2] for contract in wsap.scan(tmp_path).contracts] == ["k.wsdl"]
+
+
+def test_an_odd_pattern_in_gitignore_prints_no_warning(tmp_path):
+    write(tmp_path, {".gitignore": "[[:digit:]]*.tmp", "a.wsdl": service(SOUND)})
+    assert run_wsap("scan", ".", cwd=tmp_path).stderr == ""

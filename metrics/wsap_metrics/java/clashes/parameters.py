@@ -27,6 +27,8 @@ def parameter_clashes(contract: Contract, stubs: Stubs, customisations: Customis
             continue
         port_type = contract.port_types[interface.port_type]
         for operation, method in zip(contract.operations_of(port_type), interface.methods, strict=True):
+            if not operation.name:
+                continue  # That makes the WSDL invalid, which says enough.
             # The stubs put an underscore before a keyword, and write `class` as `clazz`.
             name = "class" if operation.name.lower() == "class" else method.name.removeprefix("_")
             if name in KEYWORDS and customisations.find("method", operation.place) is None:
