@@ -63,12 +63,13 @@ def main():
     median, large = "wsdl/ShippingService/ShippingService.wsdl", "wild/vmware-vim25/vimService.wsdl"
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
+        # These come first, since a child's peak memory is never below what this process has had.
+        beside_wsimport("a median contract", services / median, scratch, rounds=9)
+        beside_wsimport("a contract of 2 MB", data / large, scratch, rounds=3)
         beside_zeep("the 185 services", [services], find_contracts([str(services)]))
         reviewed(data)
         copies_and_audit(copied_estate(scratch / "copied", data), scratch / "audit")
         hook_beside_scan(commit(hook_estate(scratch / "repository", data)))
-        beside_wsimport("a median contract", services / median, scratch, rounds=9)
-        beside_wsimport("a contract of 2 MB", data / large, scratch, rounds=3)
 
 
 if __name__ == "__main__":
