@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wsap.compatibility.api import diff
     from wsap.compatibility.changes import Change, DiffReport
     from wsap.measuring import metrics
-    from wsap.messages.samples.api import Sample, SampleSet, sample, samples
+    from wsap.messages.samples.api import SampleMessage, SampleSet, sample, samples
     from wsap.messages.traffic.api import validate
     from wsap.messages.traffic.results import ValidationReport
     from wsap.rewriting.bundle.api import bundle
@@ -29,7 +29,7 @@ __all__ = [
     "Finding",
     "InputError",
     "Report",
-    "Sample",
+    "SampleMessage",
     "SampleSet",
     "ValidationReport",
     "bundle",
@@ -48,7 +48,7 @@ _HOMES = {
     "scan": "wsap.api",
     "bundle": "wsap.rewriting.bundle.api",
     "split": "wsap.rewriting.split.api",
-    **dict.fromkeys(("Sample", "SampleSet", "sample", "samples"), "wsap.messages.samples.api"),
+    **dict.fromkeys(("SampleMessage", "SampleSet", "sample", "samples"), "wsap.messages.samples.api"),
     "validate": "wsap.messages.traffic.api",
     "ValidationReport": "wsap.messages.traffic.results",
     "metrics": "wsap.measuring",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from wsap.compatibility.accepted.coverage import with_acceptances
-from wsap.compatibility.changes import AffectedService, Change, DiffReport, Service
+from wsap.compatibility.changes import AffectedService, Change, DiffReport, ServiceLabel
 from wsap.compatibility.comparison import ComparisonContext, compare
 from wsap.compatibility.defects import unreadable_old_version
 from wsap.compatibility.folding import fold, worst_first
@@ -151,7 +151,7 @@ def _mended(sides: Sides, context: ComparisonContext) -> Iterator[Change]:
         policy = context.policy(contract.path, contract.path)
         if (level := policy.level(observation)) != "ignore":
             [change] = fold([observation._replace(team_level=level)], False, {}, {})
-            service = Service(contract.name, contract.root.namespace, contract.path, contract.path)
+            service = ServiceLabel(contract.name, contract.root.namespace, contract.path, contract.path)
             yield change._replace(
                 services=(AffectedService(service, change.subject),), fail_on=policy.fail_on
             )

@@ -28,7 +28,7 @@ class ChangeScope(NamedTuple):
     subject: str
 
 
-class Service(NamedTuple):
+class ServiceLabel(NamedTuple):
     """What consumers know a contract by. One that declares no service counts as one, under its own name."""
 
     name: str
@@ -40,7 +40,7 @@ class Service(NamedTuple):
 
 
 class AffectedService(NamedTuple):
-    service: Service
+    service: ServiceLabel
     subject: str
     operations: tuple[str, ...] = ()
     # Empty unless the operations' names leave it open which ports are meant.
@@ -144,9 +144,9 @@ class DiffReport(NamedTuple):
         """The changes at or above `fail_on` that have not been accepted."""
         return list(filter(self.fails, self.changes))
 
-    def by_service(self) -> dict[Service, list[Change]]:
+    def by_service(self) -> dict[ServiceLabel, list[Change]]:
         """Each service's changes as it sees them, with its own operations and paths. The worst hit comes first."""
-        groups: dict[Service, list[Change]] = {}
+        groups: dict[ServiceLabel, list[Change]] = {}
         for change in self.changes:
             for affected in change.services:
                 groups.setdefault(affected.service, []).append(change.seen_from(affected))
@@ -163,7 +163,7 @@ class DiffReport(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON report."""
-        positions: dict[Service, list[int]] = {}
+        positions: dict[ServiceLabel, list[int]] = {}
         for position, change in enumerate(self.changes):
             for affected in change.services:
                 positions.setdefault(affected.service, []).append(position)

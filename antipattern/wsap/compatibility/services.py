@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from wsap.compatibility.calls.surfaces import ContractSurface
-from wsap.compatibility.changes import AffectedService, Change, ChangeScope, Service
+from wsap.compatibility.changes import AffectedService, Change, ChangeScope, ServiceLabel
 from wsap.messages.calls.wire import Endpoint
 from wsap_metrics.reading.locations import without_credentials
 
@@ -36,7 +36,7 @@ class _ContractServices:
 
     def __init__(self, old: ContractSurface, new: ContractSurface) -> None:
         self._old, self._new = old, new
-        self._services: dict[str, Service] = {}
+        self._services: dict[str, ServiceLabel] = {}
 
     def affected(self, change: Change, scope: ChangeScope) -> Iterator[AffectedService]:
         by_service = self._endpoints[change.kind in ("operation-added", "port-added")]
@@ -67,14 +67,16 @@ class _ContractServices:
                 by_service.setdefault(own.local if own else contract.name, []).append(endpoint)
         return sides
 
-    def _service(self, name: str, scope: ChangeScope) -> Service:
+    def _service(self, name: str, scope: ChangeScope) -> ServiceLabel:
         if name not in self._services:
             before, now = (
                 frozenset().union(*(endpoint.operations for endpoint in side.get(name, ())))
                 for side in self._endpoints
             )
             namespace = self._new.contract.root.namespace
-            self._services[name] = Service(name, namespace, scope.paths[0], scope.path_in_side, before & now)
+            self._services[name] = ServiceLabel(
+                name, namespace, scope.paths[0], scope.path_in_side, before & now
+            )
         return self._services[name]
 
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from lsprotocol import types as lsp
 
 from wsap.compatibility.kinds import kinds
-from wsap.server.diagnostics import Diagnostics, Problem
-from wsap.server.session import Document, Session
+from wsap.server.diagnostics import Diagnostics, EditorProblem
+from wsap.server.session import OpenDocument, Session
 from wsap_metrics.contract.markup import Extent
 from wsap_metrics.errors import InputError
 
@@ -21,7 +21,7 @@ KINDS = [_QUICK_FIX, FIX_ALL]
 
 
 def code_actions(
-    session: Session, diagnostics: Diagnostics, document: Document, params: lsp.CodeActionParams
+    session: Session, diagnostics: Diagnostics, document: OpenDocument, params: lsp.CodeActionParams
 ) -> list[lsp.CodeAction]:
     # To ask for `source` is to ask for `source.fixAll` too.
     only = tuple(kind + "." for kind in params.context.only or ())
@@ -45,12 +45,12 @@ def _touches(one: lsp.Range, other: lsp.Range) -> bool:
     return not (one.end < other.start or other.end < one.start)
 
 
-def _is_fixable(problem: Problem) -> bool:
+def _is_fixable(problem: EditorProblem) -> bool:
     return bool(problem.finding and problem.finding.fixes)
 
 
 def _fixes(
-    session: Session, document: Document, problems: list[Problem], kinds_wanted: list[str]
+    session: Session, document: OpenDocument, problems: list[EditorProblem], kinds_wanted: list[str]
 ) -> Iterator[lsp.CodeAction]:
     # It loads the comparison, which the first diagnostics need not wait for.
     from wsap.server.fixes import Fixes
@@ -64,7 +64,7 @@ def _fixes(
         yield lsp.CodeAction("Fix all that wsap can in this file", FIX_ALL, edit=_edit(document, edit))
 
 
-def _other_actions(document: Document, problem: Problem) -> Iterator[lsp.CodeAction]:
+def _other_actions(document: OpenDocument, problem: EditorProblem) -> Iterator[lsp.CodeAction]:
     diagnostic, name = problem.diagnostic, problem.diagnostic.code
 
     def command(title: str, identifier: str, argument: object) -> lsp.CodeAction:
@@ -81,7 +81,7 @@ def _other_actions(document: Document, problem: Problem) -> Iterator[lsp.CodeAct
         yield command(f"Open the manual of {name}", EXPLAIN, name)
 
 
-def _ignoring_comment(document: Document, diagnostic: lsp.Diagnostic) -> lsp.TextEdit | None:
+def _ignoring_comment(document: OpenDocument, diagnostic: lsp.Diagnostic) -> lsp.TextEdit | None:
     """A comment covers the next element, so there is none for a finding on a comment."""
     text, start = document.text, diagnostic.range.start
     offset = text.offset(start)
@@ -95,11 +95,11 @@ def _ignoring_comment(document: Document, diagnostic: lsp.Diagnostic) -> lsp.Tex
     )
 
 
-def _edit(document: Document, edit: lsp.TextEdit) -> lsp.WorkspaceEdit:
+def _edit(document: OpenDocument, edit: lsp.TextEdit) -> lsp.WorkspaceEdit:
     return lsp.WorkspaceEdit({document.uri: [edit]})
 
 
-def manual(session: Session, document: Document, name: str) -> tuple[str, str]:
+def manual(session: Session, document: OpenDocument, name: str) -> tuple[str, str]:
     """The file name and the text of the page on a rule, or on a kind of change."""
     from wsap_rules.manual import labelled, page
 
@@ -110,7 +110,7 @@ def manual(session: Session, document: Document, name: str) -> tuple[str, str]:
     return f"{os.path.basename(name)}.md", text
 
 
-def witness(diagnostics: Diagnostics, document: Document, fingerprint: str) -> tuple[str, str]:
+def witness(diagnostics: Diagnostics, document: OpenDocument, fingerprint: str) -> tuple[str, str]:
     """The file name and the text of a message that one version allows and the other refuses."""
     for change in diagnostics.witnessed_changes(document):
         if change.fingerprint == fingerprint and change.witness:

@@ -9,7 +9,7 @@ from lsprotocol import types as lsp
 from wsap.server.cursor import Cursor, cursor_at
 from wsap.server.hover import documentation
 from wsap.server.names import kind_referred_to
-from wsap.server.session import Document, Session
+from wsap.server.session import OpenDocument, Session
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.markup import Extent
 from wsap_metrics.contract.schema import QName
@@ -19,7 +19,7 @@ TRIGGERS = ['"', "'", ":"]
 
 
 def completion(
-    session: Session, document: Document, params: lsp.CompletionParams
+    session: Session, document: OpenDocument, params: lsp.CompletionParams
 ) -> list[lsp.CompletionItem]:
     text, items = document.text, []
     with cursor_at(session, document, params.position) as cursor:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lsprotocol import types as lsp
 
 from wsap.server.names import Name, Names
-from wsap.server.session import Document, Session
-from wsap.server.tags import Tag, Value
+from wsap.server.session import OpenDocument, Session
+from wsap.server.tags import QuotedValue, TypedTag
 from wsap.server.texts import Text
 from wsap_metrics.contract.markup import Extent
 from wsap_metrics.contract.source import Place
@@ -20,11 +20,11 @@ class Cursor(NamedTuple):
 
     names: Names
     place: Place
-    tag: Tag
+    tag: TypedTag
     # The attribute whose value holds it, without a prefix. Empty elsewhere in the tag.
     attribute: str
     # The word of that value, which may be empty, and how many come before it.
-    word: Value
+    word: QuotedValue
     word_number: int
 
     @property
@@ -37,12 +37,12 @@ class Cursor(NamedTuple):
 
 
 @contextmanager
-def cursor_at(session: Session, document: Document, position: lsp.Position) -> Iterator[Cursor | None]:
+def cursor_at(session: Session, document: OpenDocument, position: lsp.Position) -> Iterator[Cursor | None]:
     offset = document.text.offset(position)
     if not (tag := document.text.tag_at(offset)):
         yield None
         return
-    attribute, word, word_number = "", Value("", Extent(offset, offset)), 0
+    attribute, word, word_number = "", QuotedValue("", Extent(offset, offset)), 0
     for name, value in tag.attributes.items():
         if value.extent.start <= offset <= value.extent.end:
             attribute, words = name.rpartition(":")[2], value.words()
@@ -63,7 +63,7 @@ def cursor_at(session: Session, document: Document, position: lsp.Position) -> I
     yield None
 
 
-def tag_of(place: Place, text: Text) -> Tag | None:
+def tag_of(place: Place, text: Text) -> TypedTag | None:
     """None for an element that comes from an entity."""
     if len(place.source.nodes) == len(text.tags):
         return text.tags[place.element]

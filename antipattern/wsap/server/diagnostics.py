@@ -15,7 +15,7 @@ from wsap.parallel.attempts import describe_error
 from wsap.scanning.engine import execute
 from wsap.scanning.results import Finding
 from wsap.server.breaks import Breaks
-from wsap.server.session import Document, Session
+from wsap.server.session import OpenDocument, Session
 from wsap.server.texts import Text
 from wsap.server.worker import POLL_SECONDS
 from wsap_metrics.contract.markup import Extent, Span
@@ -32,7 +32,7 @@ _SEVERITIES = {
 _REST_FOR_EACH_SECOND_OF_POLLING = 20
 
 
-class Problem(NamedTuple):
+class EditorProblem(NamedTuple):
     """A diagnostic, with what the actions on it need."""
 
     # The real path.
@@ -48,8 +48,8 @@ class Diagnostics:
         self._session, self._send = session, send
         self._breaks = Breaks(session)
         # All of these are by the real path of an open document. Its problems may lie in the files that it imports.
-        self._scanned: dict[str, list[Problem]] = {}
-        self._compared: dict[str, list[Problem]] = {}
+        self._scanned: dict[str, list[EditorProblem]] = {}
+        self._compared: dict[str, list[EditorProblem]] = {}
         self._scanned_with: dict[str, list[str]] = {}
         self._to_scan: dict[str, None] = {}
         self._to_compare: dict[str, None] = {}
@@ -91,13 +91,13 @@ class Diagnostics:
             return bool(self._to_scan)
         return True
 
-    def problems_in(self, document: Document) -> list[Problem]:
+    def problems_in(self, document: OpenDocument) -> list[EditorProblem]:
         """Those of its present text."""
         while self._advance():
             pass
         return self._by_file().get(os.path.realpath(document.path), [])
 
-    def witnessed_changes(self, document: Document) -> Iterator[Change]:
+    def witnessed_changes(self, document: OpenDocument) -> Iterator[Change]:
         """Those that show in a document. They may have been found through another, which imports it."""
         file = os.path.realpath(document.path)
         for key, problems in self._compared.items():
@@ -166,7 +166,9 @@ class Diagnostics:
         except Exception:
             return others  # Checking them will show why.
 
-    def _guarded(self, check: Callable[[Document], Iterable[Problem]], key: str) -> list[Problem]:
+    def _guarded(
+        self, check: Callable[[OpenDocument], Iterable[EditorProblem]], key: str
+    ) -> list[EditorProblem]:
         """Silence would pass for a clean file, so a failure is a diagnostic too."""
         document = self._session.documents[key]
         try:
@@ -179,7 +181,7 @@ class Diagnostics:
             logging.exception("wsap failed on %s.", document.path)
             return [_failure(document, InputError(f"wsap failed on this file. {describe_error(error)}"))]
 
-    def _scan(self, document: Document) -> Iterator[Problem]:
+    def _scan(self, document: OpenDocument) -> Iterator[EditorProblem]:
         if document.syntax_error:
             yield _failure(document, document.syntax_error, "syntax")
             return
@@ -191,7 +193,7 @@ class Diagnostics:
             yield from (_failure(document, error) for error in report.errors)
             yield from (_problem(finding, text_of(finding.file)) for finding in report.findings)
 
-    def _compare(self, document: Document) -> Iterator[Problem]:
+    def _compare(self, document: OpenDocument) -> Iterator[EditorProblem]:
         if document.syntax_error:
             return
         text_of = cache(self._session.text)
@@ -200,11 +202,11 @@ class Diagnostics:
             tag = text.tag_at(text.offset_of(change.line, change.column))
             extent = tag.extent if tag else text.whole_line(change.line)
             diagnostic = _diagnostic(text, extent, change.level, change.kind, self._breaks.describe(change))
-            yield Problem(os.path.realpath(change.file), diagnostic, change=change.fingerprint)
+            yield EditorProblem(os.path.realpath(change.file), diagnostic, change=change.fingerprint)
 
-    def _by_file(self) -> dict[str, list[Problem]]:
+    def _by_file(self) -> dict[str, list[EditorProblem]]:
         """A problem in a file that several documents share is given once."""
-        files: dict[str, dict[object, Problem]] = {}
+        files: dict[str, dict[object, EditorProblem]] = {}
         for problems in (*self._scanned.values(), *self._compared.values()):
             for problem in problems:
                 diagnostic, start = problem.diagnostic, problem.diagnostic.range.start
@@ -242,7 +244,7 @@ class Diagnostics:
                 del self._published[file]
 
 
-def _as_named(file: str, by_file: dict[str, list[Problem]]) -> str:
+def _as_named(file: str, by_file: dict[str, list[EditorProblem]]) -> str:
     """An editor knows a file by the way that leads to it from its folder, which may be through a link."""
     return next((problem.finding.file for problem in by_file.get(file, ()) if problem.finding), file)
 
@@ -256,15 +258,15 @@ def _diagnostic(text: Text, extent: Extent, severity: str, code: str | None, mes
     return lsp.Diagnostic(text.range(extent), message, _SEVERITIES[severity], code, source="wsap")
 
 
-def _problem(finding: Finding, text: Text) -> Problem:
+def _problem(finding: Finding, text: Text) -> EditorProblem:
     extent = text.extent(Span(finding.line, finding.column, finding.end_line, finding.end_column))
     groups = (f"  {name}: {', '.join(operations)}" for name, operations in finding.groups)
     message = "\n".join((finding.message, *finding.evidence, f"help: {finding.advice}", *groups))
     diagnostic = _diagnostic(text, extent, finding.severity, finding.rule, message)
-    return Problem(os.path.realpath(finding.file), diagnostic, finding)
+    return EditorProblem(os.path.realpath(finding.file), diagnostic, finding)
 
 
-def _failure(document: Document, error: InputError, code: str | None = None) -> Problem:
+def _failure(document: OpenDocument, error: InputError, code: str | None = None) -> EditorProblem:
     """An error in another file, such as the configuration, shows on the first line."""
     key, text = os.path.realpath(document.path), document.text
     is_here = error.path is not None and os.path.realpath(error.path) == key
@@ -274,4 +276,6 @@ def _failure(document: Document, error: InputError, code: str | None = None) -> 
         unfinished = (tag.extent for tag in text.tags if text.content[tag.extent.end - 1] != ">")
         if (tag := next(unfinished, None)) and tag.start <= extent.end:
             extent = Extent(tag.start, tag.start + len(text.content[tag.start : tag.end].rstrip()))
-    return Problem(key, _diagnostic(text, extent, "error", code, error.message if is_here else str(error)))
+    return EditorProblem(
+        key, _diagnostic(text, extent, "error", code, error.message if is_here else str(error))
+    )

@@ -9,13 +9,13 @@ from wsap.rewriting.fixes.checking import Findings, UnsafeFixError, checked, fin
 from wsap.rewriting.fixes.project import FixableArea
 from wsap.rewriting.fixes.search import FixGroup, search
 from wsap.scanning.results import Finding
-from wsap.server.session import Document, Session
+from wsap.server.session import OpenDocument, Session
 from wsap_metrics.contract.markup import Extent
 from wsap_rules.edits import apply_edits
 
 
 class Fixes:
-    def __init__(self, session: Session, document: Document) -> None:
+    def __init__(self, session: Session, document: OpenDocument) -> None:
         self._store, self._text = session.workspace.store, document.text
         path, self._file = document.path, os.path.realpath(document.path)
         area = FixableArea([path], session.workspace.excludes)

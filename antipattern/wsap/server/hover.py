@@ -7,7 +7,7 @@ from itertools import islice
 from lsprotocol import types as lsp
 
 from wsap.server.cursor import Cursor, cursor_at
-from wsap.server.session import Document, Session
+from wsap.server.session import OpenDocument, Session
 from wsap_metrics.contract.schema import UNBOUNDED, Attribute, ComplexType, Element, QName, SimpleType
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract, Operation, Part
@@ -18,7 +18,7 @@ from wsap_metrics.schema.derivations import Type
 _MOST_LINES = 80
 
 
-def hover(session: Session, document: Document, params: lsp.HoverParams) -> lsp.Hover | None:
+def hover(session: Session, document: OpenDocument, params: lsp.HoverParams) -> lsp.Hover | None:
     with cursor_at(session, document, params.position) as cursor:
         if not cursor:
             return None

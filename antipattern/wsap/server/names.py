@@ -53,7 +53,7 @@ class Name(NamedTuple):
     qualified: QName
 
 
-class Use(NamedTuple):
+class NameUse(NamedTuple):
     """One word in the value of an attribute."""
 
     name: Name
@@ -69,20 +69,20 @@ def kind_referred_to(node: Node, attribute: str) -> str | None:
 
 
 @remembered
-def _uses_in(source: Source, includers_namespace: str) -> list[Use]:
+def _uses_in(source: Source, includers_namespace: str) -> list[NameUse]:
     return [
         use for number, node in enumerate(source.nodes) for use in _uses_at(node, number, includers_namespace)
     ]
 
 
-def _uses_at(node: Node, number: int, includers_namespace: str) -> Iterator[Use]:
+def _uses_at(node: Node, number: int, includers_namespace: str) -> Iterator[NameUse]:
     for key, value in node.items():
         attribute = key.rpartition("}")[2]
         if kind := kind_referred_to(node, attribute):
             for index, word in enumerate(value.split()):
                 # An array's type is written as in `tns:Order[]`.
                 name = resolve_name(node, word.partition("[")[0], includers_namespace)
-                yield Use(Name(kind, name), number, attribute, index)
+                yield NameUse(Name(kind, name), number, attribute, index)
 
 
 class Names:
@@ -122,10 +122,10 @@ class Names:
         own = (document for document in documents if document.place.node is source.root)
         return list(dict.fromkeys(document.namespace for document in own)) or [""]
 
-    def uses_in(self, source: Source) -> list[Use]:
+    def uses_in(self, source: Source) -> list[NameUse]:
         return [use for namespace in self.includers_namespaces(source) for use in _uses_in(source, namespace)]
 
-    def uses_at(self, place: Place) -> Iterator[Use]:
+    def uses_at(self, place: Place) -> Iterator[NameUse]:
         for namespace in self.includers_namespaces(place.source):
             yield from _uses_at(place.node, place.element, namespace)
 

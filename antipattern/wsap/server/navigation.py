@@ -8,7 +8,7 @@ from lsprotocol import types as lsp
 
 from wsap.server.cursor import Cursor, cursor_at, tag_of
 from wsap.server.names import Name, Names
-from wsap.server.session import Document, Session
+from wsap.server.session import OpenDocument, Session
 from wsap.server.texts import Text
 from wsap_metrics.contract.source import Place
 from wsap_metrics.errors import InputError
@@ -37,7 +37,7 @@ class _Locations:
         return list(self._found.values())
 
 
-def definition(session: Session, document: Document, params: lsp.DefinitionParams) -> list[lsp.Location]:
+def definition(session: Session, document: OpenDocument, params: lsp.DefinitionParams) -> list[lsp.Location]:
     locations = _Locations(session)
     with cursor_at(session, document, params.position) as cursor:
         for place in _defining_places(cursor) if cursor else ():
@@ -63,7 +63,7 @@ def _defining_places(cursor: Cursor) -> list[Place]:
     return [operation.place for operation in names.operations_at(cursor.place)]
 
 
-def references(session: Session, document: Document, params: lsp.ReferenceParams) -> list[lsp.Location]:
+def references(session: Session, document: OpenDocument, params: lsp.ReferenceParams) -> list[lsp.Location]:
     """Each use of a name in the workspace, and then each operation whose messages can hold what it names."""
     locations, operations = _Locations(session), _Locations(session)
     with cursor_at(session, document, params.position) as cursor:

@@ -20,7 +20,7 @@ from pygls.uris import to_fs_path
 from wsap import __version__
 from wsap.server import actions, completion, hover, navigation, symbols
 from wsap.server.diagnostics import Diagnostics
-from wsap.server.session import Document, Session, path_of
+from wsap.server.session import OpenDocument, Session, path_of
 from wsap.server.worker import Worker
 from wsap_metrics.errors import InputError
 
@@ -85,7 +85,7 @@ class _Server:
         self._on(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, self._note_files)
 
     def _register_requests(self) -> None:
-        def code_actions(session: Session, document: Document, params: Any) -> list[lsp.CodeAction]:
+        def code_actions(session: Session, document: OpenDocument, params: Any) -> list[lsp.CodeAction]:
             return actions.code_actions(session, self._diagnostics, document, params)
 
         # The user waits for the urgent ones. An editor sends the others by itself, after each edit.
@@ -121,7 +121,7 @@ class _Server:
     def _answer(
         self,
         method: str,
-        answer: Callable[[Session, Document, Any], Any],
+        answer: Callable[[Session, OpenDocument, Any], Any],
         options: Any = None,
         urgent: bool = False,
     ) -> None:
@@ -133,7 +133,7 @@ class _Server:
 
         self._on_request(method, task, options, urgent)
 
-    def _command(self, name: str, write_page: Callable[[Document, str], tuple[str, str]]) -> None:
+    def _command(self, name: str, write_page: Callable[[OpenDocument, str], tuple[str, str]]) -> None:
         """For a command that shows a page. The page's text is also its result."""
 
         def task(uri: str, argument: str) -> tuple[str, str]:

@@ -30,7 +30,7 @@ from wsap_metrics.reading.store import ParsedFiles
 
 
 @dataclass
-class Document:
+class OpenDocument:
     uri: str
     # From the working folder, as in a scan's messages.
     path: str
@@ -70,7 +70,7 @@ class Session:
         store = Store(self.disk, ParsedFiles(keep_every_wsdl=True))
         self.workspace = Workspace(store=store, config_files=self.disk)
         # By real path.
-        self.documents: dict[str, Document] = {}
+        self.documents: dict[str, OpenDocument] = {}
         # Finding these takes a search, so they are kept until an import or the disk changes.
         self._contracts: dict[str, list[str]] = {}
         self._users: dict[str, list[str]] = {}
@@ -96,7 +96,7 @@ class Session:
             self.workspace.edit(path, document.text.data)
         return True
 
-    def edit(self, uri: str, version: int, content: str) -> Document | None:
+    def edit(self, uri: str, version: int, content: str) -> OpenDocument | None:
         """None for what is no file, such as an editor's view of an old commit."""
         if not (path := path_of(uri)):
             return None
@@ -107,12 +107,14 @@ class Session:
         self._show(path, text.data)
         earlier = self.document(uri)
         is_contract = bool((earlier and earlier.is_contract) or language_of(Path(path), self.workspace.files))
-        document = self.documents[os.path.realpath(path)] = Document(uri, path, version, text, is_contract)
+        document = self.documents[os.path.realpath(path)] = OpenDocument(
+            uri, path, version, text, is_contract
+        )
         if not is_contract:
             self._forget_searches()
         return document
 
-    def close(self, uri: str) -> Document | None:
+    def close(self, uri: str) -> OpenDocument | None:
         if document := self.document(uri):
             del self.documents[os.path.realpath(document.path)]
             self._show(document.path, None)
@@ -136,7 +138,7 @@ class Session:
         self._contracts.clear()
         self._users.clear()
 
-    def document(self, uri: str) -> Document | None:
+    def document(self, uri: str) -> OpenDocument | None:
         path = path_of(uri)
         return self.documents.get(os.path.realpath(path)) if path else None
 

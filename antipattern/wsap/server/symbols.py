@@ -10,8 +10,8 @@ from lsprotocol import types as lsp
 from lsprotocol.types import SymbolKind
 
 from wsap.scanning.surroundings import documents_in
-from wsap.server.session import Document, Session
-from wsap.server.tags import Tag
+from wsap.server.session import OpenDocument, Session
+from wsap.server.tags import TypedTag
 from wsap.server.texts import Text
 from wsap_metrics.contract.markup import Extent
 from wsap_metrics.errors import InputError
@@ -38,7 +38,7 @@ _MOST_MATCHES = 500
 
 
 def document_symbols(
-    session: Session, document: Document, params: lsp.DocumentSymbolParams
+    session: Session, document: OpenDocument, params: lsp.DocumentSymbolParams
 ) -> list[lsp.DocumentSymbol]:
     return _symbols_of(document.text)
 
@@ -50,7 +50,7 @@ def _symbols_of(text: Text) -> list[lsp.DocumentSymbol]:
         return []  # A diagnostic says that the nesting is past the limit.
 
 
-def _symbols_in(parent: Tag, text: Text) -> Iterator[lsp.DocumentSymbol]:
+def _symbols_in(parent: TypedTag, text: Text) -> Iterator[lsp.DocumentSymbol]:
     for tag in parent.children:
         kind = _KINDS.get(tag.local_name)
         if kind and (name := tag.attributes.get("name")) and name.text.strip():

@@ -20,22 +20,22 @@ _NAME = re.compile(r"(?:([^\W\d][\w.-]*):)?[^\W\d][\w.-]*")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Value(NamedTuple):
+class QuotedValue(NamedTuple):
     """What an attribute has between its quotes, or one word of that."""
 
     text: str
     extent: Extent
 
-    def words(self) -> list["Value"]:
+    def words(self) -> list["QuotedValue"]:
         start = self.extent.start
         return [
-            Value(word[0], Extent(start + word.start(), start + word.end()))
+            QuotedValue(word[0], Extent(start + word.start(), start + word.end()))
             for word in re.finditer(r"\S+", self.text)
         ]
 
 
 @dataclass(eq=False)
-class Tag:
+class TypedTag:
     """An element's start tag."""
 
     # In document order, as in a `Place`.
@@ -46,7 +46,7 @@ class Tag:
     rest: str
     # Where the element ends.
     end: int
-    children: list["Tag"] = field(default_factory=list)
+    children: list["TypedTag"] = field(default_factory=list)
 
     @property
     def local_name(self) -> str:
@@ -57,15 +57,15 @@ class Tag:
         return self.extent.start + 1 + len(self.name)
 
     @property
-    def attributes(self) -> dict[str, Value]:
+    def attributes(self) -> dict[str, QuotedValue]:
         values = {}
         for match in _ATTRIBUTE.finditer(self.rest):
             text, start = match[2][1:].removesuffix(match[2][0]), self.name_end + match.start(2) + 1
-            values[match[1]] = Value(text, Extent(start, start + len(text)))
+            values[match[1]] = QuotedValue(text, Extent(start, start + len(text)))
         return values
 
 
-def tags_in(text: str) -> list[Tag]:
+def tags_in(text: str) -> list[TypedTag]:
     """Where an end tag is missing, the layout tells which element lacks it."""
     matches = [match for match in _TAG.finditer(_without_unended_markup(text)) if match["name"]]
     empty = {match for match in matches if match["rest"].endswith("/")}
@@ -80,9 +80,9 @@ def tags_in(text: str) -> list[Tag]:
         if not (match["closes"] or match["finished"] or match in empty) and missing_ends[match["name"]] > 0:
             empty.add(match)
             missing_ends[match["name"]] -= 1
-    tags: list[Tag] = []
+    tags: list[TypedTag] = []
     # The elements that are open, outermost first, each with its indentation.
-    around: list[tuple[Tag, int | None]] = []
+    around: list[tuple[TypedTag, int | None]] = []
     open_names: Counter[str] = Counter()
 
     def end_innermost(offset: int, has_end_tag: bool = False) -> None:
@@ -106,7 +106,7 @@ def tags_in(text: str) -> list[Tag]:
             and _is_outdented(indentation, around[-1][1])
         ):
             end_innermost(match.start())
-        tag = Tag(len(tags), name, Extent(*match.span()), match["rest"], len(text))
+        tag = TypedTag(len(tags), name, Extent(*match.span()), match["rest"], len(text))
         # After a stray end tag, what follows still belongs to the root.
         if tags:
             (around[-1][0] if around else tags[0]).children.append(tag)
@@ -139,12 +139,12 @@ def _is_outdented(indentation: int | None, outer: int | None) -> bool:
     return indentation is not None and outer is not None and indentation <= outer
 
 
-def mended(text: str, tags: list[Tag]) -> bytes:
+def mended(text: str, tags: list[TypedTag]) -> bytes:
     """Well-formed XML that has an element for each tag, under the same number."""
     return _NOT_IN_XML.sub("", "".join(_written(text, tags[0], {"xml", "xmlns"}))).encode() if tags else b""
 
 
-def _written(text: str, tag: Tag, prefixes: set[str]) -> Iterator[str]:
+def _written(text: str, tag: TypedTag, prefixes: set[str]) -> Iterator[str]:
     values = {name: html.unescape(value.text) for name, value in tag.attributes.items()}
     values = {name: value for name, value in values.items() if value or not name.startswith("xmlns:")}
     prefixes = prefixes | {name.removeprefix("xmlns:") for name in values if name.startswith("xmlns:")}

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from lsprotocol import types as lsp
 
-from wsap.server.tags import Tag, tags_in
+from wsap.server.tags import TypedTag, tags_in
 from wsap_metrics.contract.markup import Extent, Span
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -53,10 +53,10 @@ class Text:
         return cls(content, bare.encode(errors="replace"), "utf-8", position_encoding)
 
     @cached_property
-    def tags(self) -> list[Tag]:
+    def tags(self) -> list[TypedTag]:
         return tags_in(self.content)
 
-    def tag_at(self, offset: int) -> Tag | None:
+    def tag_at(self, offset: int) -> TypedTag | None:
         """The start tag that holds an offset, or ends at it."""
         index = bisect_right(self.tags, offset, key=lambda tag: tag.extent.start) - 1
         return self.tags[index] if index >= 0 and offset <= self.tags[index].extent.end else None

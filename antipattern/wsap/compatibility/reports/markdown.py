@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
-from wsap.compatibility.changes import LEVELS, Change, DiffReport, Service
+from wsap.compatibility.changes import LEVELS, Change, DiffReport, ServiceLabel
 from wsap.compatibility.reports.wording import affected_messages, is_about_operations, service_titles, summary
 from wsap.reports import Style
 from wsap.support.escaping import printable
@@ -41,7 +41,7 @@ def render(report: DiffReport, style: Style) -> str:
 class _ServiceNotes:
     """What is long, and often repeated, gets a number and goes after the changes."""
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: ServiceLabel) -> None:
         self._service = service
         self._lists: dict[tuple[str, ...], int] = {}
         self._examples: dict[tuple[str, bool], int] = {}

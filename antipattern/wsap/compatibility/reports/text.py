@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from wsap.compatibility.changes import Change, DiffReport, Service
+from wsap.compatibility.changes import Change, DiffReport, ServiceLabel
 from wsap.compatibility.kinds import kinds
 from wsap.compatibility.reports.wording import (
     affected_messages,
@@ -24,7 +24,7 @@ _BRIEFS_SHOWN = 20
 
 def render(report: DiffReport, style: Style) -> str:
     shown, left_out = _shown(report, style)
-    groups: dict[tuple[Service, ...], list[Change]] = {}
+    groups: dict[tuple[ServiceLabel, ...], list[Change]] = {}
     has_headings = has_several_services(report)
     for change in shown:
         services = tuple(affected.service for affected in change.services) if has_headings else ()

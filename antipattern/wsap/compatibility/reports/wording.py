@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from wsap.compatibility.changes import LEVELS, Change, DiffReport, Service
+from wsap.compatibility.changes import LEVELS, Change, DiffReport, ServiceLabel
 from wsap.compatibility.folding import REPORTED_ONCE
 from wsap_rules.phrases import counted, listed
 
@@ -32,13 +32,13 @@ def is_about_operations(change: Change) -> bool:
     )
 
 
-def service_titles(report: DiffReport) -> dict[Service, str]:
+def service_titles(report: DiffReport) -> dict[ServiceLabel, str]:
     """Each service's name, with its namespace or else its path if it has a namesake."""
     services = list({affected.service: None for change in report.changes for affected in change.services})
     names = Counter(service.name for service in services)
     qualified = Counter((service.name, service.namespace) for service in services)
 
-    def title(service: Service) -> str:
+    def title(service: ServiceLabel) -> str:
         if names[service.name] == 1 and service.name:
             return service.name
         is_telling = qualified[service.name, service.namespace] == 1 and service.namespace

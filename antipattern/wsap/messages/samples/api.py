@@ -27,7 +27,7 @@ _NAMES_LISTED = 20
 _ANY_FILE, _NO_FILE = "", "(?!)"
 
 
-class Sample(NamedTuple):
+class SampleMessage(NamedTuple):
     operation: str
     # The whole envelope.
     xml: str
@@ -38,7 +38,7 @@ class Sample(NamedTuple):
 
 
 class SampleSet(NamedTuple):
-    samples: tuple[Sample, ...]
+    samples: tuple[SampleMessage, ...]
     # For each operation that has no sample, the reason.
     errors: tuple[InputError, ...]
 
@@ -73,7 +73,9 @@ def samples(
         name = _file_name(call.name, reply, taken)
         try:
             xml = writer.envelope(endpoint, call, reply)
-            made.append(Sample(call.name, xml, call.soap_action, without_credentials(endpoint.address), name))
+            made.append(
+                SampleMessage(call.name, xml, call.soap_action, without_credentials(endpoint.address), name)
+            )
         except InputError as error:
             errors.append(error)
     if output is not None:
@@ -81,7 +83,7 @@ def samples(
     return SampleSet(tuple(made), tuple(errors))
 
 
-def sample(wsdl: PathLike, operation: str, **options: Any) -> Sample:
+def sample(wsdl: PathLike, operation: str, **options: Any) -> SampleMessage:
     """One operation's sample. It takes the options of `samples`, and raises `InputError` if there is none."""
     made, errors = samples(wsdl, operation, **options)
     if not made:
@@ -142,7 +144,7 @@ def _file_name(operation: str, reply: bool, taken: set[str]) -> str:
     return name
 
 
-def _write(made: list[Sample], folder: Path) -> None:
+def _write(made: list[SampleMessage], folder: Path) -> None:
     files = {folder / one.file_name: one.xml for one in made}
     for path in files:
         # A signature cannot test a checksum, so it is given the answer.

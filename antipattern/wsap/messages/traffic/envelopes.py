@@ -8,7 +8,7 @@ from lxml import etree
 
 from wsap.messages.names import parsed
 from wsap.messages.soap import SOAP11, VERSIONS, SoapVersion
-from wsap.messages.traffic.operations import Contents, Outcome, best_reading, unchecked
+from wsap.messages.traffic.operations import BodyContents, Outcome, best_reading, unchecked
 from wsap.messages.traffic.reading import NotAMessageError, SavedMessage
 from wsap.messages.traffic.routes import Index, Route, Routes
 from wsap.messages.validators.mismatches import NodeMismatch, quoted, shortened, wrong_namespace
@@ -63,13 +63,13 @@ class MessageChecker:
         ):
             outcome = unchecked(None, body, "it uses SOAP encoding, to which a schema does not apply")
         else:
-            contents = Contents(body, parts, headers, tags.version.protocol, message.wrapping.action)
+            contents = BodyContents(body, parts, headers, tags.version.protocol, message.wrapping.action)
             outcome = self._operation(contents, message.wrapping.direction)
         return Outcome(outcome.route, found + outcome.mismatches) if found else outcome
 
     def _bare(self, message: SavedMessage) -> Outcome:
         root, routes = message.root, self._routes
-        contents = Contents(root, [root], action=message.wrapping.action)
+        contents = BodyContents(root, [root], action=message.wrapping.action)
         if root.tag in routes.operations:
             return self._operation(contents, message.wrapping.direction)
         if candidates := routes.faults.get(root.tag) or routes.elements.get(root.tag):
@@ -87,7 +87,7 @@ class MessageChecker:
             )
         return self._unknown(contents, *indexes)
 
-    def _operation(self, contents: Contents, direction: str) -> Outcome:
+    def _operation(self, contents: BodyContents, direction: str) -> Outcome:
         first = str(contents.parts[0].tag) if contents.parts else None
         if candidates := self._ranked(first, contents.protocol, contents.action, direction):
             return best_reading(candidates, contents)
@@ -101,7 +101,7 @@ class MessageChecker:
         routes = [route for route in routes if route.protocol == protocol] or routes
         return routes or self._routes.documents.get(first, [])
 
-    def _unknown(self, contents: Contents, *indexes: Index) -> Outcome:
+    def _unknown(self, contents: BodyContents, *indexes: Index) -> Outcome:
         if not contents.parts:
             words = "the body is empty, and no operation's is"
             return Outcome(None, [NodeMismatch("unknown-operation", contents.body, words, None)])
@@ -142,7 +142,7 @@ class MessageChecker:
         for entry in fault.iterfind(f"{{*}}{parsed(version.detail).local}/*"):
             candidates = routes.faults.get(entry.tag) or routes.documents.get(entry.tag)
             if candidates := candidates or self._twins(routes.faults).get(parsed(entry.tag).local):
-                route, mismatches = best_reading(candidates, Contents(entry, [entry]))
+                route, mismatches = best_reading(candidates, BodyContents(entry, [entry]))
                 found += mismatches
             elif entry.tag == ENCRYPTED_DATA:
                 found += unchecked(None, entry, "the fault's detail is encrypted").mismatches

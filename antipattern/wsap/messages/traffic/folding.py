@@ -28,7 +28,7 @@ _SECRET = re.compile(r"(?i)passw|pwd|secret|token|credential|api_?key|session")
 
 
 @dataclass
-class _Fold:
+class _FoldedMismatches:
     places: list[MessagePlace] = field(default_factory=list)
     occurrences: int = 0
     messages: int = 0
@@ -38,7 +38,7 @@ class _Fold:
 class MismatchTally:
     def __init__(self) -> None:
         # By kind, words, path and declaration.
-        self._folds: dict[tuple[str, str, str, Place | None], _Fold] = {}
+        self._folds: dict[tuple[str, str, str, Place | None], _FoldedMismatches] = {}
         self._errors: dict[str, InputError] = {}
         self._error_counts: Counter[str] = Counter()
 
@@ -51,7 +51,7 @@ class MismatchTally:
         for mismatch in _without_echoes(outcome.mismatches):
             found, path = _made_private(mismatch)
             key = (found.kind, found.words, path, found.declaration)
-            fold = self._folds.get(key) or self._folds.setdefault(key, _Fold())
+            fold = self._folds.get(key) or self._folds.setdefault(key, _FoldedMismatches())
             fold.occurrences += 1
             fold.messages += key not in seen
             seen.add(key)

@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     mismatches: list[NodeMismatch]
 
 
-class Contents(NamedTuple):
+class BodyContents(NamedTuple):
     # The element that holds the parts or, in a bare message, the only part.
     body: Node
     parts: list[Node]
@@ -48,7 +48,7 @@ def unchecked(route: Route | None, node: Node, reason: str) -> Outcome:
     )
 
 
-def best_reading(routes: list[Route], contents: Contents) -> Outcome:
+def best_reading(routes: list[Route], contents: BodyContents) -> Outcome:
     """The first reading in which the message is right or, failing that, the one in which it is least wrong."""
     outcomes = []
     for route in routes:
@@ -59,7 +59,7 @@ def best_reading(routes: list[Route], contents: Contents) -> Outcome:
     return min(outcomes, key=lambda outcome: sum(fails(found.kind) for found in outcome.mismatches))
 
 
-def _as_route(route: Route, contents: Contents) -> Outcome:
+def _as_route(route: Route, contents: BodyContents) -> Outcome:
     message, parts = route.message, contents.parts
     if message and message.encoded:
         return unchecked(
@@ -93,7 +93,7 @@ def _in_slot(route: Route, slot: Slot, node: Node) -> list[NodeMismatch]:
     return [own, *route.validator.walk(node, twin)]
 
 
-def _miscounted(route: Route, contents: Contents) -> Iterator[NodeMismatch]:
+def _miscounted(route: Route, contents: BodyContents) -> Iterator[NodeMismatch]:
     for slot in route.body[len(contents.parts) :]:
         words = f"the body lacks {quoted(slot.declared.name)}"
         yield NodeMismatch("missing-element", contents.body, words, slot.declared.place)
@@ -130,7 +130,7 @@ def _is_excused(found: NodeMismatch, header: Node) -> bool:
     return is_extra and found.attribute is not None and found.attribute.namespace in _HEADER_ATTRIBUTES
 
 
-def _transport_notes(route: Route, message: WireMessage, contents: Contents) -> Iterator[NodeMismatch]:
+def _transport_notes(route: Route, message: WireMessage, contents: BodyContents) -> Iterator[NodeMismatch]:
     if contents.protocol != route.protocol and contents.protocol and route.protocol in VERSIONS:
         used, bound = (VERSIONS[protocol].number for protocol in (contents.protocol, route.protocol))
         words = f"the envelope is SOAP {used}, and {route.operation} is bound only to SOAP {bound}"

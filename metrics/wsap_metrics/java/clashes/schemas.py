@@ -17,7 +17,7 @@ from wsap_metrics.java.stubs import Bean, ElementFactory, Property, Stubs
 _NO = ("false", "0")
 
 
-class _Class(NamedTuple):
+class _NamedClass(NamedTuple):
     package: str
     # Its own name, after those of the classes around it.
     names: tuple[str, ...]
@@ -38,7 +38,7 @@ class SchemaNames:
             if (bindings := customisations.find("schemaBindings", document.place)) is not None
         }
         self._packages: dict[str, str] = {}
-        self._classes: dict[Bean, _Class] = {}
+        self._classes: dict[Bean, _NamedClass] = {}
         self._taken: dict[str, UniqueNames] = {}
 
     def clashes(self) -> Iterator[Clash]:
@@ -92,7 +92,7 @@ class SchemaNames:
         """A class that stands for a global element is customised there, and so stays a root element."""
         return self._schema.elements[bean.element].place if bean and bean.element else place
 
-    def _top_level_classes(self) -> list[_Class]:
+    def _top_level_classes(self) -> list[_NamedClass]:
         """Those of elements come first, and so keep their names: an operation's wrapper is one."""
         interfaces = {interface.name for interface in self._stubs.interfaces}
         classes = []
@@ -109,7 +109,7 @@ class SchemaNames:
                     java_package = self._package(xml_name.namespace)
                     # wsimport itself moves a class out of the way of an endpoint's interface.
                     suffix = "_Type" if f"{java_package}.{name}" in interfaces else ""
-                    classes.append(_Class(java_package, (name + suffix,), place, bean))
+                    classes.append(_NamedClass(java_package, (name + suffix,), place, bean))
         return classes
 
     def _class_clashes(self) -> Iterator[Clash]:
@@ -117,8 +117,8 @@ class SchemaNames:
         if self._custom:
             classes.sort(key=lambda found: self._class_customisation(found.place, found.bean) is None)
         is_flat = self._custom.global_bindings.get("localScoping") == "toplevel"
-        by_name: dict[tuple[str, tuple[str, ...]], _Class] = {}
-        by_factory: dict[tuple[str, str], _Class] = {}
+        by_name: dict[tuple[str, tuple[str, ...]], _NamedClass] = {}
+        by_factory: dict[tuple[str, str], _NamedClass] = {}
         # The nested classes join the list as it is read.
         for java_class in classes:
             package, names, place, bean = java_class
@@ -153,13 +153,15 @@ class SchemaNames:
                         QName(nested.namespace, nested.xml_name), nested.place, nested
                     ):
                         outer_names = () if is_flat else java_class.names
-                        classes.append(_Class(package, (*outer_names, nested_name), nested.place, nested))
+                        classes.append(
+                            _NamedClass(package, (*outer_names, nested_name), nested.place, nested)
+                        )
 
-    def _around(self, bean: Bean | None) -> Iterator[_Class]:
+    def _around(self, bean: Bean | None) -> Iterator[_NamedClass]:
         while bean and (bean := bean.outer):
             yield self._classes[bean]
 
-    def _free_class_name(self, classes: Sequence[_Class], name: str) -> str:
+    def _free_class_name(self, classes: Sequence[_NamedClass], name: str) -> str:
         if "class" not in self._taken:
             self._taken["class"] = UniqueNames(java_class.names[-1] for java_class in classes)
         return self._taken["class"].claim(f"Type{name[1:]}" if name[0] == "_" else f"{name}Type")

@@ -11,7 +11,7 @@ from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.java.generator.names import package_name
 
 
-class Layer(NamedTuple):
+class PackageLayer(NamedTuple):
     """Whole Java packages, since the classes of one compete for names."""
 
     packages: list[str]
@@ -21,7 +21,7 @@ class Layer(NamedTuple):
     uses: list[int]
 
 
-def layers_of(schema: Schema) -> list[Layer]:
+def layers_of(schema: Schema) -> list[PackageLayer]:
     package_of = {document.namespace: package_name(document.namespace) for document in schema.documents}
     needs: dict[str, set[str]] = {package: set() for package in sorted(package_of.values())}
     for document in schema.documents if len(needs) > 1 else ():
@@ -30,12 +30,14 @@ def layers_of(schema: Schema) -> list[Layer]:
         needs[package].update(package_of[namespace] for namespace in used if namespace in package_of)
         for namespace in changed & package_of.keys():
             needs[package_of[namespace]].add(package)
-    layers: list[Layer] = []
+    layers: list[PackageLayer] = []
     position: dict[str, int] = {}
     for packages in _circles(needs):
         uses = {position[needed] for package in packages for needed in needs[package] if needed in position}
         position |= dict.fromkeys(packages, len(layers))
-        layers.append(Layer(sorted(packages), [], sorted(uses, key=lambda used: layers[used].packages)))
+        layers.append(
+            PackageLayer(sorted(packages), [], sorted(uses, key=lambda used: layers[used].packages))
+        )
     for document in schema.documents:
         layers[position[package_of[document.namespace]]].documents.append(document)
     return layers

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.schema import Schema, SchemaDocument
 from wsap_metrics.java.generator.beans import Beans
-from wsap_metrics.java.generator.layers import Layer, by_namespace, layers_of
+from wsap_metrics.java.generator.layers import PackageLayer, by_namespace, layers_of
 from wsap_metrics.java.generator.names import Packages
 from wsap_metrics.java.generator.properties import bind_properties
 
@@ -45,7 +45,7 @@ def generate_beans(schema: Schema, packages: Packages, endpoints_package: str) -
     tables = [*beans.tables, *packages.tables]
     names = cache(lambda kind: by_namespace(schema.by_kind()[kind]))
 
-    def generate(layer: Layer) -> None:
+    def generate(layer: PackageLayer) -> None:
         namespaces = {document.namespace for document in layer.documents}
         types, elements = (
             [name for namespace in namespaces for name in names(kind).get(namespace, ())]
