@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from wsap.config.values import ConfigError
+from wsap.support.ignore_files import compiled_patterns
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -38,6 +39,4 @@ def path_patterns(written: list[str], key: str, folder: Path) -> PathPatterns:
 
 @cache
 def _compiled(lines: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec  # Slow to load, and most configurations have no patterns.
-
-    return GitIgnoreSpec.from_lines(lines)
+    return compiled_patterns(lines)

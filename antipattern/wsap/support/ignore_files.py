@@ -1,5 +1,6 @@
 """.gitignore files where git cannot be asked, as in an exported archive."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,19 +10,25 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
+def compiled_patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec  # Slow to load, and most projects have no patterns for it.
+
+    # A sound pattern such as `[[]` makes `re` warn of nested sets.
+    with catch_warnings(action="ignore", category=FutureWarning):
+        return GitIgnoreSpec.from_lines(lines)
+
+
 class IgnoreFiles:
     def __init__(self) -> None:
         self._by_folder: dict[Path, GitIgnoreSpec] = {}
 
     def add(self, folder: Path) -> None:
-        from pathspec import GitIgnoreSpec  # Slow to load.
-
-        spec = GitIgnoreSpec.from_lines([])
+        spec = compiled_patterns([])
         with suppress(OSError):
             for line in (folder / ".gitignore").read_text("utf-8-sig", "replace").splitlines():
-                # git passes over a line that is no pattern, where pathspec raises. It also makes `re` warn of `[[`.
-                with suppress(ValueError), catch_warnings(action="ignore", category=FutureWarning):
-                    spec += GitIgnoreSpec.from_lines([line])
+                # git passes over a line that is no pattern, where pathspec raises.
+                with suppress(ValueError):
+                    spec += compiled_patterns([line])
         self._by_folder[folder] = spec
 
     def match(self, folder: Path, name: str) -> bool:

@@ -153,6 +153,7 @@ def test_outside_a_repository_gitignore_still_holds(tmp_path, ignores):
     assert [contract.path.rpartition("/")[2] for contract in wsap.scan(tmp_path).contracts] == ["k.wsdl"]
 
 
-def test_an_odd_pattern_in_gitignore_prints_no_warning(tmp_path):
-    write(tmp_path, {".gitignore": "[[:digit:]]*.tmp", "a.wsdl": service(SOUND)})
+@pytest.mark.parametrize("patterns", [{".gitignore": "[[]1].tmp"}, {"wsap.toml": 'exclude = ["[[]1].tmp"]'}])
+def test_a_bracket_in_a_pattern_prints_no_warning(tmp_path, patterns):
+    write(tmp_path, {"a.wsdl": service(SOUND), **patterns})
     assert run_wsap("scan", ".", cwd=tmp_path).stderr == ""
