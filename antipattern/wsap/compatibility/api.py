@@ -48,7 +48,7 @@ def diff(
     if fail_on is not None and fail_on not in get_args(FailOn):
         raise InputError(f"fail_on cannot be '{fail_on}'. Choose from: {', '.join(get_args(FailOn))}.")
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
-    options = Options(config=Path(config) if config else None, access=access)
+    options = Options.for_reading(config, access)
     named = as_strings(paths)
     if against is not None:
         report, workspace = _against(against, named or ["."], options, tracked, witnesses)

@@ -13,6 +13,7 @@ from wsap.config.selectors import checks_named
 from wsap.config.third_party import ThirdParty
 from wsap.config.values import ModelChoice, as_model
 from wsap.config.xsd_versions import XsdVersions
+from wsap.support.paths import PathLike
 from wsap_metrics.errors import InputError
 from wsap_metrics.names.vocabulary import Vocabulary
 from wsap_metrics.reading import Access
@@ -32,6 +33,11 @@ class Options(NamedTuple):
     # In place of the one that walking up would find.
     config: Path | None = None
     access: Access = Access()
+
+    @classmethod
+    def for_reading(cls, config: PathLike | None, access: Access) -> "Options":
+        """Of a command that reads contracts, but lets its caller choose no rules."""
+        return cls(config=Path(config) if config else None, access=access)
 
 
 class Settings(NamedTuple):

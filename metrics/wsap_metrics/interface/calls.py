@@ -66,6 +66,11 @@ def _known_verbs(vocabulary: Vocabulary) -> frozenset[str]:
     return VERBS.union(verb.lower() for verb in vocabulary.read + vocabulary.write)
 
 
+def have_known_verbs(calls: Sequence[Call]) -> bool:
+    """Whether the word lists serve for these operations. Otherwise only their shapes can tell what they do."""
+    return sum(call.verb in VERBS for call in calls) > len(calls) / 3
+
+
 def data_names(operation: Signature, payload: Payload) -> list[str]:
     """The names of an operation's parameters and their records, except those that repeat its own name."""
     parameters = (*payload.inputs, *payload.outputs)

@@ -6,7 +6,7 @@ They belong to no subject, and every part of a split needs them.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from wsap_metrics.interface.calls import Call
+from wsap_metrics.interface.calls import Call, have_known_verbs
 from wsap_metrics.interface.payloads import is_scalar, type_name
 from wsap_metrics.interface.signatures import Parameter
 from wsap_metrics.names.verbs import VERBS, is_initial
@@ -43,7 +43,7 @@ def find_housekeeping(calls: Sequence[Call], vocabulary: Vocabulary) -> set[str]
         # A login and its logout may share a noun with each other, but not with a subject.
         aside = [call for call in calls if all(users[noun] <= 2 for noun in call.nouns)]
         # Shape alone is a weak sign of a ping, so it only serves where the words cannot, or there is just one.
-        words_serve = sum(call.verb in VERBS for call in calls) > len(calls) / 3
+        words_serve = have_known_verbs(calls)
         probes = [
             call
             for call in _probes(calls, users)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.interface.accessors import DataCall
-from wsap_metrics.interface.calls import Call
+from wsap_metrics.interface.calls import Call, have_known_verbs
 from wsap_metrics.interface.payloads import Parameters
 from wsap_metrics.names.crud import CRUD_ACTIONS, Action
-from wsap_metrics.names.verbs import VERBS
 from wsap_metrics.names.words import stem
 
 
@@ -24,8 +23,7 @@ class StorageCall(NamedTuple):
 
 def storage_calls(calls: Sequence[Call], data_calls: Sequence[DataCall]) -> list[StorageCall]:
     """Known by their verbs or, in any language, by their shapes."""
-    words_serve = sum(call.verb in VERBS for call in calls) > len(calls) / 3
-    by_shape = {} if words_serve else _actions_on_records(calls)
+    by_shape = {} if have_known_verbs(calls) else _actions_on_records(calls)
     by_shape |= {data.call.name: "update" if data.writes else "read" for data in data_calls if data.value}
     acting = [
         (call, action) for call in calls if (action := CRUD_ACTIONS.get(call.verb, by_shape.get(call.name)))
@@ -64,6 +62,7 @@ def _table_of(call: Call) -> str:
 def sections(data_calls: Sequence[DataCall]) -> list[DataCall]:
     """The largest set of lookups that take the same keys and are named for different things."""
     lookups = [data for data in data_calls if not data.writes and data.keys]
-    for keys, _ in Counter(data.key_names for data in lookups).most_common(1):
-        return list({data.call.nouns: data for data in lookups if data.key_names == keys}.values())
-    return []
+    if not lookups:
+        return []
+    [(keys, _)] = Counter(data.key_names for data in lookups).most_common(1)
+    return list({data.call.nouns: data for data in lookups if data.key_names == keys}.values())

@@ -64,7 +64,7 @@ def samples(
     """
     path = os.fspath(wsdl)
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
-    workspace = Workspace(Options(config=Path(config) if config else None, access=access))
+    workspace = Workspace(Options.for_reading(config, access))
     contract = workspace.reader(path).read(path)
     writer = EnvelopeWriter(ShapeResolver([contract], {}), minimal)
     calls = _chosen_calls(contract, operation, port, reply)

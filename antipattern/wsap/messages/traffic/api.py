@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from wsap.config.levels import FAIL_ON_LEVELS, FailOn
@@ -52,7 +51,7 @@ def validate(
     if fail_on not in FAIL_ON_LEVELS:
         raise InputError(f"fail_on cannot be '{fail_on}'. Choose from: {', '.join(FAIL_ON_LEVELS)}.")
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
-    workspace = Workspace(Options(config=Path(config) if config else None, access=access))
+    workspace = Workspace(Options.for_reading(config, access))
     tally, reader = MismatchTally(), MessageReader()
     checker = MessageChecker(Routes(_contracts(as_strings(contract), workspace, tally)))
     checked, skipped = [], []

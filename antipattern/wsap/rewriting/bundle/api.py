@@ -51,7 +51,7 @@ def bundle(
     """
     path = os.fspath(wsdl)
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
-    workspace = Workspace(Options(config=Path(config) if config else None, access=access))
+    workspace = Workspace(Options.for_reading(config, access))
     source = workspace.reader(path).read(path)
     files = [without_credentials(document.path) for document in source.sources]
     # The file goes to other people, so it names no folder.

@@ -53,7 +53,7 @@ def split(
             "Only files can be split. Save the contract and its imports.", without_credentials(path)
         )
     given = given_access(catalogs, import_paths)
-    workspace = Workspace(Options(config=Path(config) if config else None, access=given))
+    workspace = Workspace(Options.for_reading(config, given))
     source = workspace.reader(path).read(path)
     _check_operations_are_known(source)
     interface = Interface(source, workspace.settings(path).vocabulary)
