@@ -29,13 +29,17 @@ def cluster(
         list[str], typer.Argument(metavar="DIR|CSV", help="Contracts, or a table of name and description.")
     ],
     k: Annotated[
-        int | None, typer.Option("--k", min=1, metavar="N", help="The number of clusters.  [default: found]")
+        int | None,
+        typer.Option("--k", min=1, metavar="N", help="The number of clusters. By default, wsap chooses."),
     ] = None,
     labels: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Score the clusters against this column of the CSV.")
     ] = None,
     pair_share: Annotated[
-        float, typer.Option(min=0, max=0.9, metavar="SHARE", help="How much word pairs count in the cosine.")
+        float,
+        typer.Option(
+            min=0, max=0.9, metavar="SHARE", help="The share of the similarity that pairs of words give."
+        ),
     ] = 0,
     embeddings: EmbeddingsOption = False,
     embeddings_dir: EmbeddingsDirOption = None,

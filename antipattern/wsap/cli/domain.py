@@ -35,7 +35,7 @@ LabelsArgument = Annotated[
     Path, typer.Argument(metavar="LABELS.csv", help="A table of domain, and path or name and description.")
 ]
 TargetOption = Annotated[str, typer.Option(metavar="COLUMN", help="The column of domains.")]
-VectorsOption = Annotated[Vectors, typer.Option(help="wsap's own vectors, or one of the paper's (sv..).")]
+VectorsOption = Annotated[Vectors, typer.Option(help="wsap's own vectors, or the published sv1 to sv5a.")]
 ClassifierOption = Annotated[Classifier, typer.Option(help="The classifier.")]
 WordNetOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="WordNet, for sv3 to sv5a.  [default: /usr/share/wordnet]")
@@ -59,7 +59,7 @@ def predict(
     wordnet: WordNetOption = None,
     output_format: ListFormatOption = ListFormat.table,
 ) -> None:
-    """Give each service's domain, with its probability and the words behind it.
+    """Give each service's domain, and the words behind it.
 
     Example: wsap domain predict examples --domains examples/domains.toml
     """
@@ -142,10 +142,12 @@ def evaluate(
     wordnet: WordNetOption = None,
     seed: SeedOption = 0,
     output_format: Annotated[
-        ScoreFormat, typer.Option("--format", "-f", help="The output.")
+        ScoreFormat, typer.Option("--format", "-f", help="The output's format.")
     ] = ScoreFormat.table,
 ) -> None:
-    """Cross-validate what `train` would fit, and show which domains it confuses.
+    """Cross-validate what `train` would fit.
+
+    It also shows which domains the model confuses.
 
     Example: wsap domain evaluate labels.csv --group-by provider
     """

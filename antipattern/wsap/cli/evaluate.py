@@ -18,8 +18,12 @@ def evaluate(
     labels: options.Labels,
     group_by: options.GroupBy = None,
     seed: options.Seed = 0,
-    repeats: Annotated[int, typer.Option(min=1, metavar="N", help="How often to deal the folds anew.")] = 5,
-    output_format: Annotated[Literal["table", "json"], typer.Option("--format", "-f")] = "table",
+    repeats: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How often to repeat the cross-validation.")
+    ] = 5,
+    output_format: Annotated[
+        Literal["table", "json"], typer.Option("--format", "-f", help="The output's format.")
+    ] = "table",
     selector: options.Selector = None,
     sampler: options.Sampler = None,
     classifier: options.Classifier = None,

@@ -36,7 +36,7 @@ def metrics(
         MetricsLevel, typer.Option(case_sensitive=False, help="Each class, or 16 aggregates of each metric.")
     ] = MetricsLevel.by_class,
     output_format: Annotated[
-        ListFormat, typer.Option("--format", "-f", case_sensitive=False)
+        ListFormat, typer.Option("--format", "-f", case_sensitive=False, help="The output's format.")
     ] = ListFormat.table,
     interface: Annotated[
         bool, typer.Option("--interface", help="Give each contract's interface metrics too, by service.")

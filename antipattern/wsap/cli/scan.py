@@ -32,7 +32,9 @@ def scan(
     ] = False,
     verbose: Annotated[
         bool,
-        typer.Option("--verbose", "-v", help="Show sound contracts too, and every operation of a group."),
+        typer.Option(
+            "--verbose", "-v", help="Show the contracts that pass too, and every operation of a group."
+        ),
     ] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print nothing on a pass.")] = False,
     statistics: Annotated[

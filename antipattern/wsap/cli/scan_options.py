@@ -7,7 +7,10 @@ import typer
 
 Select = Annotated[
     list[str] | None,
-    typer.Option(metavar="RULE", help="Run only these rules or families. See `wsap explain`."),
+    typer.Option(
+        metavar="RULE",
+        help="Run only these rules or families, with commas between. `wsap explain` lists them.",
+    ),
 ]
 ExtendSelect = Annotated[list[str] | None, typer.Option(metavar="RULE", help="Run these rules too.")]
 Ignore = Annotated[list[str] | None, typer.Option(metavar="RULE", help="Do not run these rules.")]

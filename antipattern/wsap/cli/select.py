@@ -19,7 +19,7 @@ class Scoring(StrEnum):
 
 @app.command()
 def select(
-    table: Annotated[Path, typer.Argument(help="A CSV or ARFF table.")],
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV or ARFF table.")],
     target: Annotated[str, typer.Option(metavar="COLUMN", help="The column of classes.")],
     method: Annotated[
         str,
@@ -38,21 +38,27 @@ def select(
         list[str] | None, typer.Option(metavar="COLUMN", help="A column to leave out; may be repeated.")
     ] = None,
     executions: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Searches by sls: 30 with gnb or bn, otherwise 1.")
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="How many searches sls runs. By default 30 with gnb or bn, otherwise 1."
+        ),
     ] = None,
     size_weight: Annotated[
         float | None,
         typer.Option(
-            min=0, max=1, metavar="SHARE", help="The worth of fewer columns: 0.1 for sls, 0.2 for ga."
+            min=0,
+            max=1,
+            metavar="SHARE",
+            help="How much a search rewards dropping columns. By default 0.1 for sls, 0.2 for ga.",
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="Seeds folds and searches.")] = 0,
     jobs: Annotated[
         int | None,
-        typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes. By default, one a core."),
+        typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. By default, one a core."),
     ] = None,
     output_format: Annotated[
-        ScoreFormat, typer.Option("--format", "-f", case_sensitive=False)
+        ScoreFormat, typer.Option("--format", "-f", case_sensitive=False, help="The output's format.")
     ] = ScoreFormat.table,
 ) -> None:
     """Choose the columns of a table that predict a class.

@@ -30,11 +30,15 @@ def _names(what: str) -> typer.models.OptionInfo:
 def study(
     table: Annotated[
         Path,
-        typer.Argument(help="LABELS.csv with the paths of contracts, or a CSV or ARFF table of features."),
+        typer.Argument(
+            metavar="LABELS.csv|TABLE", help="Labelled contracts, or a CSV or ARFF table of features."
+        ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where the results go.")],
     selectors: Annotated[str | None, _names("Feature sets, such as all,gini,sigf,pca,ga,sls.")] = None,
-    samplers: Annotated[str | None, _names("Of none,smote,blsmote,svmsmote,adasyn,upsam.")] = None,
+    samplers: Annotated[
+        str | None, _names("Samplers, from none,smote,blsmote,svmsmote,adasyn,upsam.")
+    ] = None,
     classifiers: Annotated[str | None, _names("Classifiers, such as logr,lssvm-rbf,rf,xgb,dl2.")] = None,
     full: Annotated[bool, typer.Option("--full", help="Run every combination. It takes hours.")] = False,
     survey: Annotated[bool, typer.Option("--survey", help="Run every name, one factor at a time.")] = False,
@@ -54,11 +58,13 @@ def study(
     group_by: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Keep the rows that share its value in one fold.")
     ] = None,
-    repeats: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Splits into folds.")] = 3,
+    repeats: Annotated[
+        int, typer.Option(min=1, max=1000, metavar="N", help="How often to repeat the cross-validation.")
+    ] = 3,
     seed: Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="Seeds the first split.")] = 0,
     jobs: Annotated[
         int | None,
-        typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes. By default, one a core."),
+        typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. By default, one a core."),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")

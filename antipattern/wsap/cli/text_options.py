@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wsap_metrics.text.service_words import ServiceWords
 
 
-ListFormatOption = Annotated[ListFormat, typer.Option("--format", "-f", help="The output.")]
+ListFormatOption = Annotated[ListFormat, typer.Option("--format", "-f", help="The output's format.")]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="The seed of random choices.")]
 EmbeddingsOption = Annotated[
     bool,

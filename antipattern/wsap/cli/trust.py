@@ -44,10 +44,12 @@ def score(
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A model from wsap trust train.")] = None,
     cuts: CutsOption = None,
     output_format: Annotated[
-        ListFormat, typer.Option("--format", "-f", help="The output.")
+        ListFormat, typer.Option("--format", "-f", help="The output's format.")
     ] = ListFormat.table,
 ) -> None:
-    """Give each service a score from 0 to 1, and the class trust, null or distrust.
+    """Give each service a score from 0 to 1, and a class.
+
+    The classes are trust, null (neutral) and distrust.
 
     The table has a service column, and any of response_time_ms, p95_ms, error_rate (or calls and errors),
     availability, capacity and further inputs.
@@ -122,7 +124,9 @@ def train(
     ] = "gbellmf",
     epochs: EpochsOption = 10,
 ) -> None:
-    """Fit a model to your own ratings, and report where a better input lowers its score.
+    """Fit a model to your own ratings.
+
+    It also reports where a better input lowers the model's score.
 
     Example: wsap trust train ratings.csv --scale 1 5 --output trust.json
     """
@@ -178,12 +182,13 @@ def evaluate(
     cuts: CutsOption = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Decides the split.")] = 0,
     output_format: Annotated[
-        ScoreFormat, typer.Option("--format", "-f", help="The output.")
+        ScoreFormat, typer.Option("--format", "-f", help="The output's format.")
     ] = ScoreFormat.table,
 ) -> None:
-    """Compare the eight membership functions with linear regression, a random forest and the shipped model.
+    """Find the membership function that fits your ratings best.
 
-    Of the services, 60% are for training, 20% choose the function, and 20% test that choice.
+    All eight are compared with linear regression, a random forest and the shipped model. Of the services, 60%
+    are for training, 20% choose the function, and 20% test that choice.
 
     Example: wsap trust evaluate ratings.csv --scale 1 5
     """
