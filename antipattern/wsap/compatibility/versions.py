@@ -20,7 +20,7 @@ class Versions(NamedTuple):
 
 
 def versions_for(revision: str, paths: Sequence[str], for_commit: bool) -> Versions | None:
-    """None for the first commit of a repository, which has nothing to break."""
+    """None for the first commit or push of a repository, which has nothing to break."""
     root = _repository_of(paths)
     commits = history.range_from_pre_commit(root) if for_commit else None
     tip = commits.tip if commits else None
@@ -52,7 +52,9 @@ def _of_next_commit(root: Path) -> Versions | None:
     )
 
 
-def _of_range(root: Path, commits: history.Range) -> Versions:
+def _of_range(root: Path, commits: history.Range) -> Versions | None:
+    if commits.base is None:
+        return None
     return Versions(root, commits.base, commits.tip, _forks(root, commits.base, commits.merged))
 
 

@@ -147,9 +147,9 @@ def _that_differ_from(
     return list(filter(search.affects, contracts))
 
 
-def _files_at(root: Path, revision: str) -> RevisionFiles | None:
-    """None in a repository that has no commit yet."""
-    commit = history.commit_of(root, revision)
+def _files_at(root: Path, revision: str | None) -> RevisionFiles | None:
+    """None before the first commit."""
+    commit = revision and history.commit_of(root, revision)
     return RevisionFiles(root, commit) if commit else None
 
 

@@ -70,7 +70,8 @@ def _published_base(root: Path, tip: str) -> str | None:
 
 
 class Range(NamedTuple):
-    base: str
+    # None if the whole history is pushed.
+    base: str | None
     tip: str
     # The tips of other branches that a push merges in, and that a remote has already.
     merged: Sequence[str] = ()
@@ -80,7 +81,10 @@ def range_from_pre_commit(root: Path) -> Range | None:
     """The commits to judge, from where they fork. pre-commit names some before a push, and with `--from-ref`."""
     first, last = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if not (first and last):
-        return None
+        # It names none for a push that starts at the first commit, as one to an empty remote does.
+        pushed = os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+        tip = pushed and commit_of(root, pushed)
+        return Range(None, tip) if tip else None
     tip, start = existing_commit(root, last), existing_commit(root, first)
     base = merge_base(root, start, tip) or start
     if "PRE_COMMIT_REMOTE_NAME" not in os.environ:
@@ -101,7 +105,9 @@ class FileChange(NamedTuple):
 Changes = dict[str, FileChange]
 
 
-def changes_between(root: Path, base: str, tip: str, online: bool = False) -> Changes:
+def changes_between(root: Path, base: str | None, tip: str, online: bool = False) -> Changes:
+    """With no base, every file is new."""
+    base = base or run_git(root, "hash-object", "-t", "tree", os.devnull).stdout.decode().strip()
     return _changes(root, "--end-of-options", base, tip, online=online)
 
 

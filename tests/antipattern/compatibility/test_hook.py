@@ -59,6 +59,22 @@ def test_a_push_is_judged_by_its_commits_whatever_is_checked_out(project, hook):
     assert project.run("git", "push", "origin", "main").returncode == 0
 
 
+@pytest.mark.parametrize("arguments", [(), ("--new-since", "HEAD")])
+def test_all_is_new_in_a_push_to_an_empty_remote(tmp_path, arguments):
+    project = Repository(tmp_path / "project")
+    project.git("init", "--bare", str(tmp_path / "remote"))
+    project.git("remote", "add", "origin", str(tmp_path / "remote"))
+    project.commit(PROJECT)
+    install_hook(project, "wsap", "--select", "correctness", *arguments, stages=["pre-push"])
+    project.git("switch", "--create", "feature")
+    project.commit(UNDEFINED)
+    for checked_out in ("feature", "main"):
+        project.git("switch", checked_out)
+        stopped = project.run("git", "push", "origin", "feature")
+        assert stopped.returncode == 1 and "error[unresolved-reference]" in said(stopped)
+    assert project.run("git", "push", "origin", "main").returncode == 0
+
+
 def test_a_break_is_accepted_by_the_commit_that_is_pushed(project):
     install_hook(project, "wsap-diff", stages=["pre-push"])
     project.git("switch", "--create", "feature")
