@@ -8,6 +8,7 @@ from tests.antipattern.compatibility.test_schemas import A, derived, field, opti
 from tests.contracts import XSD, write
 from wsap.compatibility.messages import extensions
 from wsap.compatibility.schemas import shared
+from wsap.messages.shapes import resolver
 
 
 def chain(first, middle=""):
@@ -23,7 +24,27 @@ def chain(first, middle=""):
     return sequence(first) + "".join(links)
 
 
+def attribute_chain(first, middle=""):
+    """Likewise, but each adds an attribute."""
+    links = (
+        derived(f"E{n}", attribute(f"e{n}") + middle * (n == 20), f"E{n - 1}" if n else "T")
+        for n in range(30)
+    )
+    return f'<complexType name="T">{first}</complexType>' + "".join(links)
+
+
+def attribute(name, kind="long", use="optional"):
+    return f'<attribute name="{name}" type="{kind}" use="{use}"/>'
+
+
+M = attribute("m")
 CHAINS = {
+    "base's attribute retyped": (attribute_chain(M), attribute_chain(attribute("m", "int"))),
+    "base's attribute renamed": (attribute_chain(M), attribute_chain(attribute("M"))),
+    "attribute required": (attribute_chain("", M), attribute_chain("", attribute("m", use="required"))),
+    "attribute added": (attribute_chain(""), attribute_chain("", M)),
+    "attribute moved": (attribute_chain(M), attribute_chain("", attribute("m", "int"))),
+    "attribute wildcard lost": (attribute_chain(M + "<anyAttribute/>"), attribute_chain("")),
     "base retyped": (chain(A), chain(field("a", "int"))),
     "base reordered": (chain(A + field("b")), chain(field("b") + A)),
     "base renamed": (chain(A), chain(field("b"))),
@@ -47,6 +68,7 @@ def test_a_long_chain_of_extensions_has_the_changes_of_its_types_compared_whole(
 
     quick = changes()
     monkeypatch.setattr(extensions, "FEWEST_BASES", 99)
+    monkeypatch.setattr(resolver, "FEWEST_BASES", 99)
     assert quick
     assert quick == changes()
 

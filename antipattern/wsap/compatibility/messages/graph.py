@@ -13,7 +13,7 @@ from wsap.compatibility.messages import declarations, wildcards
 from wsap.compatibility.messages.attributes import attribute_differences
 from wsap.compatibility.messages.children import ChildrenComparison
 from wsap.compatibility.messages.constants import value_differences
-from wsap.compatibility.messages.extensions import same_additions
+from wsap.compatibility.messages.extensions import same_additions, with_added_attributes_only
 from wsap.compatibility.messages.names import paired_names, type_move
 from wsap.compatibility.messages.renames import with_renames
 from wsap.compatibility.messages.subtypes import SubtypeComparison, subtype_removal
@@ -52,6 +52,7 @@ class GraphNode:
 
 
 _Fill = Callable[[GraphNode], None]
+_FillPart = Callable[[Shape, Shape, Place, GraphNode], None]
 _DECLARED = attrgetter("name", "type", "default", "fixed", "nillable", "abstract", "constraints")
 
 
@@ -150,21 +151,26 @@ class TypeGraph:
             old.constraints, new.constraints, self._moves, owner
         )
         node.differences += declarations.array_differences(old, new, owner)
+        self._fill_attributes(old, new, place, node)
+        if old.text is None and new.text is None:
+            node.differences += declarations.mixed_differences(old, new, place)
+            self._fill_children(old, new, place, node)
+        node.differences = with_renames(node.differences, old, new, (self._old, self._new))
+
+    def _fill_attributes(self, old: Shape, new: Shape, place: Place, node: GraphNode) -> None:
+        if old.base and new.base and (own := with_added_attributes_only(old, new, self._moves)):
+            self._link_inherited(node, self._fill_attributes, old.base, new.base, place)
+            old, new = own
         attributes = paired_names(old.attributes, new.attributes, self._moves)
         node.differences += attribute_differences(old, new, attributes, self._moves, place)
         for old_name, new_name in attributes.items():
             self._link_fields(node, old.attributes[old_name], new.attributes[new_name])
         if old.any_attribute and new.any_attribute and self._added_attributes:
             self._link_attribute_wildcards(node, old.any_attribute.moved(self._moves), new.any_attribute)
-        if old.text is None and new.text is None:
-            node.differences += declarations.mixed_differences(old, new, place)
-            self._fill_children(old, new, place, node)
-        node.differences = with_renames(node.differences, old, new, (self._old, self._new))
 
     def _fill_children(self, old: Shape, new: Shape, place: Place, node: GraphNode) -> None:
         if old.base and new.base and (added := same_additions(old, new, self._moves)) is not None:
-            inherited = partial(self._fill_inherited, old.base, new.base, new.base.place or place)
-            self._link(node, ("children", old.base, new.base), inherited)
+            self._link_inherited(node, self._fill_children, old.base, new.base, place)
             for before, now in added:
                 self._link_fields(node, before, now)
             return
@@ -178,9 +184,14 @@ class TypeGraph:
             self._link_absorbed(node, old, new, children)
             self._link_wildcards(node, old, new)
 
-    def _fill_inherited(self, old: Shape, new: Shape, place: Place, node: GraphNode) -> None:
-        self._fill_children(old, new, place, node)
-        node.differences = with_renames(node.differences, old, new, (self._old, self._new))
+    def _link_inherited(self, heir: GraphNode, part: _FillPart, old: Shape, new: Shape, place: Place) -> None:
+        """To the attributes or the children of two bases."""
+
+        def fill(node: GraphNode) -> None:
+            part(old, new, new.place or place, node)
+            node.differences = with_renames(node.differences, old, new, (self._old, self._new))
+
+        self._link(heir, (part, old, new), fill)
 
     def _may_have_subtypes(self, old: Shape, new: Shape) -> bool:
         has_subtypes = (

@@ -14,6 +14,9 @@ from wsap_metrics.schema.wildcards import (
     NameSet,
 )
 
+# A type with fewer bases is compared whole, so that a change is shown on the shortest path to it.
+FEWEST_BASES = 16
+
 
 class Owner(NamedTuple):
     """The declaration or type that a difference belongs to."""
@@ -51,13 +54,17 @@ class Field:
         return f"@{self.name.local}" if self.is_attribute else self.name.local
 
 
-class DeclaredElements(Mapping[QName, Field]):
-    """A type's elements by name. Its first heir goes on in the same table, so a chain of heirs needs only one."""
+class DeclaredFields(Mapping[QName, Field]):
+    """A type's fields by name. Its first heir goes on in the same table, so a chain of heirs needs only one."""
 
-    def __init__(self, inherited: "DeclaredElements | None" = None) -> None:
+    def __init__(self, inherited: Mapping[QName, Field] = {}) -> None:
         # Each field with its position. Those from `_size` on belong to an heir.
-        self._table: dict[QName, tuple[int, Field]] = {} if inherited is None else inherited._table
-        self._size = len(inherited or ())
+        self._table: dict[QName, tuple[int, Field]] = (
+            inherited._table
+            if isinstance(inherited, DeclaredFields)
+            else {name: (position, inherited[name]) for position, name in enumerate(inherited)}
+        )
+        self._size = len(inherited)
 
     def __getitem__(self, name: QName) -> Field:
         position, element = self._table[name]
@@ -106,13 +113,15 @@ class Shape:
     appended: ContentModel | None = None
     # How many bases it has.
     depth: int = 0
-    elements: DeclaredElements = field(default_factory=DeclaredElements)
+    elements: DeclaredFields = field(default_factory=DeclaredFields)
     # Later declarations of a name in `elements`. They may be nillable where the first is not, or worse.
     namesakes: tuple[Field, ...] = ()
     # The wildcards of `content`, and those of `particles`.
     any_elements: tuple[LabelledWildcard, ...] = ()
     particle_wildcards: tuple[LabelledWildcard, ...] = ()
-    attributes: dict[QName, Field] = field(default_factory=dict)
+    attributes: Mapping[QName, Field] = field(default_factory=dict)
+    # Those that an extension adds, if it is far down a chain and states none of its base's again.
+    added_attributes: dict[QName, Field] | None = None
     any_attribute: LabelledWildcard | None = None
     # None unless the content is simple.
     text: Datatype | None = None

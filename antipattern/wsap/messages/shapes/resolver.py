@@ -17,7 +17,7 @@ from wsap.messages.content.models import (
     rewritten,
 )
 from wsap.messages.shapes.fields import assertions, attribute_field, element_field
-from wsap.messages.shapes.model import DeclaredElements, Field, LabelledWildcard, Shape, label_of
+from wsap.messages.shapes.model import FEWEST_BASES, DeclaredFields, Field, LabelledWildcard, Shape, label_of
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
@@ -221,7 +221,7 @@ class ShapeResolver:
         _complete_content(shape, effective)
         if definition.derivation == "extension" and effective.compositor == "sequence":
             shape.appended = own_content if _stands_apart(own_content, shape) else None
-        self._add_attributes(shape, effective.attributes, definition.place)
+        self._add_attributes(shape, effective.attributes, definition)
         return shape
 
     def _merged_all(self, effective: EffectiveType) -> ContentModel:
@@ -229,25 +229,36 @@ class ShapeResolver:
         parts = (self._particle(part._replace(min_occurs=1), Shape(""), "") for part in effective.particles)
         return repeated(group("all", parts), Occurs(effective.particles[0].min_occurs, 1))
 
-    def _add_attributes(self, shape: Shape, attributes: AttributeSet, place: Place) -> None:
+    def _add_attributes(self, shape: Shape, attributes: AttributeSet, definition: ComplexType) -> None:
         """What is inherited keeps the base's label, so that its change is reported once."""
 
         def owner(member: Place | None) -> str:
             return label_of(attributes.groups[member]) if member in attributes.groups else shape.label
 
         base = shape.base or Shape("")
-        for use in (use for use in attributes.allowed() if use.name.local):
+        stated, fields = attributes, {}
+        if shape.depth >= FEWEST_BASES and definition.derivation == "extension":
+            own = self._complex_types.own_attributes(definition.attributes)
+            if not any(name in base.attributes for name in own.uses):
+                stated = own
+        for use in (use for use in stated.allowed() if use.name.local):
             field = base.attributes.get(use.name)
             if field is None or field.place != use.place:
                 field = attribute_field(self.schema, use, owner(use.place))
-            shape.attributes[use.name] = field
+            fields[use.name] = field
+        shape.attributes = fields
+        if stated is not attributes:
+            shape.added_attributes = fields
+            shape.attributes = table = DeclaredFields(base.attributes)
+            for name, field in fields.items():
+                table.setdefault(name, field)
         if attributes.wildcard:
             names, process_contents, stated_at = attributes.wildcard
             if base.any_attribute and stated_at in (None, base.any_attribute.place):
                 shape.any_attribute = base.any_attribute._replace(names=names)
             else:
                 shape.any_attribute = LabelledWildcard(
-                    names, process_contents, owner(stated_at), stated_at or place
+                    names, process_contents, owner(stated_at), stated_at or definition.place
                 )
         shape.undefined |= attributes.undefined_groups
 
@@ -334,7 +345,7 @@ def _inherit(shape: Shape, base: Shape, extends: bool) -> None:
     shape.constraints |= base.constraints
     if extends:
         shape.particles, shape.particle_wildcards = base.particles, base.particle_wildcards
-        shape.elements, shape.namesakes = DeclaredElements(base.elements), base.namesakes
+        shape.elements, shape.namesakes = DeclaredFields(base.elements), base.namesakes
 
 
 def _stands_apart(own_content: ContentModel, heir: Shape) -> bool:
