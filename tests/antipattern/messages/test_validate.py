@@ -340,9 +340,10 @@ def test_nothing_is_quoted_from_ws_security_outside_a_header(tmp_path):
 def test_a_dataset_starts_with_a_schema(tmp_path):
     content = '<xs:complexType><xs:sequence><xs:element ref="xs:schema"/></xs:sequence></xs:complexType>'
     xsd = write(tmp_path, {"a.xsd": schema(f'<xs:element name="a">{content}</xs:element>', "urn:shop")})
-    messages = [envelope(f"<t:a>{schema(inner)}</t:a>") for inner in ('<xs:element name="b"/>', "text")]
+    contents = ('<xs:element name="b"/>', "text", "<xs:extra/>", "<xs:sequence/>")
+    messages = [envelope(f"<t:a>{schema(inner)}</t:a>") for inner in contents]
     report = wsap.validate(messages * 20, xsd)
-    assert [message.status for message in report.messages] == ["valid", "invalid"] * 20
+    assert [message.status for message in report.messages] == ["valid", "invalid", "invalid", "invalid"] * 20
 
 
 def test_the_types_of_mtom_need_no_schema(tmp_path):

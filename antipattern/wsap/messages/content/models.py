@@ -5,6 +5,7 @@ a group that is used many times is analysed once.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -94,12 +95,17 @@ class ContentModel:
     def items_with(self, names: Iterable[QName], *, or_required: bool) -> list["ContentModel"]:
         """The items that may hold one of the names, in their order, found without a look at the others."""
         positions = set(self._required_positions if or_required else ())
-        for name in names:
-            positions.update(self._positions.get(name, ()))
-            positions.update(
-                *(self._positions[wildcard] for wildcard in self.wildcards if wildcard.admits(name))
-            )
+        positions.update(*map(self.positions_of, names))
         return [self.items[position] for position in sorted(positions)]
+
+    def positions_of(self, name: QName) -> set[int]:
+        admitting = (self._positions[wildcard] for wildcard in self.wildcards if wildcard.admits(name))
+        return set(self._positions.get(name, ())).union(*admitting)
+
+    def next_required(self, start: int) -> int:
+        """The first position from `start` on whose item may not be empty, or else the end."""
+        index = bisect_left(self._required_positions, start)
+        return self._required_positions[index] if index < len(self._required_positions) else len(self.items)
 
     @cached_property
     def _required_positions(self) -> list[int]:

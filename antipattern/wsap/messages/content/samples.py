@@ -43,6 +43,8 @@ class _Sampler:
             times += 1
 
     def _wanted_in(self, model: ContentModel) -> list[QName]:
+        if isinstance(model.symbol, QName):
+            return [model.symbol] if model.symbol in self._wanted else []
         return [name for name in self._wanted if model.mentions(name)]
 
     def _add_once(self, model: ContentModel) -> None:
@@ -59,7 +61,9 @@ class _Sampler:
     def _add_name(self, name: QName | None) -> None:
         if name:
             self.children.append(name)
-            self._wanted -= Counter([name])
+            self._wanted[name] -= 1
+            if self._wanted[name] <= 0:
+                del self._wanted[name]
 
     def _cost(self, branch: ContentModel) -> tuple[int, ...]:
         unavoidable = sum(branch.counts[name].least for name in self._avoided if name in branch.counts)

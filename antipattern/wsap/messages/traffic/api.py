@@ -118,7 +118,10 @@ def _files_in(folder: str, tally: MismatchTally, visited: set[str]) -> Iterator[
     for entry in entries:
         if entry.name.startswith("."):
             continue
-        if os.path.isdir(entry.path):
+        # For a plain file, the listing spares asking the disk again.
+        if entry.is_file(follow_symlinks=False):
+            yield entry.path
+        elif os.path.isdir(entry.path):
             yield from _files_in(entry.path, tally, visited)
         elif os.path.isfile(entry.path) or not os.path.exists(entry.path):
             yield entry.path

@@ -175,7 +175,7 @@ def _opened(envelope: Node, tags: _Tags) -> tuple[Node | None, list[Node], list[
 
 
 def _holds_text(node: Node) -> bool:
-    return bool("".join([node.text or "", *(child.tail or "" for child in node)]).strip())
+    return bool("".join([node.text or "", *[child.tail or "" for child in node]]).strip())
 
 
 def _fault_structure(fault: Node, version: SoapVersion) -> Iterator[NodeMismatch]:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 from wsap.messages.names import parsed
 from wsap.messages.soap import VERSIONS
@@ -27,6 +29,12 @@ _SECURITY = re.compile(r"\{[^}]*secext[^}]*}")
 _SECRET = re.compile(r"(?i)passw|pwd|secret|token|credential|api_?key|session")
 
 
+class _Path(NamedTuple):
+    names: list[str]
+    in_header: bool
+    in_security: bool
+
+
 @dataclass
 class _FoldedMismatches:
     places: list[MessagePlace] = field(default_factory=list)
@@ -41,6 +49,7 @@ class MismatchTally:
         self._folds: dict[tuple[str, str, str, Place | None], _FoldedMismatches] = {}
         self._errors: dict[str, InputError] = {}
         self._error_counts: Counter[str] = Counter()
+        self._path_through = lru_cache(4096)(_path_through)
 
     def add_error(self, error: InputError) -> None:
         self._errors.setdefault(error.message, error)
@@ -49,7 +58,11 @@ class MismatchTally:
     def add(self, message: SavedMessage, outcome: Outcome) -> None:
         route, seen = outcome.route, set()
         for mismatch in _without_echoes(outcome.mismatches):
-            found, path = _made_private(mismatch)
+            lineage: tuple[object, ...] = (
+                mismatch.node.tag,
+                *[node.tag for node in mismatch.node.iterancestors()],
+            )
+            found, path = _made_private(mismatch, self._path_through(lineage))
             key = (found.kind, found.words, path, found.declaration)
             fold = self._folds.get(key) or self._folds.setdefault(key, _FoldedMismatches())
             fold.occurrences += 1
@@ -106,13 +119,21 @@ def _without_echoes(mismatches: Iterable[NodeMismatch]) -> Iterator[NodeMismatch
         yield mismatch
 
 
-def _made_private(mismatch: NodeMismatch) -> tuple[NodeMismatch, str]:
+def _path_through(lineage: tuple[object, ...]) -> _Path:
+    """`lineage` has the tags of an element and its ancestors, from the inside out."""
+    steps = [tag for tag in reversed(lineage) if tag not in _FRAMES] or lineage[:1]
+    names = [shortened(parsed(tag).local) for tag in steps]
+    in_header = steps[0] in _HEADERS
+    in_security = (in_header and names[1:2] == ["Security"]) or any(
+        _SECURITY.match(str(tag)) for tag in steps
+    )
+    return _Path(names, in_header, in_security)
+
+
+def _made_private(mismatch: NodeMismatch, path: _Path) -> tuple[NodeMismatch, str]:
     """The mismatch with only what may be shown of it, and its path."""
-    lineage = [*reversed(list(mismatch.node.iterancestors())), mismatch.node]
-    steps = [node for node in lineage if node.tag not in _FRAMES] or lineage[-1:]
-    names = [shortened(parsed(node.tag).local) for node in steps]
-    in_header = steps[0].tag in _HEADERS
-    if (in_header and names[1:2] == ["Security"]) or any(_SECURITY.match(str(node.tag)) for node in steps):
+    names = list(path.names)
+    if path.in_security:
         outcome = "cannot be checked" if mismatch.kind == UNCHECKED else "does not match its declaration"
         hidden = NodeMismatch(
             mismatch.kind, mismatch.node, f"the security header {outcome}", mismatch.declaration
@@ -122,7 +143,7 @@ def _made_private(mismatch: NodeMismatch) -> tuple[NodeMismatch, str]:
         names.append(f"@{shortened(mismatch.attribute.local)}")
     if mismatch.value is not None:
         # Any header may carry credentials.
-        is_secret = in_header or any(map(_SECRET.search, names[1:][-2:] or names))
+        is_secret = path.in_header or any(map(_SECRET.search, names[1:][-2:] or names))
         mismatch = mismatch._replace(value=None if is_secret else shortened(mismatch.value, _LONGEST_VALUE))
     if len(names) > _LONGEST_PATH:
         names[2 : 3 - _LONGEST_PATH] = ["..."]

@@ -1,31 +1,34 @@
 """Following an element's children through its content model, and going on after each one that is out of place."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from wsap.messages.content.matcher import Matcher, UndecidedError
-from wsap.messages.content.models import NOTHING, ContentModel
+from wsap.messages.content.matcher import Matcher, Remainder, UndecidedError
+from wsap.messages.content.models import ContentModel
 from wsap.messages.content.samples import sample
 from wsap.messages.names import parsed
-from wsap.messages.shapes.model import LabelledWildcard, Shape
-from wsap.messages.validators.mismatches import NodeMismatch, either, quoted, shortened, wrong_namespace
+from wsap.messages.shapes.model import Field, LabelledWildcard, Shape
+from wsap.messages.validators.mismatches import UNCHECKED, either, quoted, shortened, wrong_namespace
 from wsap_metrics.contract.schema import QName
-from wsap_metrics.contract.source import Node, Place
+from wsap_metrics.contract.source import Place
 from wsap_metrics.names.spelling import closest
 from wsap_rules.phrases import listed
 
 # Nested counts make the ways to read a content multiply.
 _MOST_READINGS = 500
 _REMEMBERED = 1 << 16
+TOO_INTRICATE = "its content model is too intricate to follow"
 
 
-def _after(model: ContentModel, name: QName) -> tuple[ContentModel, bool]:
+def _after(remainder: Remainder, name: QName) -> tuple[Remainder | None, bool]:
     """What may follow a child, and whether a declaration took it. One that could does, before any wildcard."""
-    if model.kind == "choice" and len(model.items) > _MOST_READINGS + len(model.counts):
+    head = remainder.head
+    if head.kind == "choice" and len(head.items) > _MOST_READINGS + len(head.counts):
         raise UndecidedError
-    after = Matcher().after(model, name, by_wildcard=False)
-    return (Matcher().after(model, name), False) if after is NOTHING else (after, True)
+    after = Matcher().step(remainder, name, by_wildcard=False)
+    return (after, True) if after else (Matcher().step(remainder, name), False)
 
 
 class Steps:
@@ -33,9 +36,18 @@ class Steps:
 
     def __init__(self) -> None:
         self.by_name = lru_cache(_REMEMBERED)(_after)
-        self.by_tag = lru_cache(_REMEMBERED)(lambda model, tag: (parsed(tag), *_after(model, parsed(tag))))
+        self.by_tag = lru_cache(_REMEMBERED)(lambda rest, tag: (parsed(tag), *_after(rest, parsed(tag))))
+        self.as_model = lru_cache(_REMEMBERED)(Remainder.as_model)
         self.shortest_with = lru_cache(_REMEMBERED)(lambda model, *names: sample(model, names) or ())
         self.nearest = lru_cache(_REMEMBERED)(_nearest)
+        self.by_local_name = lru_cache(_REMEMBERED)(_by_local_name)
+
+
+def _by_local_name(shape: Shape) -> dict[str, list[QName]]:
+    names: dict[str, list[QName]] = {}
+    for name in shape.elements:
+        names.setdefault(name.local, []).append(name)
+    return names
 
 
 def _nearest(model: ContentModel, local: str) -> QName | None:
@@ -44,17 +56,33 @@ def _nearest(model: ContentModel, local: str) -> QName | None:
     return ahead[near] if near else None
 
 
+class Misfit(NamedTuple):
+    kind: str
+    words: str
+    declaration: Place
+
+
+# A child's position, with what to check it against, or with what is wrong. None stands for the parent.
+Reading = tuple[int | None, Field | list[LabelledWildcard] | Misfit]
+
+
 class Children:
-    """Raises `UndecidedError` if the model is too intricate to follow."""
+    """It goes by names alone, so its readings hold for every element that has the same children."""
 
     def __init__(
-        self, parent: Node, shape: Shape, place: Place, steps: Steps, found: list[NodeMismatch]
+        self, parent: object, tags: Sequence[object], shape: Shape, place: Place, steps: Steps
     ) -> None:
-        self._parent, self._shape, self._place, self._steps, self._found = parent, shape, place, steps, found
-        self._remaining = shape.content
+        self._parent, self._tags = parsed(parent), tags
+        self._shape, self._place, self._steps = shape, place, steps
+        self._remainder = Remainder.of(shape.content)
         self._taken: list[QName] = []
         # Those that were reported as missing, and so need no second report if they come late.
         self._awaited: set[QName] = set()
+        self._readings: list[Reading] = []
+
+    @property
+    def _remaining(self) -> ContentModel:
+        return self._steps.as_model(self._remainder)
 
     @cached_property
     def _counts(self) -> Counter[QName]:
@@ -63,37 +91,46 @@ class Children:
 
     @cached_property
     def _sent(self) -> set[str]:
-        return {parsed(child.tag).local for child in self._parent}
+        return {parsed(tag).local for tag in self._tags}
 
-    def matched(self, children: list[Node]) -> Iterator[tuple[Node, QName | list[LabelledWildcard]]]:
-        """Each child that can be checked further, with its declaration's name or the wildcards that may hold it."""
-        for child in children:
-            before = self._remaining
-            name, after, is_declared = self._steps.by_tag(before, str(child.tag))
-            if after is NOTHING:
+    def read(self) -> list[Reading]:
+        try:
+            self._follow()
+        except UndecidedError:
+            self._report(UNCHECKED, None, f"{quoted(self._parent)} cannot be checked: {TOO_INTRICATE}")
+        return self._readings
+
+    def _follow(self) -> None:
+        for child, tag in enumerate(self._tags):
+            before = self._remainder
+            name, after, is_declared = self._steps.by_tag(before, tag)
+            if after is None:
                 if declared := self._misplaced(child, name):
-                    yield child, declared
+                    self._readings.append((child, self._shape.elements[declared]))
                 continue
-            self._remaining = after
+            self._remainder = after
             self._taken.append(name)
             if is_declared:
-                yield child, name
+                self._readings.append((child, self._shape.elements[name]))
             else:
                 admitting = (wildcard for wildcard in self._shape.any_elements if wildcard.names.admits(name))
-                yield child, [wildcard for wildcard in admitting if wildcard.names in before.counts]
-        if not self._remaining.may_be_empty:
+                ahead = self._steps.as_model(before).counts
+                self._readings.append(
+                    (child, [wildcard for wildcard in admitting if wildcard.names in ahead])
+                )
+        if not self._remainder.may_be_empty:
             missing = self._steps.shortest_with(self._remaining)
             words = f"{quoted(self._parent)} lacks {self._needed(missing)}"
-            self._report("missing-element", self._parent, words, *missing[:1])
+            self._report("missing-element", None, words, *missing[:1])
 
-    def _misplaced(self, child: Node, name: QName) -> QName | None:
+    def _misplaced(self, child: int, name: QName) -> QName | None:
         """Report a child that may not stand here. The result names the declaration that it was meant for."""
         if name not in self._shape.elements:
-            twins = [declared for declared in self._shape.elements if declared.local == name.local]
+            twins = self._steps.by_local_name(self._shape).get(name.local)
             if not twins:
                 self._unknown(child, name)
                 return None
-            twin = next(filter(self._remaining.mentions, twins), twins[0])
+            twin = next(filter(self._remaining.mentions, twins), twins[0]) if twins[1:] else twins[0]
             self._report("wrong-namespace", child, wrong_namespace(name, twin), twin)
             name = twin
             if self._advance(name):
@@ -113,13 +150,13 @@ class Children:
         return name
 
     def _advance(self, name: QName) -> bool:
-        after, _ = self._steps.by_name(self._remaining, name)
-        if after is not NOTHING:
-            self._remaining = after
+        after, _ = self._steps.by_name(self._remainder, name)
+        if after:
+            self._remainder = after
             self._taken.append(name)
-        return after is not NOTHING
+        return after is not None
 
-    def _unknown(self, child: Node, name: QName) -> None:
+    def _unknown(self, child: int, name: QName) -> None:
         words = f"{quoted(name)} is not allowed in {quoted(self._parent)}"
         near = self._steps.nearest(self._remaining, name.local)
         if near is None or near.local in self._sent:
@@ -152,13 +189,13 @@ class Children:
                 name
                 for name in counts
                 if isinstance(name, QName)
-                and (after := self._steps.by_name(self._remaining, name)[0]) is not NOTHING
-                and after.length.least < least
+                and (after := self._steps.by_name(self._remainder, name)[0])
+                and self._steps.as_model(after).length.least < least
             ]
             if len(branches) > 1:
                 return either(branches)
         return listed(map(quoted, dict.fromkeys(missing))) or "its content"
 
-    def _report(self, kind: str, node: Node, words: str, about: QName | None = None) -> None:
+    def _report(self, kind: str, child: int | None, words: str, about: QName | None = None) -> None:
         field = self._shape.elements.get(about) if about else None
-        self._found.append(NodeMismatch(kind, node, words, field.place if field else self._place))
+        self._readings.append((child, Misfit(kind, words, field.place if field else self._place)))

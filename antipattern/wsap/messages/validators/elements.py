@@ -7,6 +7,7 @@ from lxml import etree
 
 from wsap.messages.names import parsed
 from wsap.messages.shapes.fields import element_field
+from wsap.messages.shapes.model import Field
 from wsap.messages.shapes.resolver import ENCODINGS, ShapeResolver
 from wsap.messages.validators.libxml2 import broken_keys, whole_validator
 from wsap.messages.validators.mismatches import UNCHECKED, NodeMismatch, quoted
@@ -31,6 +32,8 @@ class ElementValidator:
         self._walker = Walker(resolver)
         schema = resolver.schema
         self._walks_before_compiling = _ELEMENTS_A_COMPONENT * (len(schema.elements) + len(schema.types))
+        # The walker remembers by field. Hashing a root would read all of it, so it is known by its identity.
+        self._fields: dict[int, tuple[Element, Field]] = {}
         # One schema can hold only one declaration of a name.
         self._own_roots: dict[QName, Element] = {}
         for root in roots:
@@ -45,8 +48,9 @@ class ElementValidator:
 
     def walk(self, node: Node, root: Element) -> list[NodeMismatch]:
         """The element is taken for `root`, whatever its name."""
-        field = element_field(self._resolver.schema, root, "")
-        found = self._walker.mismatches(node, field)
+        if id(root) not in self._fields:
+            self._fields[id(root)] = root, element_field(self._resolver.schema, root, "")
+        found = self._walker.mismatches(node, self._fields[id(root)][1])
         if found or (keyed := self._walker.keyed) is None or parsed(node.tag) != root.name:
             return found
         broken = (

@@ -15,7 +15,7 @@ from wsap.messages.names import INLINE_SCHEMA, parsed
 from wsap.messages.shapes.fields import attribute_field, element_field
 from wsap.messages.shapes.model import Field, LabelledWildcard, Owner, Shape
 from wsap.messages.shapes.resolver import ShapeResolver
-from wsap.messages.validators.children import Children, Steps
+from wsap.messages.validators.children import TOO_INTRICATE, Children, Misfit, Reading, Steps
 from wsap.messages.validators.mismatches import UNCHECKED, NodeMismatch, quoted, refusal_of, wrong_namespace
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import ANY_TYPE, Element, QName
@@ -45,9 +45,18 @@ _SCHEMA_ATTRIBUTES = (
     *("id", "version", "targetNamespace"),
     *("elementFormDefault", "attributeFormDefault", "blockDefault", "finalDefault"),
 )
+_SCHEMA_CHILDREN = {
+    f"{{{ns.XSD}}}{name}"
+    for name in (
+        *("include", "import", "redefine", "override", "annotation", "defaultOpenContent", "notation"),
+        *("simpleType", "complexType", "group", "attributeGroup", "element", "attribute"),
+    )
+}
 _KEYS = ("key of ", "keyref of ", "unique of ")
 _SPACES = " \t\n\r"
 _REMEMBERED = 1 << 16
+# This many lists of children are remembered, unless they are longer than the second number.
+_ARRANGEMENTS, _MOST_ARRANGED = 4096, 100
 
 
 def xsd11_verdicts(resolver: ShapeResolver, root: Element, messages: Iterable[str]) -> set[bool]:
@@ -81,7 +90,7 @@ def _looks_like_schema(node: Node) -> bool:
     texts = (node.text, *(child.tail for child in node))
     return (
         not any(text and text.strip(_SPACES) for text in texts)
-        and all(parsed(child.tag).namespace == ns.XSD for child in node.iterchildren(etree.Element))
+        and all(child.tag in _SCHEMA_CHILDREN for child in node.iterchildren(etree.Element))
         and all(name in _SCHEMA_ATTRIBUTES or parsed(name).namespace not in ("", XSI) for name in node.attrib)
     )
 
@@ -92,7 +101,9 @@ class Walker:
         self._steps = Steps()
         self._acceptor = lru_cache(_REMEMBERED)(exact_acceptor)
         self._shape = lru_cache(_REMEMBERED)(resolver.shape)
-        self._is_plain = lru_cache(_REMEMBERED)(self._plain_test)
+        self._text_test = lru_cache(_REMEMBERED)(self._plain_test)
+        self._plain = lru_cache(_REMEMBERED)(self._plain_shape)
+        self._readings = lru_cache(_ARRANGEMENTS)(self._read)
         self._anything = Field(ANY_TYPE, ANY_TYPE, "", resolver.place, Owner("", resolver.place))
         self._found: list[NodeMismatch] = []
         self._ids: set[str] = set()
@@ -127,42 +138,57 @@ class Walker:
 
     def _element(self, node: Node, field: Field) -> None:
         self.elements_walked += 1
-        if not (len(node) or node.keys()) and (test := self._is_plain(field)) and test(node.text or ""):
+        is_bare = not node.keys()
+        if is_bare and not len(node) and (test := self._text_test(field)) and test(node.text or ""):
             return
+        shape = (is_bare and self._plain(field)) or self._checked_shape(node, field)
+        if shape is None:
+            return
+        text, children = node.text or "", []
+        if len(node):
+            children = list(node.iterchildren(etree.Element))
+            text += "".join([child.tail or "" for child in node])
+        if is_bare or not self._is_nil(node, field, is_empty=not (text or children)):
+            self._content(node, field, shape, text, children)
+
+    def _checked_shape(self, node: Node, field: Field) -> Shape | None:
+        """Check an element's type and attributes. None if its content cannot be checked."""
         if field.type is None and field.name == INLINE_SCHEMA:
             if not _looks_like_schema(node):
                 self._invalid(node, field, "is not an XML Schema")
-            return
+            return None
         shape = self._actual_type(node, field)
         if shape is None or not self._is_known(node, field, shape):
-            return
+            return None
         if field.abstract:
             self._report("wrong-type", node, field, "is abstract: send an element of its substitution group")
-            return
+            return None
         if shape.abstract:
             self._report(
                 "wrong-type", node, field, "has an abstract type, so xsi:type must name a concrete one"
             )
-            return
+            return None
         if shape.attributes or node.attrib:
             self._attributes(node, field, shape)
-        text, children = node.text or "", []
-        if len(node):
-            text = "".join([text, *(child.tail or "" for child in node)])
-            children = list(node.iterchildren(etree.Element))
-        if not self._is_nil(node, field, is_empty=not (text or children)):
-            self._content(node, field, shape, text, children)
+        return shape
+
+    def _plain_shape(self, field: Field) -> Shape | None:
+        """Its shape if, for an element with no attributes, there is nothing to check but the content."""
+        shape = self._shape(field)
+        has_more = (
+            (field.constraints or field.abstract or field.fixed is not None)
+            or (shape.constraints or shape.abstract or shape.undefined or shape.array_rank)
+            or any(attribute.required for attribute in shape.attributes.values())
+        )
+        return None if has_more else shape
 
     def _plain_test(self, field: Field) -> Callable[[str], bool | None] | None:
-        """Most elements are valid if only their text is, and need none of the other checks."""
-        shape = self._shape(field)
-        datatype = shape.text
+        """Most elements are valid if only their text is."""
+        shape = self._plain(field)
+        datatype = shape.text if shape else None
         if datatype is None or datatype.built_in in _IN_CONTEXT or datatype.primitive in QUALIFIED_NAMES:
             return None
-        has_more = (
-            shape.is_complex or shape.undefined or shape.constraints or field.constraints or field.abstract
-        )
-        return None if has_more or field.fixed is not None else self._acceptor(datatype)
+        return self._acceptor(datatype)
 
     def _is_known(self, node: Node, field: Field, shape: Shape) -> bool:
         if shape.undefined:
@@ -218,9 +244,10 @@ class Walker:
         return is_nil
 
     def _content(self, node: Node, field: Field, shape: Shape, text: str, children: list[Node]) -> None:
-        for child in children:
-            if child.tag in _STAND_INS and not shape.content.mentions(parsed(child.tag)):
-                self._unchecked(node, field, _STAND_INS[child.tag])
+        tags = tuple([child.tag for child in children])
+        for tag in filter(_STAND_INS.__contains__, tags):
+            if not shape.content.mentions(parsed(tag)):
+                self._unchecked(node, field, _STAND_INS[tag])
                 return
         if shape.text and children:
             self._report("unexpected-element", node, field, "must hold a value, and no elements")
@@ -231,7 +258,8 @@ class Walker:
                 self._invalid(node, field, "may not hold text")
             elif shape.mixed and field.fixed is not None and (children or text not in ("", field.fixed)):
                 self._invalid(node, field, f"must be '{field.fixed}'")
-            self._children(node, field, shape, children)
+            read = self._readings if len(tags) < _MOST_ARRANGED else self._read
+            self._children(node, field, shape, children, read(node.tag, tags, field, shape))
 
     def _value(self, node: Node, field: Field, datatype: Datatype, text: str) -> None:
         fixed = field.fixed
@@ -298,18 +326,26 @@ class Walker:
         if self._is_known(node, field, shape) and shape.text:
             self._value(node, field, shape.text, text)
 
-    def _children(self, node: Node, field: Field, shape: Shape, children: list[Node]) -> None:
-        content = Children(node, shape, shape.place or field.place, self._steps, self._found)
+    def _children(
+        self, node: Node, field: Field, shape: Shape, children: list[Node], readings: list[Reading]
+    ) -> None:
         try:
-            for child, match in content.matched(children):
-                if not isinstance(match, QName):
-                    self._in_wildcard(child, match, shape)
-                elif shape.namesakes and not len(child):
-                    self._as_any_of(child, shape.declarations(match))
+            for position, reading in readings:
+                child = node if position is None else children[position]
+                if isinstance(reading, Field):
+                    if shape.namesakes and not len(child):
+                        self._as_any_of(child, shape.declarations(reading.name))
+                    else:
+                        self._element(child, reading)
+                elif isinstance(reading, Misfit):
+                    self._found.append(NodeMismatch(reading.kind, child, reading.words, reading.declaration))
                 else:
-                    self._element(child, shape.elements[match])
+                    self._in_wildcard(child, reading, shape)
         except UndecidedError:
-            self._unchecked(node, field, "its content model is too intricate to follow")
+            self._unchecked(node, field, TOO_INTRICATE)
+
+    def _read(self, parent: object, tags: tuple[object, ...], field: Field, shape: Shape) -> list[Reading]:
+        return Children(parent, tags, shape, shape.place or field.place, self._steps).read()
 
     def _as_any_of(self, node: Node, fields: list[Field]) -> None:
         """Declarations of one name share their type, but one may be nillable or fixed where another is not."""
