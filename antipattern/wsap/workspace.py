@@ -6,6 +6,8 @@ from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from wsap.config.diff import DiffSettings
 from wsap.config.files import Config, read_config
 from wsap.config.settings import Options, Settings, joined_settings
@@ -69,7 +71,8 @@ class Workspace:
     def _reader_with(self, catalogs: tuple[str, ...], import_paths: tuple[str, ...]) -> Reader:
         given = self.options.access
         # Paths from the working folder make reports the same in every checkout.
-        access = given._replace(
+        access = replace(
+            given,
             catalogs=(*given.catalogs, *map(relative_path, catalogs)),
             import_paths=(*given.import_paths, *map(relative_path, import_paths)),
         )

@@ -9,6 +9,8 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from wsap_metrics.java import jdk
 from wsap_metrics.java.model import CONSTRUCTOR, STATIC_INITIALISER, JavaClass, JavaMethod, MethodCall
 
@@ -67,7 +69,7 @@ def measure_metrics(groups: Sequence[ClassGroup], metrics: Iterable[str]) -> dic
     }
 
 
-class _Heritage(NamedTuple):
+class _Heritage(Struct, frozen=True):
     """What a class gets from its ancestors."""
 
     depth: int
@@ -113,14 +115,14 @@ class _System:
     @cached_property
     def suppliers(self) -> list[set[str]]:
         suppliers = []
-        for name, parent, fields, methods, interfaces in self.subjects:
-            used = {parent, *interfaces}
-            for field in fields:
+        for subject in self.subjects:
+            used = {subject.parent, *subject.interfaces}
+            for field in subject.fields:
                 used.add(field.type)
-            for method in methods:
+            for method in subject.methods:
                 if method.uses:
                     used.update(method.uses)
-            used.discard(name)
+            used.discard(subject.name)
             suppliers.append(used)
         named = set().union(*suppliers)
         platform = set(filter(jdk.is_platform, named.difference(self.classes)))
@@ -315,7 +317,7 @@ def _lcom(subject: JavaClass, users: Mapping[str, list[int]]) -> int:
 
 
 def _lcom3(subject: JavaClass, users: Mapping[str, list[int]], own_calls: Mapping[MethodCall, int]) -> float:
-    _, _, fields, methods, _ = subject
+    fields, methods = subject.fields, subject.methods
     if len(methods) < 2 or not fields:
         return 2.0
     if own_calls:

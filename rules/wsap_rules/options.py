@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 _LARGEST_NUMBER = 1e9
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True):
     # None if the option has no value until a team gives it one.
     default: Any
     # Turns the configured value into the one that the rule gets. Its ValueError completes "It must be ...".

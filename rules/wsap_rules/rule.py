@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from wsap_metrics.contract.source import Directive, Node, Place, Span
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.interface.view import Interface
@@ -18,7 +20,7 @@ Summary = TypeVar("Summary")
 _STANDARDS_BODIES = ("http://www.w3.org/", "http://schemas.xmlsoap.org/", "http://docs.oasis-open.org/")
 
 
-class Location(NamedTuple):
+class Location(Struct, frozen=True):
     """A place as plain values, which can be kept after its contract is gone."""
 
     file: str
@@ -67,7 +69,7 @@ class Violation(NamedTuple):
     snippet: str = ""
 
 
-class Comment(NamedTuple):
+class Comment(Struct, frozen=True):
     """One name in a `<!-- wsap: ignore[...] -->` comment."""
 
     location: Location
@@ -82,7 +84,7 @@ class Comment(NamedTuple):
     used: bool | None = None
 
 
-class RuleContext(NamedTuple):
+class RuleContext(Struct, frozen=True):
     """All that a rule may look at."""
 
     contract: Contract
@@ -111,7 +113,7 @@ class RuleContext(NamedTuple):
         return not (is_standard or self.is_third_party(place.file, namespace))
 
 
-class Summarised(NamedTuple, Generic[Summary]):
+class Summarised(Struct, Generic[Summary], frozen=True):
     """One contract of a run, as a `RunCheck` sees it."""
 
     path: str
@@ -121,7 +123,7 @@ class Summarised(NamedTuple, Generic[Summary]):
     summary: Summary
 
 
-class RunCheck(NamedTuple, Generic[Summary]):
+class RunCheck(Struct, Generic[Summary], frozen=True):
     """A check that sees every contract of a run, though only one at a time is in memory."""
 
     # A small value that pickles, with a `Location` for each place. None leaves the contract out.

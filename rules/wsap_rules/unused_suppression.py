@@ -28,12 +28,13 @@ imported file an unused comment is only `info`, since another contract may need 
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_rules.rule import Comment, Rule, RuleContext, RunCheck, Summarised, Violation
 
 
-class _Comments(NamedTuple):
+class _Comments(Struct, frozen=True):
     root_file: str
     comments: Sequence[Comment]
 

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 # Whether a person can see an anti-pattern in the contract.
 Symptoms = Literal["none", "visible"]
 Basis = Literal["model", "definition"]
@@ -58,7 +60,7 @@ def judge(
     return Verdict(probability, model_agrees, symptoms, threshold=threshold, likely=likely)
 
 
-class ReferencePercentiles(NamedTuple):
+class ReferencePercentiles(Struct, frozen=True):
     """The percentiles, 0 to 100, of some interface metrics over the services that a model learned from."""
 
     percentiles: Mapping[str, Sequence[float]]

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from lxml import etree
+from msgspec.structs import replace
 
 from wsap.audit.files import Checksums
 from wsap.audit.measures import Measures
@@ -47,7 +48,7 @@ class Twin(NamedTuple):
 
 def with_profiles(jobs: list[Job[Measures]]) -> list[Job[Measures]]:
     """The audit groups services by the summaries of `duplicated-service`, even where that is not selected."""
-    return [job._replace(summarised_for=job.summarised_for | {duplicated_service.RULE.name}) for job in jobs]
+    return [replace(job, summarised_for=job.summarised_for | {duplicated_service.RULE.name}) for job in jobs]
 
 
 def find_duplicates(

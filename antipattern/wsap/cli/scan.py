@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+from msgspec.structs import replace
 
 from wsap.cli import scan_options as shared
 from wsap.cli.output import print_note, wants_colour
@@ -155,7 +156,7 @@ def scan(
             status = 0 if status == 1 else status
         else:
             notes += scan_baselines.prune(run, workspace, changed_files(paths or [], changed, pre_commit))
-            run = run._replace(stale_entries=())
+            run = replace(run, stale_entries=())
     is_silent = quiet and status == 0 and not run.fixed_files
     for note in () if is_silent else notes:
         print_note(note)

@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from wsap.scanning.discovery import STANDARD_INPUT, contracts_to_check
 from wsap.scanning.engine import plan
 from wsap.scanning.jobs import Job
@@ -46,7 +48,7 @@ def _jobs_for_standard_input(job: Job[None], workspace: Workspace, record: bool)
     data = sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1)
     wholes = contracts_to_check([job.path], workspace) if os.path.isfile(job.path) else []
     if wholes in ([], [job.path]):
-        return [job._replace(data=data)]
+        return [replace(job, data=data)]
     workspace.edit(job.path, data)
     return plan(wholes, workspace, record=record)
 

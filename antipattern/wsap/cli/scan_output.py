@@ -8,6 +8,8 @@ from collections.abc import Collection
 from importlib import import_module
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from wsap.cli.output import print_error, print_note, table_text
 from wsap.reports import Format, Style
 from wsap.reports.statistics import COLUMNS, statistics
@@ -47,7 +49,7 @@ def show_report(
     report: Report, output_format: Format, style: Style, output: Path | None, *, statistics: bool
 ) -> None:
     if statistics and output_format == "text":
-        rendered = f"{_statistics_table(report)}{summary(report, style._replace(show_info=True))}\n"
+        rendered = f"{_statistics_table(report)}{summary(report, replace(style, show_info=True))}\n"
     else:
         rendered = import_module(f"wsap.reports.{output_format}").render(report, style)
         if statistics:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from wsap.compatibility.changed_files import ChangedFiles
 from wsap.compatibility.old_settings import OldSettings
 from wsap.compatibility.versions import Versions, versions_for
@@ -48,7 +50,7 @@ def with_earlier_violations(
         _Past(Versions(versions.root, commit, versions.new), jobs, workspace, for_commit, processes)
         for commit in commits
     ]
-    return [job._replace(earlier=_earlier_violations(job.path, pasts)) for job in jobs]
+    return [replace(job, earlier=_earlier_violations(job.path, pasts)) for job in jobs]
 
 
 class _Past:
@@ -89,7 +91,7 @@ class _Past:
         former = dict.fromkeys(chain(self._deleted, *self._wrapped.values()))
         others: list[Job[None]] = plan(list(former), workspace)
         summarised_for = jobs[0].summarised_for
-        old_jobs = [self._as_it_was(job)._replace(summarised_for=summarised_for) for job in (*kept, *others)]
+        old_jobs = [replace(self._as_it_was(job), summarised_for=summarised_for) for job in (*kept, *others)]
         self._reports: dict[str, ContractReport] = {}
         for job, analysis in execute(self._store, old_jobs, processes).scanned:
             self._reports[job.path] = analysis.report
@@ -101,8 +103,8 @@ class _Past:
         access = self._settings.reader(job.path).access
         catalogs = dict.fromkeys((*access.catalogs, *filter(self._files.is_file, job.access.catalogs)))
         import_paths = dict.fromkeys((*access.import_paths, *job.access.import_paths))
-        access = access._replace(catalogs=tuple(catalogs), import_paths=tuple(import_paths))
-        return Job(job.path, job.settings._replace(baseline=None), access)
+        access = replace(access, catalogs=tuple(catalogs), import_paths=tuple(import_paths))
+        return Job(job.path, replace(job.settings, baseline=None), access)
 
     def _check_is_available(self, job: Job[None]) -> None:
         """A version that was malformed had no violations. One that is not downloaded may have had any."""

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from wsap.config.diff import DiffSettings
 from wsap.config.files import Config, read_diff_tables, read_locations
 from wsap.config.settings import Options
@@ -71,7 +73,7 @@ class OldSettings:
         all_import_paths = dict.fromkeys(map(relative_path, (*self._given.import_paths, *import_paths)))
         present = tuple(filter(self._store.files.is_file, all_catalogs))
         return Reader(
-            self._store, self._given._replace(catalogs=present, import_paths=tuple(all_import_paths))
+            self._store, replace(self._given, catalogs=present, import_paths=tuple(all_import_paths))
         )
 
     def _config_of(self, path: str, read: _ReadConfig = read_locations) -> Config:

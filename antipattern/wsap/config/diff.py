@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap.config.toml_files import read_toml
 from wsap.config.values import Table, as_choice, with_known_keys
@@ -17,7 +20,7 @@ _DIRECTIONS = ("request", "response", "fault")
 KINDS_FILE = Path(__file__).parents[1] / "compatibility" / "kinds.toml"
 
 
-class DiffSettings(NamedTuple):
+class DiffSettings(Struct, frozen=True):
     """None, or no entry, is for what the configuration does not say."""
 
     # How an element is sent if no WSDL says so.
@@ -33,13 +36,13 @@ def read_diff_settings(table: Table) -> DiffSettings:
     written = with_known_keys(table.get("diff", {}), ["direction", "fail-on", "levels"], "diff")
     settings = DiffSettings(levels=dict(_levels(written["levels"])) if "levels" in written else {})
     if "direction" in written:
-        settings = settings._replace(
-            direction=as_choice(written["direction"], get_args(SchemaUse), "direction")
+        settings = replace(
+            settings, direction=as_choice(written["direction"], get_args(SchemaUse), "direction")
         )
     if "fail-on" in written:
         fail_on = written["fail-on"]
-        settings = settings._replace(
-            fail_on=as_choice(fail_on, get_args(FailOn), "fail-on in diff", str(fail_on))
+        settings = replace(
+            settings, fail_on=as_choice(fail_on, get_args(FailOn), "fail-on in diff", str(fail_on))
         )
     return settings
 
@@ -65,4 +68,4 @@ def joined_diff_settings(layers: Iterable[DiffSettings], xsd_versions: XsdVersio
             layer.fail_on or joined.fail_on,
             {**joined.levels, **layer.levels},
         )
-    return joined._replace(xsd_versions=xsd_versions)
+    return replace(joined, xsd_versions=xsd_versions)

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap.config.diff import DiffSettings, joined_diff_settings, read_diff_settings
 from wsap.config.layers import LAYER_KEYS, Layer, read_layer
@@ -33,14 +35,14 @@ _TOP_KEYS = (
 )  # fmt: skip
 
 
-class Override(NamedTuple):
+class Override(Struct, frozen=True):
     paths: PathPatterns
     layer: Layer
     diff: DiffSettings
     xsd_version: XsdVersion | None
 
 
-class Config(NamedTuple):
+class Config(Struct, frozen=True):
     folder: Path | None = None
     rule_sources: RuleSources = RuleSources()
     layers: tuple[Layer, ...] = ()
@@ -81,7 +83,7 @@ def read_locations(path: Path, source: Files) -> Config:
     """Only what says where documents are. The rest of an old configuration may name a plug-in that is gone."""
     files = read_with_bases(path, _TOP_KEYS, source)
     keys = {"exclude", "catalogs", "import-paths"}
-    return _config([file._replace(table=_only(file.table, keys)) for file in files])
+    return _config([replace(file, table=_only(file.table, keys)) for file in files])
 
 
 def read_diff_tables(path: Path, source: Files) -> Config:
@@ -91,7 +93,7 @@ def read_diff_tables(path: Path, source: Files) -> Config:
         written = file.table.get("overrides")
         tables = [table for table in written if isinstance(table, dict)] if isinstance(written, list) else []
         overrides = [_only(table, {"paths", "diff"}) for table in tables]
-        files.append(file._replace(table=_only(file.table, {"diff"}) | {"overrides": overrides}))
+        files.append(replace(file, table=_only(file.table, {"diff"}) | {"overrides": overrides}))
     return _config(files)
 
 
@@ -114,7 +116,8 @@ def _extended(config: Config, file: TomlFile, project: Path) -> Config:
     # A standard that is kept elsewhere speaks of the paths of whichever project extends it.
     root = file.folder if project.is_relative_to(file.folder) else project
     exclude = path_patterns(strings_at(table, "exclude"), "exclude", root)
-    return config._replace(
+    return replace(
+        config,
         layers=(*config.layers, read_layer(table, rules)),
         overrides=(*config.overrides, *_overrides(table, rules, root)),
         exclude=(*config.exclude, exclude),

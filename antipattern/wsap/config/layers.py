@@ -1,7 +1,9 @@
 """Choices about rules, as the top of a configuration, an override or the flags make them."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from wsap.config.selectors import checks_named
 from wsap.config.values import ConfigError, Table, as_choice, as_table, strings_at, with_known_keys
@@ -12,7 +14,7 @@ from wsap_rules.rule_set import RuleSet
 LAYER_KEYS = ("select", "extend-select", "ignore", "severity", "options", "naming")
 
 
-class Layer(NamedTuple):
+class Layer(Struct, frozen=True):
     """A later layer wins over an earlier one. The sets hold checks: see `RuleSet`."""
 
     select: frozenset[str] | None

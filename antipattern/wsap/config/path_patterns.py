@@ -3,7 +3,9 @@
 import os
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from wsap.config.values import ConfigError
 from wsap.support.ignore_files import compiled_patterns
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
-class PathPatterns(NamedTuple):
+class PathPatterns(Struct, frozen=True):
     folder: Path
     lines: tuple[str, ...]
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from wsap_rules.rule_set import RuleSet
 
@@ -10,7 +12,7 @@ if TYPE_CHECKING:
     from wsap_rules.conventions.house_rule import HouseRule
 
 
-class RuleSources(NamedTuple):
+class RuleSources(Struct, frozen=True):
     """Rules hold functions, so a worker is sent this and loads them itself."""
 
     house_rules: "tuple[HouseRule, ...]" = ()

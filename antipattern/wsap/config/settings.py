@@ -3,7 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from wsap.config.files import Config, Override
 from wsap.config.layers import Layer
@@ -21,7 +23,7 @@ from wsap_rules.rule import Rule, Severity
 from wsap_rules.rule_set import RuleSet
 
 
-class Options(NamedTuple):
+class Options(Struct, frozen=True):
     """What the caller asks for. It wins over any configuration."""
 
     select: Sequence[str] | None = None
@@ -40,7 +42,7 @@ class Options(NamedTuple):
         return cls(config=Path(config) if config else None, access=access)
 
 
-class Settings(NamedTuple):
+class Settings(Struct, frozen=True):
     rule_sources: RuleSources
     # The checks to make (see `RuleSet`), and those that were turned off rather than just not selected.
     checks: frozenset[str]

@@ -1,13 +1,14 @@
 """The imported documents that a team did not write, and so does not hold to its conventions."""
 
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap.config.path_patterns import PathPatterns, path_patterns
 from wsap.config.values import Table, strings_at
 
 
-class ThirdParty(NamedTuple):
+class ThirdParty(Struct, frozen=True):
     paths: tuple[PathPatterns, ...] = ()
     # How their target namespaces start.
     namespaces: tuple[str, ...] = ()

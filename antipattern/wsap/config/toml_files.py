@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap.config.values import ConfigError, Table, as_path, as_table, strings_at, with_known_keys
 from wsap_metrics.errors import InputError
@@ -14,7 +15,7 @@ from wsap_metrics.reading.files import DISK, Files
 _MOST_FILES = 32
 
 
-class TomlFile(NamedTuple):
+class TomlFile(Struct, frozen=True):
     path: Path
     table: Table
     # The disk, or a commit.

@@ -1,6 +1,9 @@
 """`xsd-version`: the version of XML Schema that a team declares its files, or a vendor's, to be in."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap.config.path_patterns import PathPatterns
 from wsap.config.values import Table, as_choice
@@ -8,7 +11,7 @@ from wsap.config.values import Table, as_choice
 XsdVersion = Literal["1.0", "1.1"]
 
 
-class XsdVersions(NamedTuple):
+class XsdVersions(Struct, frozen=True):
     default: XsdVersion = "1.0"
     # Later ones win.
     by_path: tuple[tuple[PathPatterns, XsdVersion], ...] = ()
@@ -20,7 +23,7 @@ class XsdVersions(NamedTuple):
 
     def for_contract(self, path: str) -> "XsdVersions":
         """What a contract imports has the contract's version, unless an override names it."""
-        return self._replace(default=self.of(path))
+        return replace(self, default=self.of(path))
 
     def is_xsd11(self, file: str) -> bool:
         return self.of(file) == "1.1"

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from wsap.detectors.steps import Step, logistic, run
 from wsap_rules.verdict import ReferencePercentiles, Symptoms, Verdict, judge
 
@@ -27,7 +30,7 @@ class Member(NamedTuple):
         return self.score_weight * score + self.symptom_weight * has_symptoms + self.intercept
 
 
-class Detector(NamedTuple):
+class Detector(Struct, frozen=True):
     """The model of one anti-pattern. Its log-odds are the weighted mean of its members'."""
 
     members: dict[str, Member]
@@ -48,7 +51,7 @@ class Detector(NamedTuple):
         members = {
             name: member for name, member in self.members.items() if features.keys() >= set(member.features)
         }
-        return self._replace(members=members, backstop=self.backstop and self.backstop.limited_to(features))
+        return replace(self, members=members, backstop=self.backstop and self.backstop.limited_to(features))
 
     def verdict(self, features: Mapping[str, float], symptoms: Symptoms) -> Verdict:
         votes = {name: member.log_odds(features, symptoms != "none") for name, member in self.members.items()}
@@ -64,7 +67,7 @@ class Detector(NamedTuple):
         )
 
 
-class Model(NamedTuple):
+class Model(Struct, frozen=True):
     detectors: dict[str, Detector]
     reference: ReferencePercentiles
     # What it was trained on and how, and how it scored.

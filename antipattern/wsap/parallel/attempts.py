@@ -1,7 +1,9 @@
 """Running one item so that its failure costs no other."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec import Struct
 
 from wsap_metrics.errors import InputError
 
@@ -9,7 +11,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-class Crashed(NamedTuple):
+class Crashed(Struct, frozen=True):
     """Stands in for the result of an item that raised an exception or killed its worker."""
 
     reason: str

@@ -1,6 +1,8 @@
 """A report in each format. A module here has `render(report, style) -> str`."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 Format = Literal["text", "concise", "json", "sarif", "github", "gitlab", "junit"]
 CONCISE_SIGNATURE = r"(?>[^\n]+?:\d+:\d+: (?:error|warning|info)\[[\w-]+\]: [^\n]*\n)+\Z"
@@ -17,7 +19,7 @@ REPORT_SIGNATURE = "|".join(
 )
 
 
-class Style(NamedTuple):
+class Style(Struct, frozen=True):
     # Whether people see each `info` finding, or just their number. JSON always holds them.
     show_info: bool = False
     colour: bool = False

@@ -3,7 +3,10 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap.config.settings import Settings
 from wsap.config.values import ModelChoice
@@ -29,7 +32,7 @@ from wsap_rules.rule import RuleContext, RunCheck
 from wsap_rules.verdict import Verdict
 
 
-class Judgement(NamedTuple):
+class Judgement(Struct, frozen=True):
     """What the rules on one contract found, while it is still in memory."""
 
     interface: Interface
@@ -87,7 +90,7 @@ def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
     selected = job.settings.checks
     if contract.is_schema:
         selected &= job.settings.rule_set.schema_checks
-    settings = job.settings._replace(checks=selected)
+    settings = replace(job.settings, checks=selected)
     interface, verdicts, failures, class_metrics = assess(store, contract, settings, model, keep=job.has_copy)
     by_rule = {
         ANTIPATTERNS[label].rule.name: verdict
@@ -146,7 +149,7 @@ def _settings_for(contract: Contract, settings: Settings, held_back: tuple[str, 
     if not (held_back or is_partial):
         return settings
     checks = settings.rule_set.selectors[missing_import.RULE.name] - settings.ignored
-    return settings._replace(checks=settings.checks | checks)
+    return replace(settings, checks=settings.checks | checks)
 
 
 def _report(job: Job[Any], judgement: Judgement) -> ContractReport:

@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap.config.rule_sources import joined
 from wsap.parallel import Crashed, run_tasks
@@ -26,7 +29,7 @@ _WORTH_WORKERS_BYTES = 1_500_000
 _BYTES_A_FILE = 15_000
 
 
-class Run(NamedTuple, Generic[Measures]):
+class Run(Struct, Generic[Measures], frozen=True):
     jobs: list[Job[Measures]]
     analyses: list[Analysis[Measures]]
     stale_entries: tuple[StaleEntry, ...] = ()
@@ -62,7 +65,7 @@ def plan(
     for model in {job.settings.model for job in jobs}:
         model_of(workspace.store, model)
     run_rules = frozenset(rule.name for rule, _ in run_rules_of(jobs))
-    jobs = [job._replace(summarised_for=run_rules) for job in jobs]
+    jobs = [replace(job, summarised_for=run_rules) for job in jobs]
     if not _uses_a_baseline(jobs):
         return jobs
     from wsap.scanning.baselines.matching import with_baselines  # It loads all that deals with git.
@@ -103,7 +106,7 @@ def _analysed(
     copied = {index for index, following in pairwise(order) if kinships[index] == kinships[following]}
     results = run_tasks(
         partial(analyse, store),
-        [jobs[index]._replace(has_copy=index in copied) for index in order],
+        [replace(jobs[index], has_copy=index in copied) for index in order],
         jobs=processes,
         scheduler=scheduler,
         label="Scanning",
@@ -124,7 +127,7 @@ def _concluded(jobs: list[Job[Measures]], analyses: list[Analysis[Measures]]) ->
     from wsap.scanning.baselines.updating import comparisons  # It loads all that deals with git.
 
     stale = (entry for comparison in comparisons(run.scanned) for entry in comparison.stale())
-    return run._replace(stale_entries=tuple(stale))
+    return replace(run, stale_entries=tuple(stale))
 
 
 def _uses_a_baseline(jobs: list[Job[Any]]) -> bool:
@@ -134,13 +137,14 @@ def _uses_a_baseline(jobs: list[Job[Any]]) -> bool:
 def _for_a_cluster(job: Job[Measures]) -> Job[Measures]:
     """A cluster's workers have working folders of their own."""
     model = job.settings.model
-    access = job.access._replace(
+    access = replace(
+        job.access,
         ca_bundle=job.access.ca_bundle and os.path.abspath(job.access.ca_bundle),
         catalogs=tuple(map(os.path.abspath, job.access.catalogs)),
         import_paths=tuple(map(os.path.abspath, job.access.import_paths)),
     )
-    settings = job.settings._replace(model=model.absolute() if isinstance(model, Path) else model)
-    return job._replace(folder=os.getcwd(), settings=settings, access=access)
+    settings = replace(job.settings, model=model.absolute() if isinstance(model, Path) else model)
+    return replace(job, folder=os.getcwd(), settings=settings, access=access)
 
 
 def _refuse_to_spread_credentials(urls: list[str]) -> None:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from wsap.scanning.jobs import Analysis, Measures
 from wsap.scanning.results import REPEATS_LISTED, Finding, Repeat
 from wsap.scanning.triage import Occurrence, Triage
@@ -32,7 +34,7 @@ def with_findings(analysis: Analysis[Measures], triage: Triage) -> Analysis[Meas
         hidden_violations=(*report.hidden_violations, *hidden),
         rule_errors=(*report.rule_errors, *triage.errors.values()),
     )
-    return analysis._replace(report=report, recorded=(*analysis.recorded, *triage.recorded))
+    return replace(analysis, report=report, recorded=(*analysis.recorded, *triage.recorded))
 
 
 def _folded(triage: Triage) -> Iterator[Finding]:

@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from lxml import etree
+from msgspec import Struct
 
 from wsap.scanning.schemas import lone_schemas
 from wsap.support.git_files import GitFiles
@@ -34,7 +35,7 @@ _CHUNK_BYTES = 256
 _MOST_CHUNKS = 4096
 
 
-class FolderListing(NamedTuple):
+class FolderListing(Struct, frozen=True):
     wsdl_files: list[str]
     schema_files: list[str]
     unreadable_folders: list[str]

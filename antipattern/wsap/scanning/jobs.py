@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from wsap.config.settings import Settings
 from wsap.scanning.results import ContractReport
@@ -16,7 +18,7 @@ from wsap_rules.rule import Comment
 Measures = TypeVar("Measures")
 
 
-class Job(NamedTuple, Generic[Measures]):
+class Job(Struct, Generic[Measures], frozen=True):
     path: str
     settings: Settings
     access: Access
@@ -54,7 +56,7 @@ class Job(NamedTuple, Generic[Measures]):
         return relative_path(file, self.folder)
 
 
-class Analysis(NamedTuple, Generic[Measures]):
+class Analysis(Struct, Generic[Measures], frozen=True):
     report: ContractReport
     # The violations that the baseline has or, for a new baseline, those that could fail the run.
     recorded: tuple[Recorded, ...] = ()

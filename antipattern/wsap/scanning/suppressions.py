@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from wsap.config.selectors import checks_named
 from wsap_metrics.contract.source import Place
 from wsap_metrics.contract.wsdl import Contract
@@ -50,7 +52,7 @@ class Suppressions:
     def with_use(self, completed_checks: frozenset[str]) -> tuple[Comment, ...]:
         """The comments, each saying whether it was used, where that can be told."""
         return tuple(
-            comment._replace(used=comment in self._used)
+            replace(comment, used=comment in self._used)
             if comment in self._used or comment.checks <= completed_checks
             else comment
             for comment in self._comments

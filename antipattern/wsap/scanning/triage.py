@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap.config.levels import could_fail
 from wsap.config.settings import Settings
@@ -15,7 +18,7 @@ from wsap_metrics.errors import InputError
 from wsap_rules.rule import Comment, Location, Rule, Severity, Violation
 
 
-class Occurrence(NamedTuple):
+class Occurrence(Struct, frozen=True):
     rule: Rule
     severity: Severity
     violation: Violation
@@ -30,7 +33,7 @@ class Occurrence(NamedTuple):
         return Recorded(self.rule.name, self.subject, fingerprint, size, self.severity, message)
 
     def with_evidence(self, first: str) -> "Occurrence":
-        return self._replace(violation=self.violation._replace(evidence=(first, *self.violation.evidence)))
+        return replace(self, violation=self.violation._replace(evidence=(first, *self.violation.evidence)))
 
 
 class Triage:
@@ -63,7 +66,7 @@ class Triage:
             severity = configured or violation.severity or rule.severity
             occurrence = Occurrence(rule, severity, violation, subject, "reported")
             if self.suppressions.silence(checks, violation.place):
-                occurrence = occurrence._replace(outcome="silenced")
+                occurrence = replace(occurrence, outcome="silenced")
             elif self.job.accepted:
                 occurrence = self._against_baseline(occurrence, self.job.accepted)
             elif self.job.record and could_fail(severity, settings.fail_on):
@@ -77,11 +80,11 @@ class Triage:
         outcome, earlier, _ = accepted.compare(recorded)
         if earlier is None:
             # Version 1 accepts an anti-pattern for the whole service: with no subject, and at any size.
-            whole = accepted.compare(occurrence._replace(subject="").recorded(self.service)).earlier
-            return occurrence._replace(outcome="accepted") if whole and whole.size is None else occurrence
+            whole = accepted.compare(replace(occurrence, subject="").recorded(self.service)).earlier
+            return replace(occurrence, outcome="accepted") if whole and whole.size is None else occurrence
         self.recorded.append(recorded)
         if outcome != "grown":
-            return occurrence._replace(outcome="accepted")
+            return replace(occurrence, outcome="accepted")
         growth = f"it has grown from {earlier.size:,}, which the baseline accepts, to {recorded.size:,}"
         return occurrence.with_evidence(growth)
 
@@ -91,7 +94,7 @@ class Triage:
         if earlier is None:
             return occurrence
         if outcome != "grown":
-            return occurrence._replace(outcome="preexisting")
+            return replace(occurrence, outcome="preexisting")
         if earlier.severity != recorded.severity:
             return occurrence.with_evidence(f"its severity has risen from {earlier.severity}")
         return occurrence.with_evidence(f"it has grown from {earlier.size:,} to {recorded.size:,}")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from msgspec import Struct
+
 from wsap.support.stored import require
 from wsap_rules.rule import SEVERITIES, Severity
 
@@ -39,7 +41,7 @@ class ViolationChange(NamedTuple):
     later: Recorded | None
 
 
-class EarlierViolations(NamedTuple):
+class EarlierViolations(Struct, frozen=True):
     """What a contract had: in a baseline, at a revision or in a report."""
 
     # Its own, by rule and subject.

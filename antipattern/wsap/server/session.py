@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import structs
 from pygls.uris import from_fs_path, to_fs_path
 
 from wsap.scanning.discovery import contracts_to_check
@@ -199,7 +200,7 @@ class Session:
         job: Job[None] = plan([contract], self.workspace)[0]
         if isinstance(job.settings.model, Path):
             self.disk.watch(os.fspath(job.settings.model))
-        return job._replace(folds=False, checkpoint=self.checkpoint)
+        return structs.replace(job, folds=False, checkpoint=self.checkpoint)
 
 
 def roots_among(documents: list[str], files: Files, reader_for: ReaderFor) -> list[str]:

@@ -8,14 +8,15 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.errors import InputError
 
 _INTERRUPTIONS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
-class OutputKind(NamedTuple):
+class OutputKind(Struct, frozen=True):
     """How a command recognises a file that it wrote, in this release or an earlier one."""
 
     # Completes "This file is not ...".

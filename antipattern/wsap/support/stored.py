@@ -4,7 +4,9 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from wsap.support.files import write_text
 from wsap_metrics.errors import InputError
@@ -16,7 +18,7 @@ _CONFLICT_MARKER = rb"(?m)^<{7} "
 _SIGNS_OF_DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
-class StoredFormat(NamedTuple):
+class StoredFormat(Struct, frozen=True):
     # Such as "wsap-trust-model".
     name: str
     # The version that is written. Earlier ones are read too.

@@ -1,7 +1,8 @@
 """Each message that a SOAP binding sends, joined to its declaration in the port type."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import (
@@ -17,7 +18,7 @@ from wsap_metrics.contract.wsdl import (
 )
 
 
-class Exchange(NamedTuple):
+class Exchange(Struct, frozen=True):
     binding: Binding
     operation: BoundOperation
     # "input" or "output"

@@ -1,11 +1,13 @@
 """The link from one document of a contract to another."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from wsap_metrics.contract.source import Place, Source
 
 
-class Import(NamedTuple):
+class Import(Struct, frozen=True):
     """An import, include or redefine, and what it led to."""
 
     language: Literal["wsdl", "xsd"]

@@ -13,6 +13,8 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from msgspec import Struct
+
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
 # Markup inside which `<` opens no element. A doctype's declarations are matched one by one.
 _REST_OF_OPAQUE = rf"""(?s:!--.*?-->|!\[CDATA\[.*?]]>|\?.*?\?>|![A-Z](?:[^"'>\[]++|{_QUOTED})*+)"""
@@ -52,7 +54,7 @@ class ByteRange(NamedTuple):
     end: int
 
 
-class WrittenAttribute(NamedTuple):
+class WrittenAttribute(Struct, frozen=True):
     # With its prefix, if it has one.
     name: str
     whole: Extent

@@ -8,6 +8,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
+from msgspec import Struct
+
 from wsap_metrics.contract.imports import Import
 from wsap_metrics.contract.memory import Memory
 from wsap_metrics.contract.namespaces import XSD
@@ -29,7 +31,7 @@ Derivations = frozenset[str]
 Variety = Literal["restriction", "list", "union"]
 
 
-class SimpleType(NamedTuple):
+class SimpleType(Struct, frozen=True):
     name: QName | None
     variety: Variety
     # The base of a restriction, the item type of a list, or the members of a union.
@@ -47,7 +49,7 @@ class SimpleType(NamedTuple):
     xsd11: tuple[Place, ...] = ()
 
 
-class IdentityConstraint(NamedTuple):
+class IdentityConstraint(Struct, frozen=True):
     # "key", "keyref" or "unique"
     kind: str
     name: QName
@@ -58,7 +60,7 @@ class IdentityConstraint(NamedTuple):
     place: Place
 
 
-class Element(NamedTuple):
+class Element(Struct, frozen=True):
     """A global or local declaration or, when `type` is None, a reference to the global element `name`."""
 
     name: QName
@@ -79,7 +81,7 @@ class Element(NamedTuple):
     final: Derivations = frozenset()
 
 
-class Wildcard(NamedTuple):
+class Wildcard(Struct, frozen=True):
     """An `any` or an `anyAttribute`."""
 
     # As it is written, such as "##other".
@@ -94,7 +96,7 @@ class Wildcard(NamedTuple):
     not_names: tuple[QName | str, ...] = ()
 
 
-class OpenContent(NamedTuple):
+class OpenContent(Struct, frozen=True):
     """A type's `openContent`, or else its schema's `defaultOpenContent`. Both are XSD 1.1."""
 
     # "interleave", "suffix" or "none"
@@ -106,7 +108,7 @@ class OpenContent(NamedTuple):
 Compositor = Literal["sequence", "choice", "all"]
 
 
-class Group(NamedTuple):
+class Group(Struct, frozen=True):
     compositor: Compositor
     particles: "tuple[Particle, ...]"
     min_occurs: int
@@ -114,7 +116,7 @@ class Group(NamedTuple):
     place: Place
 
 
-class GroupRef(NamedTuple):
+class GroupRef(Struct, frozen=True):
     name: QName
     min_occurs: int
     max_occurs: int
@@ -124,7 +126,7 @@ class GroupRef(NamedTuple):
 Particle = Element | Wildcard | Group | GroupRef
 
 
-class Attribute(NamedTuple):
+class Attribute(Struct, frozen=True):
     """A declaration or, when `type` is None, a reference to the global attribute `name`."""
 
     name: QName
@@ -135,7 +137,7 @@ class Attribute(NamedTuple):
     place: Place
 
 
-class Attributes(NamedTuple):
+class Attributes(Struct, frozen=True):
     """The attributes of a complex type or of an attribute group. A QName refers to an attribute group."""
 
     members: tuple[Attribute | QName, ...] = ()
@@ -147,7 +149,7 @@ class Attributes(NamedTuple):
 Derivation = Literal["extension", "restriction"]
 
 
-class ComplexType(NamedTuple):
+class ComplexType(Struct, frozen=True):
     name: QName | None
     content: Group | GroupRef | None
     attributes: Attributes
@@ -178,7 +180,7 @@ class Reference(NamedTuple):
     name: QName
 
 
-class Component(NamedTuple):
+class Component(Struct, frozen=True):
     """A global declaration or definition, as one schema states it."""
 
     kind: ReferenceKind
@@ -217,9 +219,9 @@ class SchemaDocument:
         self.place = place
         # By kind and name, without redefinitions. Of two with one name, the first stands.
         self.definitions: dict[str, dict[QName, Any]] = {kind: {} for kind in get_args(ReferenceKind)}
-        for kind, name, definition, _, redefines in components:
-            if not redefines:
-                self.definitions[kind].setdefault(name, definition)
+        for component in components:
+            if not component.redefines:
+                self.definitions[component.kind].setdefault(component.name, component.definition)
         self.declares_components = any(self.definitions.values())
         # The references that it does not define itself.
         self.outside_references = {
@@ -249,7 +251,7 @@ def merged(tables: Sequence[Mapping[QName, _Result]]) -> dict[QName, _Result]:
     return whole
 
 
-class Schema(NamedTuple):
+class Schema(Struct, frozen=True):
     """The global components of all of a contract's schemas. Of two with one name, the first stands."""
 
     types: dict[QName, ComplexType | SimpleType]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
 
 from lxml import etree
+from msgspec import Struct
 
 from wsap_metrics.contract.markup import ByteRange, Markup, Span, WrittenAttribute
 from wsap_metrics.contract.memory import Memory, remembered
@@ -24,7 +24,7 @@ _DECLARATION = (
 )
 
 
-class XmlDeclaration(NamedTuple):
+class XmlDeclaration(Struct, frozen=True):
     version: str
     encoding: str | None
     # Whether it stands at the very start of the file, as it must.
@@ -50,8 +50,7 @@ class Source:
         return f"Source({self.path!r})"
 
     def place(self, node: Node) -> "Place":
-        # Nearly every element gets a place, and `Place(...)` takes twice as long.
-        return tuple.__new__(Place, (self, self._numbers[node]))
+        return Place(self, self._numbers[node])
 
     @remembered
     def mentions(self, word: str) -> bool:
@@ -70,7 +69,7 @@ class Source:
         return XmlDeclaration(match[2], match[3], not match[1]) if match else None
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True):
     """An element of a document, by its number in document order.
 
     An attribute is named as it is written, such as `xmlns:tns`, or as lxml names it, such as `{urn:a}id`.
@@ -141,7 +140,7 @@ class Place(NamedTuple):
         return next((attribute for attribute in written if attribute.name in spellings), None)
 
 
-class Directive(NamedTuple):
+class Directive(Struct, frozen=True):
     """A `<!-- wsap: ... -->` comment. A finding can point at it as at a `Place`."""
 
     source: Source

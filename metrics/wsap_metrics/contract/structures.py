@@ -7,6 +7,8 @@ members refer to, until nothing changes. That follows no chain of references and
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import (
@@ -37,7 +39,7 @@ class _TypeOutline:
         """The shapes of the anonymous types inside it are added to `anonymous`."""
         self.definition = definition
         self.targets: list[QName | _TypeOutline] = []
-        members, wildcard, _ = definition.attributes
+        members, wildcard = definition.attributes.members, definition.attributes.wildcard
         open_content = definition.open_content
         self.outline: Hashable = (
             definition.content and self._particle(definition.content, anonymous),
@@ -46,7 +48,7 @@ class _TypeOutline:
             definition.array_item and self._type(definition.array_item, anonymous),
             wildcard and _wildcard(wildcard),
             open_content and open_content.wildcard and (open_content.mode, _wildcard(open_content.wildcard)),
-            definition.text and _simple(definition.text._replace(bases=())),
+            definition.text and _simple(replace(definition.text, bases=())),
             (definition.derivation, definition.mixed, definition.abstract),
         )
         # Python would hash the whole outline again for each contract.

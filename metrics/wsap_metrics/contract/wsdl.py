@@ -6,27 +6,29 @@ message of one part. Items refer to each other by name, and a name may be undefi
 
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from wsap_metrics.contract.imports import Import as Import
 from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.contract.source import Place, Source
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     name: str
     element: QName | None
     type: QName | None
     place: Place
 
 
-class Message(NamedTuple):
+class Message(Struct, frozen=True):
     name: QName
     parts: tuple[Part, ...]
     place: Place
 
 
-class MessageUse(NamedTuple):
+class MessageUse(Struct, frozen=True):
     """An operation's input, output or fault."""
 
     name: str
@@ -34,7 +36,7 @@ class MessageUse(NamedTuple):
     place: Place
 
 
-class Operation(NamedTuple):
+class Operation(Struct, frozen=True):
     name: str
     input: MessageUse | None
     output: MessageUse | None
@@ -45,7 +47,7 @@ class Operation(NamedTuple):
     place: Place
 
 
-class PortType(NamedTuple):
+class PortType(Struct, frozen=True):
     name: QName
     operations: tuple[Operation, ...]
     extends: tuple[QName, ...]
@@ -53,7 +55,7 @@ class PortType(NamedTuple):
     place: Place
 
 
-class SoapUse(NamedTuple):
+class SoapUse(Struct, frozen=True):
     """A `soap:body`, `soap:header`, `soap:headerfault` or `soap:fault`. None means that it is not stated."""
 
     kind: str
@@ -66,7 +68,7 @@ class SoapUse(NamedTuple):
     place: Place
 
 
-class BoundMessage(NamedTuple):
+class BoundMessage(Struct, frozen=True):
     """How a binding sends an input, output or fault."""
 
     name: str
@@ -75,7 +77,7 @@ class BoundMessage(NamedTuple):
     place: Place
 
 
-class BoundOperation(NamedTuple):
+class BoundOperation(Struct, frozen=True):
     name: str
     # The operation's own style, else the binding's, else "document".
     style: str
@@ -90,7 +92,7 @@ class BoundOperation(NamedTuple):
 Protocol = Literal["soap11", "soap12", "http", "other"]
 
 
-class Binding(NamedTuple):
+class Binding(Struct, frozen=True):
     name: QName
     port_type: QName | None
     protocol: Protocol
@@ -99,21 +101,21 @@ class Binding(NamedTuple):
     place: Place
 
 
-class Port(NamedTuple):
+class Port(Struct, frozen=True):
     name: str
     binding: QName | None
     address: str
     place: Place
 
 
-class Service(NamedTuple):
+class Service(Struct, frozen=True):
     name: QName
     ports: tuple[Port, ...]
     documentation: str
     place: Place
 
 
-class Definitions(NamedTuple):
+class Definitions(Struct, frozen=True):
     """One WSDL document."""
 
     name: str
@@ -147,7 +149,7 @@ AllowanceKind = Literal[
 ]
 
 
-class Allowance(NamedTuple):
+class Allowance(Struct, frozen=True):
     """Something that the reader put up with, and that a stricter tool refuses."""
 
     kind: AllowanceKind
@@ -161,7 +163,7 @@ class Allowance(NamedTuple):
     reason: str = ""
 
 
-class Contract(NamedTuple):
+class Contract(Struct, frozen=True):
     """A schema can be a contract of its own. It then has no definitions, services, bindings or messages."""
 
     path: str

@@ -6,7 +6,10 @@ language. Such pairs show which of a contract's verbs read and which write. Word
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.payloads import Parameters, is_scalar, type_name
@@ -35,7 +38,7 @@ _NOT_KEYS = ("boolean", "double", "float")
 _DOCUMENT_FORMATS = word_set("csv html json rss xhtml xml")
 
 
-class DataCall(NamedTuple):
+class DataCall(Struct, frozen=True):
     """An operation that reads or writes by plain keys."""
 
     call: Call
@@ -71,7 +74,7 @@ def _without_entity_values(found: list[DataCall], calls: Sequence[Call]) -> list
     """`GetOrder` moves a whole order, even in one string, if `CancelOrder` and `ShipOrder` stand beside it."""
     moving_data = {data.call.name for data in found}
     tasks = Counter(call.nouns for call in calls if call.nouns and call.name not in moving_data)
-    return [data._replace(value=None) if tasks[data.call.nouns] > 1 else data for data in found]
+    return [replace(data, value=None) if tasks[data.call.nouns] > 1 else data for data in found]
 
 
 def _known_roles(vocabulary: Vocabulary) -> dict[str, Role]:

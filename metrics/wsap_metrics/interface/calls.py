@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.payloads import Payload, payloads, repeats, type_name
 from wsap_metrics.interface.signatures import Signature, Unwrapper
@@ -24,7 +25,7 @@ _LONGEST_BRAND = 6
 _DATA_SHARE_OF_A_NOUN = 0.25
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True):
     """An operation, with its name and its messages taken apart."""
 
     signature: Signature

@@ -1,7 +1,8 @@
 """Which small calls one call could replace."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.accessors import DataCall
 from wsap_metrics.names.verbs import is_business_name
@@ -12,7 +13,7 @@ _NAMED_SHARE = 0.7
 _FORMATS = word_set("binary dataset pdf string text url")
 
 
-class Merge(NamedTuple):
+class Merge(Struct, frozen=True):
     """Accessors that take the same keys and each move another value, all reading or all writing."""
 
     accessors: list[DataCall]

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.signatures import Parameter, Signature, Unwrapper
 from wsap_metrics.names.verbs import is_credential
@@ -21,7 +22,7 @@ _ENVELOPE_ENDINGS = ("request", "response", "result", "reply", "requesttype", "r
 _BINARY_TYPES = ("base64Binary", "hexBinary")
 
 
-class Payload(NamedTuple):
+class Payload(Struct, frozen=True):
     inputs: Parameters
     outputs: Parameters
     # The same, without the overhead.

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
@@ -28,7 +30,7 @@ _LEAST_BYTES_A_FIELD = 20
 Shape = Literal["primitive", "complex", "any", "unknown"]
 
 
-class Parameter(NamedTuple):
+class Parameter(Struct, frozen=True):
     name: str
     # None for an anonymous type.
     type: QName | None
@@ -37,7 +39,7 @@ class Parameter(NamedTuple):
     place: Place
 
 
-class Signature(NamedTuple):
+class Signature(Struct, frozen=True):
     name: str
     inputs: tuple[Parameter, ...]
     outputs: tuple[Parameter, ...]

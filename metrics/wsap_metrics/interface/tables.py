@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.interface.accessors import DataCall
@@ -12,7 +13,7 @@ from wsap_metrics.names.crud import CRUD_ACTIONS, Action
 from wsap_metrics.names.words import stem
 
 
-class StorageCall(NamedTuple):
+class StorageCall(Struct, frozen=True):
     """An operation that creates, reads, updates or deletes, and does no more by its name."""
 
     call: Call

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.calls import Call, data_names
 from wsap_metrics.interface.payloads import type_name
@@ -16,7 +17,7 @@ _SHORTEST_SERIES = 3
 _SLIGHT_FLAW = 0.5
 
 
-class UnclearNames(NamedTuple):
+class UnclearNames(Struct, frozen=True):
     # Operations named with generic words alone, such as `doIt`, and with bare codes, such as `TX0042`.
     generic: list[Call]
     codes: list[Call]

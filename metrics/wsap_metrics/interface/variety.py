@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.names.families import roots
@@ -10,7 +11,7 @@ from wsap_metrics.names.families import roots
 _LARGE_ENTITY = 4
 
 
-class Variety(NamedTuple):
+class Variety(Struct, frozen=True):
     verbs: int
     # Things that several verbs work on, as `Order` in `PlaceOrder` and `CancelOrderLine`.
     entities: int

@@ -8,10 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from lxml import etree
+from msgspec import Struct
 
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.namespaces import JAVA_BINDINGS, JAXB, JAXWS, WSDL11, XSD
@@ -24,7 +24,7 @@ _PREFIXES = {"jaxws": JAXWS, "jaxb": JAXB, "wsdl": WSDL11, "xs": XSD}
 _PREFIX_OF = {namespace: prefix for prefix, namespace in _PREFIXES.items()}
 
 
-class Remedy(NamedTuple):
+class Remedy(Struct, frozen=True):
     """A customisation, and the element that it is for."""
 
     target: Place

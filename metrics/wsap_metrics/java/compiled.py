@@ -126,7 +126,7 @@ def _property(name: str, java_type: str, has_default: bool) -> tuple[JavaField, 
 
 
 def _enum(enumeration: Enumeration) -> JavaClass:
-    name, _, constants, base = enumeration
+    name, constants, base = enumeration.name, enumeration.constants, enumeration.base
     fields = [JavaField(constant, name, False) for constant in constants.values()]
     fields.append(enum_field(name))
     initialised = tuple([field.name for field in fields])
@@ -177,9 +177,9 @@ def _object_factory(package: Package) -> JavaClass:
         if not bean.abstract
     ]
     constants: dict[QName, str] = {}
-    for name, value, _, _, _ in package.elements:
-        constant = constants.setdefault(name, f"QNAME{len(constants)}")
-        erased = jdk.LIST if value.is_list else value.type
+    for element in package.elements:
+        constant = constants.setdefault(element.name, f"QNAME{len(constants)}")
+        erased = jdk.LIST if element.value.is_list else element.value.type
         instructions = _ELEMENT_FACTORY + _CAST if erased == jdk.BYTES else _ELEMENT_FACTORY
         methods.append(
             JavaMethod("create", (erased,), instructions, (constant,), _NEW_ELEMENT, (erased.rstrip("[]"),))

@@ -1,6 +1,6 @@
 """The types of the Java 8 platform that stubs use, and what the metrics need to know of them."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 OBJECT = "java.lang.Object"
 STRING = "java.lang.String"
@@ -47,7 +47,7 @@ def in_jakarta(type_name: str) -> str:
     )
 
 
-class Superclass(NamedTuple):
+class Superclass(Struct, frozen=True):
     """What a class gains by extending a platform class."""
 
     depth: int

@@ -4,13 +4,14 @@ Types are erased and have their binary names, such as `shop.Order$Line`, `byte[]
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 CONSTRUCTOR = "<init>"
 STATIC_INITIALISER = "<clinit>"
 
 
-class JavaField(NamedTuple):
+class JavaField(Struct, frozen=True):
     name: str
     # Of an array, the element type.
     type: str
@@ -18,14 +19,14 @@ class JavaField(NamedTuple):
     hidden: bool
 
 
-class MethodCall(NamedTuple):
+class MethodCall(Struct, frozen=True):
     owner: str
     name: str
     # Where the method's declaration is not at hand, a "?" for each argument.
     parameters: tuple[str, ...] = ()
 
 
-class JavaMethod(NamedTuple):
+class JavaMethod(Struct, frozen=True):
     name: str
     parameters: tuple[str, ...] = ()
     instructions: int = 0
@@ -41,7 +42,7 @@ class JavaMethod(NamedTuple):
     inherited_writes: tuple[str, ...] = ()
 
 
-class JavaClass(NamedTuple):
+class JavaClass(Struct, frozen=True):
     name: str
     parent: str
     fields: Sequence[JavaField] = ()

@@ -30,7 +30,7 @@ def stub_files(contract: Contract, folder: Path, *, jakarta: bool = False) -> di
     # A URL's query may hold a key.
     wsdl_name = Path(contract.path.partition("?")[0]).name
     stubs = generate_stubs(contract)
-    if not any(stubs):
+    if not (stubs.packages or stubs.interfaces):
         raise InputError("This contract has no types and no port types, so it has no stubs.", contract.path)
     names = [interface.name for interface in stubs.interfaces] + [service.name for service in stubs.services]
     owners = {json.dumps(name) for name in names or [wsdl_name]}

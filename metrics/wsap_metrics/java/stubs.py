@@ -6,8 +6,10 @@ A type is its Java text with binary names, such as `java.util.List<shop.Order$Li
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, cast
+from typing import Literal, cast
 from weakref import ref
+
+from msgspec import Struct
 
 from wsap_metrics.contract.memory import Memory
 from wsap_metrics.contract.schema import QName
@@ -22,7 +24,7 @@ def erasure(java_type: str) -> str:
     return java_type.partition("<")[0]
 
 
-class Value(NamedTuple):
+class Value(Struct, frozen=True):
     """How Java holds the values of a schema type."""
 
     # Boxed. Of a list type, the item's.
@@ -42,7 +44,7 @@ def value_type(value: Value, *, primitive: bool = False) -> str:
     return jdk.PRIMITIVES.get(value.type, value.type) if primitive else value.type
 
 
-class Tag(NamedTuple):
+class Tag(Struct, frozen=True):
     """An XML element or attribute."""
 
     name: QName
@@ -54,7 +56,7 @@ class Tag(NamedTuple):
     place: Place | None = None
 
 
-class Property(NamedTuple):
+class Property(Struct, frozen=True):
     # As in the getter's name.
     name: str
     field: str
@@ -123,7 +125,7 @@ class Bean:
             ancestor = ancestor.parent
 
 
-class Enumeration(NamedTuple):
+class Enumeration(Struct, frozen=True):
     name: str
     type_name: QName
     # Each value and its constant.
@@ -136,7 +138,7 @@ class Enumeration(NamedTuple):
         return self.base != jdk.STRING or any(value != name for value, name in self.constants.items())
 
 
-class ElementFactory(NamedTuple):
+class ElementFactory(Struct, frozen=True):
     """A method of an ObjectFactory that wraps a value in a JAXBElement."""
 
     name: QName
@@ -163,7 +165,7 @@ class Package:
         return bool(self.namespace and self.beans)
 
 
-class FactoryMembers(NamedTuple):
+class FactoryMembers(Struct, frozen=True):
     """What an ObjectFactory creates for other contracts that use its package."""
 
     beans: list[Bean]
@@ -196,7 +198,7 @@ class FactoryMembers(NamedTuple):
         )
 
 
-class WebParameter(NamedTuple):
+class WebParameter(Struct, frozen=True):
     """A parameter or result. `type` is the value's, and has no Holder."""
 
     name: QName
@@ -207,12 +209,12 @@ class WebParameter(NamedTuple):
     header: bool = False
 
 
-class Wrapper(NamedTuple):
+class Wrapper(Struct, frozen=True):
     element: QName
     bean: str
 
 
-class WebMethod(NamedTuple):
+class WebMethod(Struct, frozen=True):
     name: str
     operation: str
     action: str
@@ -235,33 +237,33 @@ class WebMethod(NamedTuple):
         )
 
 
-class EndpointInterface(NamedTuple):
+class EndpointInterface(Struct, frozen=True):
     name: str
     port_type: QName
     methods: tuple[WebMethod, ...]
     documentation: str
 
 
-class Fault(NamedTuple):
+class Fault(Struct, frozen=True):
     name: str
     element: QName
     info: str
 
 
-class PortGetter(NamedTuple):
+class PortGetter(Struct, frozen=True):
     name: str
     port: str
     interface: str
 
 
-class ServiceClass(NamedTuple):
+class ServiceClass(Struct, frozen=True):
     name: str
     service: QName
     ports: tuple[PortGetter, ...]
     documentation: str
 
 
-class Stubs(NamedTuple):
+class Stubs(Struct, frozen=True):
     packages: list[Package]
     interfaces: list[EndpointInterface]
     faults: list[Fault]

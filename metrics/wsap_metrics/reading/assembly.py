@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Literal
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import (
@@ -59,7 +61,7 @@ class Assembly:
         for port_type in contents.port_types:
             if first := self._port_types.get(port_type.name):
                 # Two port types may not share a name, but their operations are declared all the same.
-                port_type = first._replace(operations=first.operations + port_type.operations)
+                port_type = replace(first, operations=first.operations + port_type.operations)
             self._port_types[port_type.name] = port_type
         self._schemas += contents.schemas
         for schemas in (contents.schemas, contents.outlines):
@@ -114,7 +116,7 @@ class Assembly:
                     if component.redefines:
                         redefine(schema, component)
         inherit_substituted_types(schema)
-        return self._contract(schema)._replace(imports=imports, allowances=allowances)
+        return replace(self._contract(schema), imports=imports, allowances=allowances)
 
     def _contract(self, schema: Schema) -> Contract:
         version: Literal["1.1", "2.0"] = "1.1" if self._root.root.tag == WSDL11_ROOT else "2.0"

@@ -2,6 +2,8 @@
 
 from collections.abc import Container
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
     Attributes,
@@ -22,7 +24,7 @@ def redefine(schema: Schema, component: Component) -> None:
     if isinstance(definition, ComplexType | SimpleType):
         definition = _redefined_type(schema, name, definition)
     elif isinstance(definition, Group):
-        original = schema.groups.get(name, definition._replace(particles=()))
+        original = schema.groups.get(name, replace(definition, particles=()))
         definition = _with_original(definition, name, original)
     elif isinstance(definition, Attributes):
         definition = _redefined_attributes(schema, name, definition)
@@ -34,16 +36,16 @@ def _redefined_type(schema: Schema, name: QName, new: ComplexType | SimpleType) 
     former = _free_name(name, schema.types)
 
     def rebased(simple: SimpleType) -> SimpleType:
-        return simple._replace(bases=tuple(former if base == name else base for base in simple.bases))
+        return replace(simple, bases=tuple(former if base == name else base for base in simple.bases))
 
     if isinstance(new, SimpleType) and name in new.bases:
         new = rebased(new)
     elif isinstance(new, ComplexType) and new.base == name:
-        new = new._replace(base=former, text=rebased(new.text) if new.text else None)
+        new = replace(new, base=former, text=rebased(new.text) if new.text else None)
     else:
         return new
     if name in schema.types:
-        schema.types[former] = schema.types[name]._replace(name=former, superseded=True)
+        schema.types[former] = replace(schema.types[name], name=former, superseded=True)
     return new
 
 
@@ -55,9 +57,9 @@ def _redefined_attributes(schema: Schema, name: QName, new: Attributes) -> Attri
     if original.wildcard and new.wildcard:
         # Both wildcards apply, and a group holds only one.
         former = _free_name(name, schema.attribute_groups)
-        schema.attribute_groups[former] = original._replace(members=())
+        schema.attribute_groups[former] = replace(original, members=())
         members.append(former)
-    return new._replace(members=tuple(members), wildcard=new.wildcard or original.wildcard)
+    return replace(new, members=tuple(members), wildcard=new.wildcard or original.wildcard)
 
 
 def _free_name(name: QName, taken: Container[QName]) -> QName:
@@ -73,7 +75,7 @@ def _with_original(group: Group, name: QName, original: Group) -> Group:
             return original
         return _with_original(particle, name, original) if isinstance(particle, Group) else particle
 
-    return group._replace(particles=tuple(map(replaced, group.particles)))
+    return replace(group, particles=tuple(map(replaced, group.particles)))
 
 
 def inherit_substituted_types(schema: Schema) -> None:
@@ -89,4 +91,4 @@ def inherit_substituted_types(schema: Schema) -> None:
             heirs.append(element)
             element = schema.elements[element.substitution_group]
         for heir in heirs:
-            schema.elements[heir.name] = heir._replace(type=element.type)
+            schema.elements[heir.name] = replace(heir, type=element.type)

@@ -5,6 +5,8 @@ from collections import Counter, deque
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import Allowance, AllowanceKind, Contract, Import
@@ -152,7 +154,8 @@ class Loader:
         file = self._open(location)
         document = file.document
         self._settled.append(
-            xml_import._replace(
+            replace(
+                xml_import,
                 found=document.language,
                 found_namespace=document.namespace,
                 problem=None,
@@ -168,7 +171,7 @@ class Loader:
             self._settled.append(xml_import)
             return
         if not sought.location:
-            self._missing.append(xml_import._replace(problem="It has no location, and nothing supplies it."))
+            self._missing.append(replace(xml_import, problem="It has no location, and nothing supplies it."))
             return
         try:
             location = self._locate(xml_import, sought)
@@ -180,7 +183,7 @@ class Loader:
         except (limits.LimitError, UnavailableError):
             raise
         except InputError as error:
-            if needs_no_document(sought._replace(location="")):
+            if needs_no_document(replace(sought, location="")):
                 self._settled.append(xml_import)
                 self._allow("unneeded-import", _failed(xml_import, error))
             elif error.line:
@@ -244,7 +247,7 @@ class Loader:
                     self._allow_stand_in(xml_import, candidates[0], where)
                     continue
                 if where:
-                    xml_import = xml_import._replace(problem=_ambiguity(where, candidates))
+                    xml_import = replace(xml_import, problem=_ambiguity(where, candidates))
             except (limits.LimitError, UnavailableError):
                 raise
             except InputError as error:
@@ -270,7 +273,7 @@ class Loader:
         """An import that nothing was found for. It is a problem only if the contract needs it."""
         sought, wanted = Sought.by(xml_import), _wanted(xml_import, undefined)
         if not sought.location and (not wanted or self._assembly.has_namespace(xml_import)):
-            return xml_import._replace(problem=None)
+            return replace(xml_import, problem=None)
         if not self._is_supplied(xml_import, wanted):
             return self._with_catalog_note(xml_import)
         supplier = self._assembly.file_of_namespace(xml_import)
@@ -278,11 +281,11 @@ class Loader:
             self._allow_stand_in(xml_import, supplier)
         else:
             self._allow("unneeded-import", xml_import)
-        return xml_import._replace(problem=None)
+        return replace(xml_import, problem=None)
 
     def _with_catalog_note(self, xml_import: Import) -> Import:
         note = self.locator.catalog_note(Sought.by(xml_import))
-        return xml_import._replace(problem=f"{xml_import.problem} {note}") if note else xml_import
+        return replace(xml_import, problem=f"{xml_import.problem} {note}") if note else xml_import
 
     def _allow_stand_in(self, xml_import: Import, path: str, where: Neighbourhood | None = None) -> None:
         sought = Sought.by(xml_import)
@@ -310,7 +313,7 @@ def _wanted(xml_import: Import, undefined: Names) -> set[str]:
 
 def _failed(xml_import: Import, error: InputError) -> Import:
     where = f"{file_name(error.path)}, line {error.line}: " if error.path and error.line else ""
-    return xml_import._replace(problem=where + error.message, tried=error.path)
+    return replace(xml_import, problem=where + error.message, tried=error.path)
 
 
 def _ambiguity(where: Neighbourhood, candidates: list[str]) -> str:

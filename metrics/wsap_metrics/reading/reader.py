@@ -3,7 +3,9 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.reading.loader import Loader
@@ -11,7 +13,7 @@ from wsap_metrics.reading.locating.access import Access
 from wsap_metrics.reading.store import Store
 
 
-class Reader(NamedTuple):
+class Reader(Struct, frozen=True):
     """A store's files, as the contracts with one `Access` see them."""
 
     store: Store
@@ -34,7 +36,7 @@ class Reader(NamedTuple):
 
     def outline(self, path: str) -> closing[Loader]:
         """For following a contract's imports without modelling its schemas, and without any download."""
-        return closing(Loader(self.store, self.access._replace(fetch=False), path, outline=True))
+        return closing(Loader(self.store, replace(self.access, fetch=False), path, outline=True))
 
 
 # How to read the contract at a path.

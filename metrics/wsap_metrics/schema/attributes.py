@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.contract.schema import Attribute, Attributes, QName, Schema, Wildcard
 from wsap_metrics.contract.source import Place
@@ -10,7 +12,7 @@ from wsap_metrics.schema.derivations import first_in_cycle
 from wsap_metrics.schema.wildcards import EffectiveWildcard, admitted_names
 
 
-class AttributeSet(NamedTuple):
+class AttributeSet(Struct, frozen=True):
     # In the order in which they are written, with those that are prohibited.
     uses: Mapping[QName, Attribute]
     wildcard: EffectiveWildcard | None = None
@@ -32,13 +34,13 @@ class AttributeSet(NamedTuple):
     def restricting(self, base: "AttributeSet") -> "AttributeSet":
         """A restriction inherits the attributes that it does not state again, but no wildcard."""
         uses = {**base.uses, **self.uses} if self.uses else base.uses
-        return self._replace(uses=uses, known=self.known and base.known)
+        return replace(self, uses=uses, known=self.known and base.known)
 
     def extending(self, base: "AttributeSet") -> "AttributeSet":
         """An extension can prohibit nothing, and its wildcard adds to the base's."""
         added = {name: use for name, use in self.uses.items() if use.use != "prohibited"}
         wildcard = self.wildcard.extending(base.wildcard) if self.wildcard else base.wildcard
-        return self._replace(uses=added, wildcard=wildcard).restricting(base)
+        return replace(self, uses=added, wildcard=wildcard).restricting(base)
 
 
 NO_ATTRIBUTES = AttributeSet({})
@@ -90,5 +92,5 @@ def _intersection(schema: Schema, wildcards: list[Wildcard]) -> EffectiveWildcar
     """All of a type's own wildcards must admit an attribute. The first says how it is validated."""
     whole = EffectiveWildcard.of(wildcards[0], schema.attributes)
     for other in wildcards[1:]:
-        whole = whole._replace(names=whole.names.intersection(admitted_names(other, schema.attributes)))
+        whole = replace(whole, names=whole.names.intersection(admitted_names(other, schema.attributes)))
     return whole

@@ -6,6 +6,9 @@ A base that is undefined, circular or from a namespace that toolkits know by hea
 import math
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from wsap_metrics.contract.schema import ANY_TYPE, Attributes, ComplexType, Group, GroupRef, Schema
 from wsap_metrics.contract.source import Place
 from wsap_metrics.schema.attributes import NO_ATTRIBUTES, AttributeSet, own_attributes
@@ -20,7 +23,7 @@ class EffectiveOpenContent(NamedTuple):
     wildcard: EffectiveWildcard
 
 
-class EffectiveType(NamedTuple):
+class EffectiveType(Struct, frozen=True):
     # The content models of the types that it extends, then its own. Empty ones are left out.
     particles: tuple[Group | GroupRef, ...] = ()
     # How those are joined. In XSD 1.1, an xs:all that extends an xs:all makes one with it.
@@ -74,7 +77,7 @@ class ComplexTypes:
         base = self._hierarchy.definition(definition.base or ANY_TYPE)
         if isinstance(base, ComplexType):
             found = self._effective[id(base)][1] if id(base) in self._effective else _UNKNOWN
-            return found if found.depth < self._max_depth else _UNKNOWN._replace(depth=found.depth)
+            return found if found.depth < self._max_depth else replace(_UNKNOWN, depth=found.depth)
         if base is None:
             return _UNKNOWN
         return _ANY_TYPE if base == ANY_TYPE else EffectiveType(simple_content=True, text=base)
@@ -98,7 +101,7 @@ class ComplexTypes:
                 own = self._extended(base, own)
             else:
                 attributes = own.attributes.restricting(base.attributes)
-                own = own._replace(attributes=attributes, known=base.known, depth=base.depth + 1)
+                own = replace(own, attributes=attributes, known=base.known, depth=base.depth + 1)
         return self._with_open_content(own, definition) if definition.open_content else own
 
     def _extended(self, base: EffectiveType, own: EffectiveType) -> EffectiveType:
@@ -128,4 +131,4 @@ class ComplexTypes:
             return effective
         wildcard = EffectiveWildcard.of(stated.wildcard, self._schema.elements)
         wildcard = wildcard.extending(inherited.wildcard if inherited else None)
-        return effective._replace(open_content=EffectiveOpenContent(stated.mode, wildcard))
+        return replace(effective, open_content=EffectiveOpenContent(stated.mode, wildcard))

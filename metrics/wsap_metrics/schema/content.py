@@ -3,7 +3,9 @@
 import weakref
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
@@ -65,7 +67,7 @@ def is_emptiable(particle: Particle) -> bool:
     return all(map(is_emptiable, particle.particles))
 
 
-class Content(NamedTuple):
+class Content(Struct, frozen=True):
     """A content model with its named groups put in. A GroupRef that is left in it is unknown."""
 
     group: Group | GroupRef
@@ -102,11 +104,14 @@ class ContentExpander:
             unknown = GroupRef(ANY_TYPE, 1, 1, particle.place)
             return self.groups(particle) or Content(unknown, (unknown,))
         definition = self._schema.groups.get(particle.name)
-        content = definition and self.groups(definition)
+        content = self.groups(definition) if definition else None
         if content is None or len(content.leaves) > MAX_GROUP_LEAVES or not content.known:
             return Content(particle, (particle,))
-        group = content.group._replace(
-            min_occurs=particle.min_occurs, max_occurs=particle.max_occurs, place=particle.place
+        group = replace(
+            content.group,
+            min_occurs=particle.min_occurs,
+            max_occurs=particle.max_occurs,
+            place=particle.place,
         )
         return Content(group, content.leaves)
 
@@ -121,4 +126,4 @@ class ContentExpander:
                 content = self.expanded(particle)
                 particles.append(content.group)
                 found += content.leaves
-        return Content(group._replace(particles=tuple(particles)), found)
+        return Content(replace(group, particles=tuple(particles)), found)

@@ -87,7 +87,7 @@ class TypeHierarchy:
         for next_type, counts in pending:
             found = self.definition(next_type)
             if found is None or counts:
-                yield found and _identity(found)
+                yield _identity(found) if found else None
             if isinstance(found, SimpleType) and found.variety != "list" and found.place not in seen:
                 seen.add(found.place)
                 pending += ((base, found.variety == "union") for base in found.bases)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Container, Iterator
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName
@@ -11,7 +12,7 @@ from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.schema.values.built_ins import BUILT_IN_TYPES
 
 
-class Use(NamedTuple):
+class Use(Struct, frozen=True):
     kind: str
     name: QName
     place: Place

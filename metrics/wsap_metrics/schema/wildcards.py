@@ -1,7 +1,9 @@
 """Wildcards: the names that they admit, and how strictly they validate."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.contract.schema import QName, Wildcard
 from wsap_metrics.contract.source import Place
@@ -14,7 +16,7 @@ UNDECLARED_ELEMENT = QName(FOREIGN_NAMESPACE, UNDECLARED_NAME)
 _STRICTNESS = {"skip": 0, "lax": 1, "strict": 2}
 
 
-class NameSet(NamedTuple):
+class NameSet(Struct, frozen=True):
     """The names in the listed namespaces or, if negated, in all others. "" stands for no namespace."""
 
     negated: bool
@@ -31,11 +33,11 @@ class NameSet(NamedTuple):
         return (namespace in self.listed) != self.negated
 
     def without(self, names: Iterable[QName]) -> "NameSet":
-        return self._replace(exceptions=self.exceptions.symmetric_difference(filter(self.admits, names)))
+        return replace(self, exceptions=self.exceptions.symmetric_difference(filter(self.admits, names)))
 
     def beside(self, siblings: Iterable[QName]) -> "NameSet":
         """What it admits in a type that declares these elements."""
-        return self.without(siblings)._replace(excludes_siblings=False) if self.excludes_siblings else self
+        return replace(self.without(siblings), excludes_siblings=False) if self.excludes_siblings else self
 
     def complement(self) -> "NameSet":
         return NameSet(not self.negated, self.listed, self.exceptions)
@@ -57,7 +59,7 @@ class NameSet(NamedTuple):
 
     def union(self, other: "NameSet") -> "NameSet":
         either = self.complement().intersection(other.complement()).complement()
-        return either._replace(excludes_siblings=self.excludes_siblings and other.excludes_siblings)
+        return replace(either, excludes_siblings=self.excludes_siblings and other.excludes_siblings)
 
     def overlaps(self, other: "NameSet") -> bool:
         return self.intersection(other).example() is not None
@@ -76,7 +78,8 @@ class NameSet(NamedTuple):
 
     def moved(self, moves: Mapping[str, str]) -> "NameSet":
         """The same set, after some namespaces have been renamed."""
-        return self._replace(
+        return replace(
+            self,
             listed=frozenset(moves.get(namespace, namespace) for namespace in self.listed),
             exceptions=frozenset(QName(moves.get(uri, uri), local) for uri, local in self.exceptions),
         )
@@ -86,7 +89,7 @@ ALL_NAMES = NameSet(True, frozenset())
 NO_NAMES = NameSet(False, frozenset())
 
 
-class EffectiveWildcard(NamedTuple):
+class EffectiveWildcard(Struct, frozen=True):
     """A wildcard, combined with those that its type inherits or takes from groups."""
 
     names: NameSet
@@ -99,7 +102,7 @@ class EffectiveWildcard(NamedTuple):
         return cls(admitted_names(wildcard, global_names), wildcard.process_contents, wildcard.place)
 
     def extending(self, inherited: "EffectiveWildcard | None") -> "EffectiveWildcard":
-        return self._replace(names=self.names.union(inherited.names)) if inherited else self
+        return replace(self, names=self.names.union(inherited.names)) if inherited else self
 
     def is_within(self, other: "EffectiveWildcard") -> bool:
         """Whether it admits no more than the other, and validates no less strictly."""
@@ -122,7 +125,7 @@ def admitted_names(wildcard: Wildcard, global_names: Iterable[QName]) -> NameSet
     if "##defined" in wildcard.not_names:
         names = names.without(global_names)
     names = names.without(name for name in wildcard.not_names if isinstance(name, QName))
-    return names._replace(excludes_siblings="##definedSibling" in wildcard.not_names)
+    return replace(names, excludes_siblings="##definedSibling" in wildcard.not_names)
 
 
 def _namespaces(written: str, wildcard: Wildcard) -> frozenset[str]:

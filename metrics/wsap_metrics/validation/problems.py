@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from wsap_metrics.contract.source import Node, Place, local_name
 from wsap_metrics.reading.locations import file_name, is_url, relative_path, without_credentials
@@ -11,7 +13,7 @@ _NOUNS = {"complexType": "type", "simpleType": "type", "attributeGroup": "attrib
 _SHOWN_LENGTH = 60
 
 
-class Problem(NamedTuple):
+class Problem(Struct, frozen=True):
     place: Place
     # Baselines know a problem by its kind and detail, so neither may change once it is released.
     kind: str

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName, Reference, SchemaDocument
 from wsap_metrics.contract.source import Place
@@ -31,7 +33,7 @@ def as_xsd11(problem: Problem) -> Problem:
     if not problem.allowed_in_xsd11:
         return problem
     message = f"{problem.message}; only XSD 1.1 allows that"
-    return problem._replace(message=message, advice=_XSD11_ADVICE, severity="warning")
+    return replace(problem, message=message, advice=_XSD11_ADVICE, severity="warning")
 
 
 def draft_problem(document: SchemaDocument) -> Problem | None:

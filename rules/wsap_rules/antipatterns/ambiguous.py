@@ -40,6 +40,8 @@ consulted, so a clear name in any language passes. List your own terms under `cl
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.payloads import type_name
 from wsap_metrics.interface.port_types import PortTypeView
@@ -141,7 +143,8 @@ def _for_advice(port_type: PortTypeView, context: RuleContext) -> UnclearNames:
 
         return [call for call in calls if not any(map(is_document, call.payload.inputs))]
 
-    return unclear._replace(
+    return replace(
+        unclear,
         twins={name: first for name, first in unclear.twins.items() if name not in versioned},
         opaque=without_documents(unclear.opaque),
         tunnels=without_documents(unclear.tunnels),

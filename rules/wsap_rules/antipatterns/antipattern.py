@@ -1,7 +1,8 @@
 """What the five learned anti-patterns have in common."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.port_types import PortTypeView
 from wsap_metrics.interface.view import Interface
@@ -17,7 +18,7 @@ PROBABILITY = "probability"
 _NEARLY_AS_STRONG = 0.7
 
 
-class Antipattern(NamedTuple):
+class Antipattern(Struct, frozen=True):
     rule: Rule
     symptoms: Callable[[Interface, Thresholds], Symptoms]
     # Whether the operations' names settle it, so that no missing schema could change the verdict.

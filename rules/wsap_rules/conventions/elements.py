@@ -1,16 +1,16 @@
 """What the conventions share: finding a file's offending elements once, and telling whose they are."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import NamedTuple
 
 from lxml import etree
+from msgspec import Struct
 
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.source import Place, Source
 from wsap_rules.rule import RuleContext
 
 
-class Offence(NamedTuple):
+class Offence(Struct, frozen=True):
     """It names its element by number, so that remembering it does not keep the file in memory."""
 
     element: int

@@ -1,11 +1,11 @@
 """A house rule as it is configured: plain values, which can be sent to a worker."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from wsap_rules.rule import Severity
 
 
-class HouseRule(NamedTuple):
+class HouseRule(Struct, frozen=True):
     name: str
     # XPath. Each match is a violation, unless `require` is given and is true of it.
     matches: str

@@ -95,7 +95,8 @@ def _hidden_elements(contract: Contract) -> Iterator[Violation]:
             namespaces = (xml_import.namespace or "", xml_import.found_namespace or "")
             visible.update((xml_import.place.source, namespace) for namespace in namespaces)
     for message in contract.messages.values():
-        for _, element, _, place in message.parts:
+        for part in message.parts:
+            element, place = part.element, part.place
             if element in contract.schema.elements and (place.source, element.namespace) not in visible:
                 text = f"The element {element.local} is in {element.namespace}, which this description does not import"
                 advice = "Add an xs:import of that namespace, directly in types."

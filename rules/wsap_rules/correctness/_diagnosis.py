@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import QName
@@ -26,7 +27,7 @@ _OTHER_KIND = {"element": ("type", "a type"), "type": ("element", "an element")}
 _PART = f"{{{ns.WSDL11}}}part"
 
 
-class _Cause(NamedTuple):
+class _Cause(Struct, frozen=True):
     topic: str
     # It follows "The type Address".
     predicate: str

@@ -4,9 +4,9 @@
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from lxml import etree
+from msgspec import Struct
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.memory import remembered
@@ -31,7 +31,7 @@ _SECTIONS_WITH_TEXT = etree.XPath("*[local-name() != 'types'][normalize-space()]
 _TOLERANT_ROLES = ("import", "types", "part", "soap:header")
 
 
-class WsdlMistake(NamedTuple):
+class WsdlMistake(Struct, frozen=True):
     node: Node
     # "element", "namespace", "attribute", "spare attribute", "schema", "repeat", "order" or "text"
     kind: str
@@ -44,7 +44,7 @@ class WsdlMistake(NamedTuple):
     belongs_after: Node | None = None
 
 
-class _CheckedWsdl(NamedTuple):
+class _CheckedWsdl(Struct, frozen=True):
     mistakes: list[WsdlMistake]
     # The elements that the reader cannot have understood, and their parents.
     misread: set[Node | None]

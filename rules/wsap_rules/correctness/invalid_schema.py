@@ -42,6 +42,8 @@ import or an annotation that comes too late.
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import local_name
 from wsap_metrics.contract.wsdl import Contract
@@ -60,7 +62,7 @@ def check(context: RuleContext) -> Iterator[Violation]:
     for problem in schema_problems(context.contract, context.is_xsd11):
         location = Location.of(problem.place)
         if problem.attribute and (span := problem.place.attribute_span(problem.attribute)):
-            location = location._replace(span=span)
+            location = replace(location, span=span)
         is_draft = problem.kind == "draft"
         yield Violation(
             location,

@@ -55,7 +55,8 @@ These are advice, since the contract itself may be sound:
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.contract.wsdl import Allowance, AllowanceKind
 from wsap_metrics.reading.locations import file_name, without_credentials
@@ -64,7 +65,7 @@ from wsap_rules.edits import Edit
 from wsap_rules.rule import Rule, RuleContext, Severity, Violation
 
 
-class _Wording(NamedTuple):
+class _Wording(Struct, frozen=True):
     """Templates, which may use an allowance's `written` and `correction`."""
 
     message: str

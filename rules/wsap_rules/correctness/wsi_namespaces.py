@@ -85,9 +85,9 @@ def _from_wsdl(contract: Contract) -> Iterator[Violation]:
             # An import under the wrong namespace is a fault of its own.
             for namespace in filter(None, (xml_import.namespace, xml_import.found_namespace)):
                 visible.add((xml_import.place.source, namespace.strip()))
-    for kind, name, place, defined in wsdl_references(contract):
-        if defined and name.namespace and (place.source, name.namespace) not in visible:
-            yield _not_imported("R2101", "WSDL", kind, name, place, "info")
+    for use in wsdl_references(contract):
+        if use.defined and use.name.namespace and (use.place.source, use.name.namespace) not in visible:
+            yield _not_imported("R2101", "WSDL", use.kind, use.name, use.place, "info")
 
 
 def _from_parts(contract: Contract) -> Iterator[Violation]:

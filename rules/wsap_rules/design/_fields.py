@@ -2,7 +2,9 @@
 
 from collections.abc import Container, Iterator
 from functools import cache, partial
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.memory import remembered
@@ -28,7 +30,7 @@ _FLOATS = ("double", "float")
 _PATTERNED = "string with a pattern"
 
 
-class NamedField(NamedTuple):
+class NamedField(Struct, frozen=True):
     # "money", or a `TextMeaning`.
     meaning: str
     # The global component or the message that it is in.
@@ -138,7 +140,7 @@ def own_fields(context: RuleContext, meanings: Container[str]) -> Iterator[Named
         if field.type and (definition := contract.schema.types.get(field.type)):
             stem = field.type.local.removesuffix("Type")
             if _meaning(stem, field.built_in, interface.vocabulary) == field.meaning:
-                field = field._replace(holder=field.type, name=field.type.local, place=definition.place)
+                field = replace(field, holder=field.type, name=field.type.local, place=definition.place)
         if field.place not in reported and context.is_own(field.place, field.holder.namespace):
             reported.add(field.place)
             yield field

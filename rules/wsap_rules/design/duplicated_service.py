@@ -49,6 +49,8 @@ from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
+from msgspec import Struct
+
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.interface.signatures import Signature
 from wsap_metrics.interface.view import Interface
@@ -63,7 +65,7 @@ _GROUPS_PER_TRAIT = 32
 _COMPARISONS = 8
 
 
-class Profile(NamedTuple):
+class Profile(Struct, frozen=True):
     name: str
     operations: int
     # The lowest hashes of its traits, in order: a sample that like services draw alike.

@@ -30,7 +30,8 @@ most `max-operations` operations on a few plain values. Copies and other version
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.fragments import host_of, is_slight, owner_of
 from wsap_metrics.names.verbs import is_business_name
@@ -44,7 +45,7 @@ _MOST_INPUTS = 3
 _MOST_IN_A_MERGE = 12
 
 
-class SmallService(NamedTuple):
+class SmallService(Struct, frozen=True):
     name: str
     operations: tuple[str, ...]
     location: Location

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 from lxml import etree
+from msgspec.structs import replace
 
 import wsap
 from tests.contracts import schema, write
@@ -364,7 +365,7 @@ def test_simple_content_may_have_a_pattern_and_a_time_zone_in_one_step(tmp_path)
     )
     xsd = write(tmp_path, {"a.xsd": schema(components)})
     model = read_contract(xsd, schemas=True).schema
-    root = model.elements[QName("urn:test", "a")]._replace(type=None)
+    root = replace(model.elements[QName("urn:test", "a")], type=None)
     for text, is_valid in (("2025-01-01Z", True), ("2025-01-01", False), ("2024-01-01Z", False)):
         message = f'<a xmlns="urn:test">{text}</a>'
         assert verdicts(model, root, [message], {}) == {is_valid}

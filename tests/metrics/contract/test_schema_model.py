@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import astuple
 
 from tests.contracts import XSD, definitions, schema, types, write
 from wsap_metrics.contract.memory import remembered
@@ -92,7 +93,7 @@ def test_an_identity_constraint_does_not_depend_on_prefixes():
     paths = '<xs:selector xpath=".// child::p:line"/><xs:field xpath="@id"/><xs:field xpath="p:*"/>'
     body = f'<xs:element name="T" xmlns:p="urn:p"><xs:keyref name="K" refer="tns:T">{paths}</xs:keyref></xs:element>'
     [key] = read(body).elements[T].identity_constraints
-    assert key[:5] == ("keyref", ("urn:test", "K"), ".//child::{urn:p}line", ("@id", "{urn:p}*"), T)
+    assert astuple(key)[:5] == ("keyref", ("urn:test", "K"), ".//child::{urn:p}line", ("@id", "{urn:p}*"), T)
 
 
 def test_assertions_can_be_found():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import zeep
+from msgspec.structs import replace
 
 import wsap
 from tests.support import DATA, EXAMPLES, needs_data
@@ -60,7 +61,7 @@ def compare_with_zeep(path):
         document = zeep.wsdl.Document(str(path), Offline())
     contract = read_contract(path)
     # With no bindings, no part is set aside as a header; zeep's abstract messages keep those too.
-    unwrapper = Unwrapper(contract._replace(bindings={}))
+    unwrapper = Unwrapper(replace(contract, bindings={}))
     theirs = {
         (port_type.name.namespace or "", port_type.name.localname, name): operation
         for definition in document._definitions.values()

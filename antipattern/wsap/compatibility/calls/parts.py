@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from wsap.compatibility.differences import REFUSED, Difference, Harm, Mismatch
 from wsap.compatibility.messages.names import paired_names
 from wsap.messages.names import Moves
@@ -30,7 +32,7 @@ def parts_of(resolver: ShapeResolver, elements: Sequence[Element], operation: st
         fields = resolver.alternatives(element, operation)
         required = element.min_occurs > 0 and len(fields) == 1
         for field in fields:
-            parts[field.name] = SentPart(element._replace(name=field.name), field, required)
+            parts[field.name] = SentPart(replace(element, name=field.name), field, required)
     return parts
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from wsap.compatibility.calls.surfaces import ContractSurface
 from wsap_metrics.contract.schema import (
     Attribute,
@@ -78,8 +80,8 @@ def as_element(root: GlobalName, place: Place) -> Element:
         return Element(name, name if kind == "type" else None, 1, 1, False, place)
     holder = ComplexType(name._replace(local=f"{name.local} ({kind})"), None, Attributes(), place)
     if kind == "group":
-        holder = holder._replace(content=GroupRef(name, 1, 1, place))
+        holder = replace(holder, content=GroupRef(name, 1, 1, place))
     else:
         member = Attribute(name, None, "optional", None, None, place) if kind == "attribute" else name
-        holder = holder._replace(attributes=Attributes((member,)))
+        holder = replace(holder, attributes=Attributes((member,)))
     return Element(name, holder, 1, 1, False, place)

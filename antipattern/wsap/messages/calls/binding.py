@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from wsap.messages.calls.policies import NO_POLICY, Policies, Policy, merged
 from wsap.messages.calls.wire import WireCall, WireFault, WireMessage
 from wsap.messages.names import parsed
@@ -91,8 +93,10 @@ class CallBuilder:
             ),
             place=operation.place,
             bound_place=bound.place if bound else operation.place,
-            request=operation.input and self._message(operation, operation.input, bound, "input"),
-            response=operation.output and self._message(operation, operation.output, bound, "output"),
+            request=self._message(operation, operation.input, bound, "input") if operation.input else None,
+            response=self._message(operation, operation.output, bound, "output")
+            if operation.output
+            else None,
             faults=self._faults(operation, bound),
             declared_faults=tuple(self._declared_faults(operation, bound)),
             pattern=_pattern(operation),
@@ -169,7 +173,7 @@ class CallBuilder:
         return WireMessage(
             place=operation.place,
             headers=tuple(header for place in bound_faults for header in _headers_in(place)),
-            body=tuple(element._replace(min_occurs=0) for element in details),
+            body=tuple(replace(element, min_occurs=0) for element in details),
             encoded=any(extension.kind == "fault" and extension.use == "encoded" for extension in soap),
             undefined=self._undefined(fault.message for fault in operation.faults),
         )
@@ -187,7 +191,7 @@ class CallBuilder:
             namespace = (header.namespace or "").strip() if header.use == "encoded" else ""
             for part in message.parts if message else ():
                 if part.name == (header.part or "").strip():
-                    yield _element(part, namespace)._replace(place=header.place)
+                    yield replace(_element(part, namespace), place=header.place)
 
     def _wsdl20_headers(self, bound: BoundOperation | None, role: str) -> Iterator[Element]:
         if bound and self._contract.version == "2.0":

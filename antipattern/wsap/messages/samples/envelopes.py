@@ -4,6 +4,7 @@ import re
 from hashlib import blake2b
 
 from lxml import etree
+from msgspec.structs import replace
 
 from wsap.messages.calls.binding import HTTP_HEADER
 from wsap.messages.calls.wire import Endpoint, WireCall, WireMessage
@@ -72,7 +73,7 @@ class EnvelopeWriter:
         reason = f"the contract allows no `{field.name.local}`, or none of a reasonable size"
         for minimal in (True,) if self._minimal else (False, True):
             if instance := sample_element(self._resolver, field, minimal):
-                found = self._validator.walk(_parsed(instance.to_xml({})), part._replace(name=field.name))
+                found = self._validator.walk(_parsed(instance.to_xml({})), replace(part, name=field.name))
                 if not found:
                     return instance._replace(note=_LEFT_OUT) if minimal and not self._minimal else instance
                 reason = (

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from wsap.messages.content.models import (
     ANY_NUMBER,
     EMPTY,
@@ -139,7 +141,7 @@ class ShapeResolver:
 
     def global_element(self, name: QName) -> Field | None:
         element = self.schema.elements.get(name)
-        return element and element_field(self.schema, element._replace(type=None), "")
+        return element_field(self.schema, replace(element, type=None), "") if element else None
 
     def alternatives(self, use: Element, owner: str) -> list[Field]:
         """An element, and those of its substitution group that may stand in its place."""
@@ -148,7 +150,7 @@ class ShapeResolver:
             return [head]
         members = self.hierarchy.substitutes(use)
         fields = [
-            element_field(self.schema, member._replace(type=None), head.declaration.label)
+            element_field(self.schema, replace(member, type=None), head.declaration.label)
             for member in members
         ]
         return fields if head.abstract and fields else [head, *fields]
@@ -226,7 +228,7 @@ class ShapeResolver:
 
     def _merged_all(self, effective: EffectiveType) -> ContentModel:
         """The shape has all the declarations already, so these go to one that is thrown away."""
-        parts = (self._particle(part._replace(min_occurs=1), Shape(""), "") for part in effective.particles)
+        parts = (self._particle(replace(part, min_occurs=1), Shape(""), "") for part in effective.particles)
         return repeated(group("all", parts), Occurs(effective.particles[0].min_occurs, 1))
 
     def _add_attributes(self, shape: Shape, attributes: AttributeSet, definition: ComplexType) -> None:
@@ -252,13 +254,13 @@ class ShapeResolver:
             shape.attributes = table = DeclaredFields(base.attributes)
             for name, field in fields.items():
                 table.setdefault(name, field)
-        if attributes.wildcard:
-            names, process_contents, stated_at = attributes.wildcard
+        if wildcard := attributes.wildcard:
+            names, stated_at = wildcard.names, wildcard.place
             if base.any_attribute and stated_at in (None, base.any_attribute.place):
                 shape.any_attribute = base.any_attribute._replace(names=names)
             else:
                 shape.any_attribute = LabelledWildcard(
-                    names, process_contents, owner(stated_at), stated_at or definition.place
+                    names, wildcard.process_contents, owner(stated_at), stated_at or definition.place
                 )
         shape.undefined |= attributes.undefined_groups
 
@@ -335,7 +337,7 @@ def _without_encodings(schema: Schema) -> Schema:
     if not any(document.namespace in ENCODINGS for document in schema.documents):
         return schema
     types = {name: found for name, found in schema.types.items() if name.namespace not in ENCODINGS}
-    return schema._replace(types=types)
+    return replace(schema, types=types)
 
 
 def _inherit(shape: Shape, base: Shape, extends: bool) -> None:
@@ -363,10 +365,11 @@ def _complete_content(shape: Shape, effective: EffectiveType) -> None:
     """Add what depends on all of a type's particles: its open content, and who the siblings are."""
     content, wildcards = shape.particles, shape.particle_wildcards
     if effective.open_content:
-        mode, (names, process_contents, place) = effective.open_content
+        mode, stated = effective.open_content
+        names, place = stated.names, stated.place
         assert place is not None
         content = group("sequence" if mode == "suffix" else "all", (content, leaf(names, ANY_NUMBER)))
-        wildcards += (LabelledWildcard(names, process_contents, shape.label, place),)
+        wildcards += (LabelledWildcard(names, stated.process_contents, shape.label, place),)
     resolved: dict[Symbol, Symbol | None] = {
         wildcard.names: wildcard.names.beside(shape.elements)
         for wildcard in wildcards

@@ -86,8 +86,8 @@ class MismatchTally:
                 fold.occurrences,
                 fold.messages,
                 tuple(fold.operations),
-                place and place.file,
-                place and place.line,
+                place.file if place else None,
+                place.line if place else None,
                 place.excerpt.strip() if place else "",
             )
             for (kind, words, path, place), fold in self._folds.items()

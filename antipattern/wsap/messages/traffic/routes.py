@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from wsap.messages.calls.binding import HTTP_HEADER
 from wsap.messages.calls.endpoints import endpoints_of
 from wsap.messages.calls.wire import WireCall, WireMessage
@@ -80,7 +82,7 @@ class Routes:
             else:
                 _index(self.operations, route)
         for element in contract.schema.elements.values():
-            reference = element._replace(type=None)
+            reference = replace(element, type=None)
             route = Route(validator, (Slot({tag_of(element.name): reference}),))
             _index(self.elements, route)
             if not sent:
@@ -101,7 +103,7 @@ def _xml_messages(call: WireCall, protocol: str) -> Iterator[tuple[str, WireMess
 
 
 def _slot(element: Element, resolver: ShapeResolver, is_required: bool = True) -> Slot:
-    members = (element._replace(name=member.name) for member in resolver.hierarchy.substitutes(element))
+    members = (replace(element, name=member.name) for member in resolver.hierarchy.substitutes(element))
     return Slot({tag_of(member.name): member for member in (element, *members)}, is_required)
 
 

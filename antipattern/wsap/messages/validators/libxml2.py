@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from lxml import etree
+from msgspec.structs import replace
 
 from wsap.messages.instances.xml import XSI, escaped
 from wsap.messages.names import INLINE_SCHEMA, parsed
@@ -128,7 +129,7 @@ def _zone_and_rest(step: SimpleType) -> tuple[SimpleType, SimpleType] | None:
         return None
     facets = dict(step.facets)
     zone = {"explicitTimezone": facets.pop("explicitTimezone")}
-    return step._replace(patterns=(), enumeration=(), facets=zone), step._replace(facets=facets)
+    return replace(step, patterns=(), enumeration=(), facets=zone), replace(step, facets=facets)
 
 
 class _Documents(etree.Resolver):
@@ -358,8 +359,8 @@ class _SchemaWriter:
             # Simple content is restricted in two steps by way of a type in between.
             zoned, rest = steps
             between = QName(_OWN_NAMESPACE, f"zoned{len(self._between)}")
-            self._between[between] = definition._replace(text=zoned, abstract=False, block=frozenset())
-            return self._type(definition._replace(base=between, text=rest._replace(bases=(between,))), name)
+            self._between[between] = replace(definition, text=zoned, abstract=False, block=frozenset())
+            return self._type(replace(definition, base=between, text=replace(rest, bases=(between,))), name)
         content = self._particle(definition.content) if definition.content else ""
         if text := definition.text:
             inner = [base for base in text.bases if isinstance(base, SimpleType)]
@@ -384,7 +385,7 @@ class _SchemaWriter:
         inner = "".join(self._type(base) for base in definition.bases if isinstance(base, SimpleType))
         if steps := _zone_and_rest(definition):
             zoned, rest = steps
-            return self._simple_derivation(rest._replace(bases=(zoned,)))
+            return self._simple_derivation(replace(rest, bases=(zoned,)))
         attribute = {"restriction": "base", "list": "itemType", "union": "memberTypes"}[definition.variety]
         return _tag(definition.variety, inner + self._facets(definition), **{attribute: named or None})
 

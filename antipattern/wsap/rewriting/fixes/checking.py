@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from wsap.compatibility import compare_contracts
 from wsap.scanning.analysis import judge
 from wsap.scanning.jobs import Job
@@ -62,7 +64,7 @@ def findings_in(store: Store, job: Job[Any], contract: Contract) -> Findings:
     # A fix may not break the contract, even in a way that this run does not look for.
     wanted = job.settings
     checks = wanted.checks | wanted.rule_set.selectors["correctness"] - wanted.ignored
-    triage = judge(store, job._replace(settings=wanted._replace(checks=checks)), contract).triage
+    triage = judge(store, replace(job, settings=replace(wanted, checks=checks)), contract).triage
     real_paths = {source.path: real_path(source.path) for source in contract.sources}
     violations: Counter[Identity] = Counter()
     tolerated: Counter[Identity] = Counter()

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from wsap.parallel import Crashed, run_tasks
 from wsap.rewriting.fixes.checking import real_path
 from wsap.rewriting.fixes.project import FixableArea, other_users
@@ -56,7 +58,7 @@ def fix_run(
                 )
     if write:
         run = _written(workspace, run, files, processes)
-    return run._replace(fixed_files=tuple(sorted(files)), refused_fixes=tuple(notes))
+    return replace(run, fixed_files=tuple(sorted(files)), refused_fixes=tuple(notes))
 
 
 def _left_alone(file: str, reason: str) -> str:
@@ -132,10 +134,10 @@ def _written(
         changed = {real_path(file.path) for file in files}
         positions = [position for position, used in enumerate(_files_used(run)) if used & changed]
         run = rescanned(workspace.store, run, positions, processes)
-    return run._replace(analyses=list(map(_without_fixes, run.analyses)))
+    return replace(run, analyses=list(map(_without_fixes, run.analyses)))
 
 
 def _without_fixes(analysis: Analysis[None]) -> Analysis[None]:
     """What remains after a run with `--fix` is not offered as fixable."""
     findings = tuple(finding._replace(fixes=()) for finding in analysis.report.findings)
-    return analysis._replace(report=analysis.report._replace(findings=findings))
+    return replace(analysis, report=analysis.report._replace(findings=findings))

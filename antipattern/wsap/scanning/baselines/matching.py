@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from wsap.scanning.baselines.addresses import Address, address_of, is_gone
 from wsap.scanning.baselines.storage import BaselineEntry, read_entries
 from wsap.scanning.jobs import Job, Measures
@@ -20,7 +22,7 @@ def with_baselines(jobs: Sequence[Job[Measures]], files: Files) -> list[Job[Meas
             if job.settings.baseline == baseline
         }
         accepted |= _accepted_by_path(read_entries(baseline, files), addresses)
-    return [job._replace(accepted=accepted.get(job.path)) for job in jobs]
+    return [replace(job, accepted=accepted.get(job.path)) for job in jobs]
 
 
 def _accepted_by_path(

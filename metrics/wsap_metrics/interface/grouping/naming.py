@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.calls import Call, data_names
 from wsap_metrics.names.families import is_syllabic, roots
@@ -30,7 +31,7 @@ _SCRAP_FACTOR = 0.2
 _SECOND_PHRASE_SHARE = 0.2
 
 
-class _OperationPhrases(NamedTuple):
+class _OperationPhrases(Struct, frozen=True):
     """The phrases, as roots, in an operation's name and in the names of its data."""
 
     named: set[Words]

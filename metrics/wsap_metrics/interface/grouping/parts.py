@@ -1,7 +1,8 @@
 """From subjects to the parts that a person would make: what one client would use together."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.cohesion import Vector
@@ -19,7 +20,7 @@ _RESOLUTION_GROWTH = 0.27
 _COARSER_STEPS = (0.7, 0.4)
 
 
-class SubjectParts(NamedTuple):
+class SubjectParts(Struct, frozen=True):
     groups: list[list[Call]]
     # What is like no group, and too little for one. It counts as one of the parts.
     rest: list[Call]

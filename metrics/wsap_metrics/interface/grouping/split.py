@@ -3,7 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.grouping.naming import group_names
@@ -15,13 +17,13 @@ _FEW_PARTS = 8
 _GENERAL = "general"
 
 
-class NamedOperations(NamedTuple):
+class NamedOperations(Struct, frozen=True):
     # Lower-case words, such as "access point" or "user and role".
     name: str
     operations: tuple[Signature, ...]
 
 
-class ProposedSplit(NamedTuple):
+class ProposedSplit(Struct, frozen=True):
     # Largest first. There are none if there is no split, and `reason` then says why.
     groups: tuple[NamedOperations, ...]
     # These are in no group, since every part needs them.
@@ -67,6 +69,6 @@ def with_unique_names(groups: Sequence[NamedOperations]) -> list[NamedOperations
     for group in groups:
         seen[group.name] += 1
         unique.append(
-            group._replace(name=f"{group.name} {seen[group.name]}") if seen[group.name] > 1 else group
+            replace(group, name=f"{group.name} {seen[group.name]}") if seen[group.name] > 1 else group
         )
     return unique

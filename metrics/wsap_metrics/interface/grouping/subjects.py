@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.cohesion import Vector, dot, summed
@@ -21,7 +22,7 @@ _NEGLIGIBLE = 1e-6
 _PLAIN_RESOLUTION_UP_TO = 50
 
 
-class Subjects(NamedTuple):
+class Subjects(Struct, frozen=True):
     # Largest first.
     groups: list[list[Call]]
     # The operations that share nothing with any other.

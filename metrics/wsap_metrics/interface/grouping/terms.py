@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.cohesion import Vector, unit
@@ -30,7 +32,7 @@ _UBIQUITOUS_SHARE = 0.7
 _TOOLKIT_NAMES = word_set("return result out item parameters")
 
 
-class Terms(NamedTuple):
+class Terms(Struct, frozen=True):
     # The roots of its nouns.
     named: Vector
     # The names of its fields and types, and the roots of their words.
@@ -101,7 +103,7 @@ def _exchanged_names(call: Call, unwrapper: Unwrapper) -> list[tuple[str, str, i
         inside = unwrapper.inside(field)
         is_list = len(inside) == 1 and inside[0].repeated
         if is_list:
-            pending.append((inside[0]._replace(name="item"), depth))
+            pending.append((replace(inside[0], name="item"), depth))
             continue
         names.append(("type", type_name(field), depth))
         if depth + 1 < _MOST_DEPTH and len(pending) < _MOST_FIELDS:

@@ -28,8 +28,8 @@ def _may_clash(package: Package) -> bool:
     start = len(package.name) + 1
     classes = {bean: bean.name[start:].replace("$", "") for bean in package.beans}
     factories = {
-        classes[scope] + class_name(name.local) if scope else class_name(name.local)
-        for name, _, scope, _, _ in package.elements
+        (classes[element.scope] if element.scope else "") + class_name(element.name.local)
+        for element in package.elements
     }
     return (
         len(factories) < len(package.elements)

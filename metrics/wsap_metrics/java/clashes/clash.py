@@ -1,6 +1,6 @@
 """Two things that get one name."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from wsap_metrics.contract.source import Place, local_name
 from wsap_metrics.java.binding_files import Remedy
@@ -8,7 +8,7 @@ from wsap_metrics.java.binding_files import Remedy
 _NOUNS = {"complexType": "type", "simpleType": "type", "any": "wildcard"}
 
 
-class Clash(NamedTuple):
+class Clash(Struct, frozen=True):
     # "class", "property", "factory method", "method" or "parameter"
     kind: str
     name: str

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from javalang import tree
+from msgspec.structs import replace
 
 from wsap_metrics.java import jdk
 from wsap_metrics.java.extractor.bridges import bridge_methods
@@ -188,7 +189,7 @@ class _Body(Statements):
             body.code.emit()
         lambdas = self._parent.lambdas
         method = body.code.method(f"lambda${len(lambdas)}", _names(parameters), public=False, static=True)
-        lambdas.setdefault(id(node), method._replace(static=self.static or not method.fields))
+        lambdas.setdefault(id(node), replace(method, static=self.static or not method.fields))
 
     def anonymous_class(self, base: Type, body: list[Node], arguments: list[Type]) -> Type:
         if id(body) not in self._parent.inner:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from wsap_metrics.java import jdk
 
 
-class Type(NamedTuple):
+class Type(Struct, frozen=True):
     # Erased, as in the class model. "?" if unknown.
     name: str
     arguments: tuple[Type, ...] = ()

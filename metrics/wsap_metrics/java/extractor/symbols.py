@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from javalang import tree
+from msgspec import Struct
 
 from wsap_metrics.errors import InputError
 from wsap_metrics.java import jdk
@@ -16,14 +16,14 @@ from wsap_metrics.java.extractor.parsing import Node, Parenthesised
 from wsap_metrics.java.model import CONSTRUCTOR
 
 
-class Variable(NamedTuple):
+class Variable(Struct, frozen=True):
     type: Type
     static: bool = False
     # javac writes its value wherever it is used.
     constant: bool = False
 
 
-class MethodSymbol(NamedTuple):
+class MethodSymbol(Struct, frozen=True):
     parameters: tuple[Type, ...]
     result: Type
     static: bool

@@ -7,6 +7,8 @@ properties.
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.schema import QName, Schema
 from wsap_metrics.errors import StubLimitError
 from wsap_metrics.schema.content import leaves
@@ -51,8 +53,9 @@ class _CountedLookups(dict[QName, Definition]):
 
 
 def with_copy_limit(schema: Schema, copies: CopyCount) -> Schema:
-    unexpanded = schema._replace(groups={})
-    return schema._replace(
+    unexpanded = replace(schema, groups={})
+    return replace(
+        schema,
         groups=_CountedLookups(schema.groups, lambda group: len(list(leaves(unexpanded, group))), copies),
         attribute_groups=_CountedLookups(schema.attribute_groups, lambda group: len(group.members), copies),
     )

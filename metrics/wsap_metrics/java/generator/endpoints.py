@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import Binding, BoundOperation, Contract, MessageUse, Operation, Port, Service
 from wsap_metrics.java.generator.beans import Beans
@@ -72,19 +74,19 @@ class Endpoints:
     def _method(
         self, signatures: Signatures, operation: Operation, bound: BoundOperation | None
     ) -> WebMethod:
-        style, parameters, result, request, response = signatures.of(operation, bound)
+        signature = signatures.of(operation, bound)
         name = member_names(operation.name)[1]
         faults = {self._fault(signatures, use) for use in operation.faults}
         return WebMethod(
             f"_{name}" if name in _OBJECT_METHODS else name,
             operation.name,
             bound.action if bound else "",
-            style,
-            parameters,
-            result,
+            signature.style,
+            signature.parameters,
+            signature.result,
             tuple(sorted(filter(None, faults))) if faults else (),
-            request,
-            response,
+            signature.request,
+            signature.response,
             operation.output is None and not faults,
             operation.documentation,
         )
@@ -155,5 +157,5 @@ def _renamed_apart(methods: list[WebMethod]) -> tuple[WebMethod, ...]:
         return tuple(methods)
     scopes: dict[tuple[str, ...], UniqueNames] = defaultdict(UniqueNames)
     return tuple(
-        method._replace(name=scopes[method.erased_parameters].claim(method.name)) for method in methods
+        replace(method, name=scopes[method.erased_parameters].claim(method.name)) for method in methods
     )

@@ -4,14 +4,15 @@ So a layer has the same classes in every contract that has it on the same layers
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.java.generator.names import package_name
 
 
-class PackageLayer(NamedTuple):
+class PackageLayer(Struct, frozen=True):
     """Whole Java packages, since the classes of one compete for names."""
 
     packages: list[str]

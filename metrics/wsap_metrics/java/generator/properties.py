@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.namespaces import SOAP_ENCODING
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
@@ -200,7 +202,7 @@ class _Properties:
         else:
             value = self._beans.named_value(declaration.type) if declaration.type else TEXT
         if value.type in self._beans.by_name or value.builtin in ("anyType", "anySimpleType"):
-            value = TEXT._replace(is_list=value.is_list)
+            value = replace(TEXT, is_list=value.is_list)
         required = use.use == "required"
         java_type = value_type(value, primitive=required)
         stated = (use.default, declaration.default, use.fixed, declaration.fixed)
@@ -224,7 +226,7 @@ class _Properties:
         scope = UniqueNames(name for taken in inherited for name in taken)
         for index, member in enumerate(properties):
             suffix = scope.claim(member.name)[len(member.name) :]
-            properties[index] = member._replace(name=member.name + suffix, field=member.field + suffix)
+            properties[index] = replace(member, name=member.name + suffix, field=member.field + suffix)
 
 
 def _with_wildcards(definition: ComplexType) -> ComplexType:
@@ -237,7 +239,7 @@ def _with_wildcards(definition: ComplexType) -> ComplexType:
         1,
         definition.place,
     )
-    return definition._replace(content=content, attributes=definition.attributes._replace(wildcard=anything))
+    return replace(definition, content=content, attributes=replace(definition.attributes, wildcard=anything))
 
 
 def _text_property(xml_name: str, value: Value) -> Property:
@@ -249,10 +251,10 @@ def _text_property(xml_name: str, value: Value) -> Property:
 
 def _told_apart_by_type(tags: tuple[Tag, ...]) -> bool:
     """Whether a list of bare values would say which element each one is."""
-    for _, value, _, scope, _ in tags:
-        if scope == "head" or value.is_list or value.builtin in _IDENTITIES:
+    for tag in tags:
+        if tag.scope == "head" or tag.value.is_list or tag.value.builtin in _IDENTITIES:
             return False
-        if value.adapter and len(tags) > 1:
+        if tag.value.adapter and len(tags) > 1:
             return False
     return len({tag.value.type for tag in tags}) == len(tags)
 

@@ -2,7 +2,9 @@
 
 from functools import cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.schema import Schema, SchemaDocument
@@ -30,7 +32,7 @@ class _Versions:
         self.generated: dict[_Makeup, _Generated] = {}
 
 
-class _Makeup(NamedTuple):
+class _Makeup(Struct, frozen=True):
     other_documents: tuple[_Versions, ...]
     layers_used: tuple[_Generated | None, ...]
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.contract.schema import Group, QName
 from wsap_metrics.contract.wsdl import BoundMessage, BoundOperation, Contract, MessageUse, Operation, Part
@@ -16,7 +19,7 @@ from wsap_metrics.java.stubs import Bean, Value, WebParameter, Wrapper, value_ty
 _SLOTS = 254
 
 
-class JavaSignature(NamedTuple):
+class JavaSignature(Struct, frozen=True):
     style: Literal["wrapped", "bare", "rpc"]
     parameters: tuple[WebParameter, ...]
     result: WebParameter | None
@@ -105,14 +108,15 @@ class Signatures:
             for member in bean.properties:
                 if member.kind not in ("element", "reference") or len(member.tags) != 1:
                     return None
-                name, value, _, scope, _ = member.tags[0]
-                if scope == "head":
+                [tag] = member.tags
+                value = tag.value
+                if tag.scope == "head":
                     return None
                 java_type = member.type
-                if member.kind == "reference" and scope != "class":
+                if member.kind == "reference" and tag.scope != "class":
                     repeated = java_type.startswith(jdk.LIST)
                     java_type = f"{jdk.LIST}<{value_type(value)}>" if repeated else value_type(value)
-                children.append(WebParameter(name, java_type, value))
+                children.append(WebParameter(tag.name, java_type, value))
         return children
 
 
@@ -138,11 +142,11 @@ def _arrange_children(inputs: list[WebParameter], outputs: list[WebParameter]) -
         if output.name.local == "return" and result is None:
             result = output
         elif place is not None:
-            parameters[place] = inputs[place]._replace(mode="INOUT")
+            parameters[place] = replace(inputs[place], mode="INOUT")
         elif len(outputs) == 1:
             result = output
         else:
-            parameters.append(output._replace(mode="OUT"))
+            parameters.append(replace(output, mode="OUT"))
     return tuple(parameters), result
 
 
@@ -150,8 +154,8 @@ def _arrange_parts(
     inputs: list[WebParameter], outputs: list[WebParameter], order: Sequence[str] | None
 ) -> Arrangement:
     sent, returned = set(map(_identity, inputs)), set(map(_identity, outputs))
-    parameters = [part._replace(mode="INOUT") if _identity(part) in returned else part for part in inputs]
-    only_out = [part._replace(mode="OUT") for part in outputs if _identity(part) not in sent]
+    parameters = [replace(part, mode="INOUT") if _identity(part) in returned else part for part in inputs]
+    only_out = [replace(part, mode="OUT") for part in outputs if _identity(part) not in sent]
     places = {name: index for index, name in enumerate(order or ())}
     unlisted = [part for part in only_out if part.part not in places]
     if len(unlisted) > 1 or not all(part.part in places for part in inputs):

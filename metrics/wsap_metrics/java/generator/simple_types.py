@@ -5,6 +5,8 @@ from __future__ import annotations
 from math import isfinite
 from typing import Any
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract import namespaces
 from wsap_metrics.contract.schema import QName, Schema, SimpleType
 from wsap_metrics.java import jdk
@@ -48,7 +50,7 @@ _MAPPED = {
 
 
 def _inherited(name: str) -> Value:
-    return _MAPPED.get(name) or _inherited(BUILT_IN_BASES[name])._replace(builtin=name)
+    return _MAPPED.get(name) or replace(_inherited(BUILT_IN_BASES[name]), builtin=name)
 
 
 _BUILT_IN = _MAPPED | {name: _inherited(name) for name in BUILT_IN_BASES}
@@ -133,7 +135,7 @@ class SimpleTypes:
 
     def _derive(self, simple_type: SimpleType, base: Value) -> Value:
         if simple_type.variety == "list":
-            return base._replace(is_list=True)
+            return replace(base, is_list=True)
         if simple_type.variety == "union":
             members = map(self._definition, simple_type.bases)
             has_list = any(isinstance(member, SimpleType) and member.variety == "list" for member in members)
@@ -179,8 +181,8 @@ def _narrowed(base: Value, simple_type: SimpleType) -> Value:
     if low is not None and high is not None:
         for java_type in (jdk.BOXES["int"], jdk.BOXES["long"]):
             if _fits(low, java_type) and _fits(high, java_type):
-                return base._replace(type=java_type, low=low, high=high)
-    return base._replace(low=low, high=high)
+                return replace(base, type=java_type, low=low, high=high)
+    return replace(base, low=low, high=high)
 
 
 def _fits(number: int, java_type: str) -> bool:

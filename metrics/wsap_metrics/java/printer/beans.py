@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from wsap_metrics.java import jdk
 from wsap_metrics.java.printer.unit import Code, Unit, quoted
 from wsap_metrics.java.stubs import Bean, Enumeration, Property, Tag, Value
@@ -124,7 +126,7 @@ def _annotate_single(unit: Unit, field: Property, tag: Tag) -> None:
         unit.annotate(f"{JAXB}.XmlValue")
     # Attributes and text are always written as lists of words.
     unit.add(
-        *value_annotations(unit, tag.value._replace(is_list=tag.value.is_list and field.kind == "element"))
+        *value_annotations(unit, replace(tag.value, is_list=tag.value.is_list and field.kind == "element"))
     )
     if tag.value.builtin in ("ID", "IDREF") and tag.value.type in (jdk.STRING, jdk.OBJECT):
         unit.annotate(f"{JAXB}.Xml{tag.value.builtin}")

@@ -47,7 +47,7 @@ def _squeezed(bean: Bean | None) -> str:
 
 
 def _print_element_factory(unit: Unit, element: ElementFactory, method: str, constant: str) -> None:
-    name, value, owner, head, _ = element
+    name, value, owner, head = element.name, element.value, element.scope, element.substitutes
     scope = unit.class_literal(owner.name) if owner else None
     java_type = value_type(value)
     declared: str = unit.class_literal(erasure(java_type))

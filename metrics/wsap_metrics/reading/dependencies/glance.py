@@ -8,6 +8,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locating.neighbours import Sought
@@ -54,12 +56,12 @@ def glance_at_imports(store: Store, path: str) -> list[Sought] | None:
         location = values.get(b"location") or values.get(b"schemaLocation", "")
         sought = Sought(path, "xsd", kind != b"import", values.get(b"namespace", ""), location)
         if location.startswith("#"):
-            sought = sought._replace(location="")
+            sought = replace(sought, location="")
         if b"location" not in values:
             imports.append(sought)
         # Without either kind of location, only the tag's namespace tells which language it is of.
         if b"schemaLocation" not in values and (prefix or b"") not in schema_prefixes:
-            imports.append(sought._replace(language="wsdl"))
+            imports.append(replace(sought, language="wsdl"))
     return imports
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Container
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.dependencies.changes import possible_stand_ins
 from wsap_metrics.reading.dependencies.glance import glance_at_imports
@@ -71,7 +73,7 @@ class Reach:
         files = possible_stand_ins(sought, self._locator)
         if sought.is_include and (root := root_of(self._store, sought.importer)):
             # A glance does not give an include's namespace.
-            files += possible_stand_ins(sought._replace(namespace=root.namespace), self._locator)
+            files += possible_stand_ins(replace(sought, namespace=root.namespace), self._locator)
         return files
 
 

@@ -1,14 +1,15 @@
 """What a read may reach, and where it looks for imports."""
 
 import os
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locating.catalogs import catalogs_of
 from wsap_metrics.reading.store import Store
 
 
-class Access(NamedTuple):
+class Access(Struct, frozen=True):
     # Download imports from any origin. Without it, only the origin of a contract that is itself a URL.
     fetch: bool = False
     ca_bundle: str | None = None

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from msgspec import Struct
+
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locating.local_files import local_file
@@ -43,7 +45,7 @@ class CatalogEntry(NamedTuple):
     target: str
 
 
-class Catalog(NamedTuple):
+class Catalog(Struct, frozen=True):
     exact: dict[str, list[str]]
     # In each list, the longest pattern comes first.
     prefixes: list[CatalogEntry]

@@ -8,10 +8,10 @@ from collections import defaultdict
 from concurrent.futures import Future
 from contextlib import suppress
 from email.message import Message
-from typing import NamedTuple
 from urllib.parse import quote, unquote, urldefrag, urlsplit
 
 import requests
+from msgspec import Struct
 from requests.auth import HTTPBasicAuth
 
 from wsap_metrics.errors import InputError
@@ -25,7 +25,7 @@ Origin = tuple[str, str, int]
 _CHUNK = 1 << 16
 
 
-class Download(NamedTuple):
+class Download(Struct, frozen=True):
     data: bytes
     # The address after any redirects.
     url: str

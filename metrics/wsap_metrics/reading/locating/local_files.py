@@ -2,8 +2,9 @@
 
 import os
 import re
-from typing import NamedTuple
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.wsdl import AllowanceKind
@@ -14,7 +15,7 @@ from wsap_metrics.reading.store import Store
 _HOST_OR_SCHEME = r"//|[A-Za-z][\w+.-]+:"
 
 
-class LocatedFile(NamedTuple):
+class LocatedFile(Struct, frozen=True):
     # A file or a URL.
     path: str
     # What had to be allowed for to find it, and the location that needs no allowance.

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
+from msgspec.structs import replace
+
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading.locating import project
 from wsap_metrics.reading.locating.access import Access
@@ -70,7 +72,7 @@ class Locator:
         for import_path in self.import_paths:
             if len(paths := import_path.by_file_name(sought)) == 1:
                 return _under_import_path(paths[0], import_path.folder, sought)
-        if sought.base and (found := self._at_location(sought._replace(base=""))):
+        if sought.base and (found := self._at_location(replace(sought, base=""))):
             return LocatedFile(found.path, "ignored-base")
         return None
 
@@ -148,13 +150,13 @@ class Locator:
         if found := local_file(self._store, folder, location):
             if found.allowance and sought.base:
                 base = os.path.join(folder, os.path.dirname(unquote(sought.base)))
-                return found._replace(correction=location_of(found.path, base))
+                return replace(found, correction=location_of(found.path, base))
             return found
         if is_url(location):
             return None
         # Past a link, a relative location may be meant from the folder of the link's target.
         found = local_file(self._store, os.path.dirname(self._store.real_path(sought.importer)), location)
-        return found._replace(allowance=found.allowance or "link") if found else None
+        return replace(found, allowance=found.allowance or "link") if found else None
 
     def _on_class_path(self, location: str) -> str | None:
         resource = resource_name(location)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from lxml import etree
+from msgspec import Struct
 
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.wsdl import Import
@@ -25,7 +26,7 @@ _NAME_MARKS = {"xsd": ("xsd", ".xml"), "wsdl": ("wsdl", ".xml")}
 _BROKEN = "<broken>"
 
 
-class Sought(NamedTuple):
+class Sought(Struct, frozen=True):
     """What an import asks for."""
 
     importer: str

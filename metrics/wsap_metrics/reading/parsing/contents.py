@@ -1,7 +1,8 @@
 """What one document declares. The contracts that import a file, or copies of it, share one reading of it."""
 
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.contract.memory import Memory, remembered
 from wsap_metrics.contract.schema import SchemaDocument
@@ -13,7 +14,7 @@ from wsap_metrics.reading.parsing.wsdl11 import Wsdl11Reader
 from wsap_metrics.reading.parsing.xsd import imports_in, read_schema
 
 
-class Contents(NamedTuple):
+class Contents(Struct, frozen=True):
     imports: tuple[Import, ...]
     schemas: tuple[SchemaDocument, ...]
     # In place of the schemas, if only their names were asked for.

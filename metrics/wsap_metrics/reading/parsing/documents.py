@@ -4,9 +4,10 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from lxml import etree
+from msgspec import Struct
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Directive, Node, Source
@@ -31,7 +32,7 @@ _DIRECTIVE = "wsap:"
 _ENCODING_NAMES = {"UTF-8": "utf-?8", "UTF-16": "utf-?16|.*ucs-?2|unicode", "UTF-32": "utf-?32|.*ucs-?4"}
 
 
-class Document(NamedTuple):
+class Document(Struct, frozen=True):
     """A WSDL or schema file, parsed."""
 
     source: Source

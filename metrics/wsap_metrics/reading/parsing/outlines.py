@@ -1,7 +1,9 @@
 """The names that a schema defines and uses, for a search that has no need of its model."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, get_args
+from typing import get_args
+
+from msgspec import Struct
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.imports import Import
@@ -33,7 +35,7 @@ _USES: dict[str, dict[str, ReferenceKind]] = {
 _USES_BY_TAG = {str(tag): _USES[kind] for tag, kind in KINDS.items() if kind in _USES}
 
 
-class SchemaOutline(NamedTuple):
+class SchemaOutline(Struct, frozen=True):
     """The fields are named as those of a `SchemaDocument`."""
 
     namespace: str

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Node
 from wsap_metrics.contract.wsdl import Binding, Definitions, Import, Message, Port, PortType, Service
@@ -73,7 +75,7 @@ class WsdlReader(ABC):
                 )
         for parent in (self._root, *self._children(self._root, "types")):
             stray = imports_in(self._source, parent, self._namespace)
-            imports += (xml_import._replace(stray=True) for xml_import in stray)
+            imports += (replace(xml_import, stray=True) for xml_import in stray)
         return imports
 
     def _children(self, parent: Node, local: str) -> Iterator[Node]:

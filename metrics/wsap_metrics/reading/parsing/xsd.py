@@ -6,7 +6,9 @@ The reader takes what it can from an invalid schema, and leaves its faults for v
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.schema import (
@@ -115,7 +117,7 @@ def _with_namespaces(path: Node) -> str:
     return re.sub(r"([\w.-]+):(?!:)", expanded, "".join(path.get("xpath", "").split()))
 
 
-class _TypeBody(NamedTuple):
+class _TypeBody(Struct, frozen=True):
     """What stands inside a complex type, a derivation or a named group."""
 
     content: Group | GroupRef | None
@@ -175,7 +177,7 @@ class _SchemaReader:
                 elif kind == "group":
                     yield Component("group", name, self._named_group(node), place, redefines)
                 elif kind == "attributeGroup":
-                    attributes = self._content(node).attributes._replace(place=place)
+                    attributes = replace(self._content(node).attributes, place=place)
                     yield Component("attributeGroup", name, attributes, place, redefines)
 
     def _refer(self, kind: ReferenceKind, node: Node, attribute: str) -> QName | None:
@@ -386,20 +388,28 @@ class _SchemaReader:
         if base and not derivation:
             # The 1999 draft states the derivation on the type itself.
             derivation = _DERIVATIONS.get(get("derivedBy"), "extension")
-        content, attributes, assertions, open_content = self._content(body)
+        inside = self._content(body)
+        attributes = inside.attributes
         if self._default_attributes and _is_true(get("defaultAttributesApply", "true")):
             members = (*attributes.members, self._default_attributes)
             attributes = Attributes(members, attributes.wildcard, self._place(body))
-        array_item = self._array_item(body) if base and self._source.mentions("arrayType") else None
-        text = self._restricted_text(body) if is_simple and derivation == "restriction" else None
-        block = _derivations(get("block", self._block_default), _ALL_FOR_COMPLEX_TYPES)
-        final = _derivations(get("final", self._final_default), _ALL_FOR_COMPLEX_TYPES)
-        is_mixed, is_abstract, is_superseded = _is_true(mixed), _is_true(get("abstract")), False
-        # Keywords would double the cost.
         return ComplexType(
-            name, content, attributes, self._place(node), base, derivation, is_simple, is_mixed, is_abstract,
-            array_item, text, block, final, is_superseded, assertions, open_content,
-        )  # fmt: skip
+            name=name,
+            content=inside.content,
+            attributes=attributes,
+            place=self._place(node),
+            base=base,
+            derivation=derivation,
+            simple_content=is_simple,
+            mixed=_is_true(mixed),
+            abstract=_is_true(get("abstract")),
+            array_item=self._array_item(body) if base and self._source.mentions("arrayType") else None,
+            text=self._restricted_text(body) if is_simple and derivation == "restriction" else None,
+            block=_derivations(get("block", self._block_default), _ALL_FOR_COMPLEX_TYPES),
+            final=_derivations(get("final", self._final_default), _ALL_FOR_COMPLEX_TYPES),
+            xsd11=inside.assertions,
+            open_content=inside.open_content,
+        )
 
     def _array_item(self, derivation: Node) -> QName | None:
         for node in derivation.iter("{*}attribute", "{*}element"):
@@ -410,7 +420,7 @@ class _SchemaReader:
     def _restricted_text(self, restriction: Node) -> SimpleType:
         text = self._simple_body(restriction, None, "restriction", self._place(restriction))
         # A simple type inside the restriction takes the place of the base's own.
-        return text._replace(bases=text.bases[-1:])
+        return replace(text, bases=text.bases[-1:])
 
     def _simple_type(self, node: Node, name: QName | None) -> SimpleType:
         # The 1999 draft puts the base and the facets on the type itself.

@@ -10,7 +10,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, reduce
 from itertools import groupby
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.schema.values.aspects import length_range
 from wsap_metrics.schema.values.built_ins import ancestry
@@ -42,7 +43,7 @@ _SPELLINGS = {
 }
 
 
-class PatternComparison(NamedTuple):
+class PatternComparison(Struct, frozen=True):
     # Whether it is proved that each of the sender's texts matches.
     follows: bool
     # Texts that do not match and that the sender may allow, shortest first.

@@ -4,7 +4,8 @@ Each aspect of the receiver is proved to follow from the sender, or disproved by
 """
 
 import math
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from wsap_metrics.schema.values import built_ins
 from wsap_metrics.schema.values.aspects import (
@@ -38,7 +39,7 @@ _WIDER_TYPES = {
 }
 
 
-class ValueRefusal(NamedTuple):
+class ValueRefusal(Struct, frozen=True):
     certain: bool
     text: str | None
 

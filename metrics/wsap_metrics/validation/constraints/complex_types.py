@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
     Attribute,
@@ -188,7 +190,7 @@ class _Derivation:
             mistake = "but xs:all cannot be joined to other content"
             makes_one_all = self._effective.compositor == "all" and own.min_occurs == inherited.min_occurs
             problem = self._problem("all", mistake, "Use xs:sequence in both.")
-            yield problem._replace(allowed_in_xsd11=makes_one_all)
+            yield replace(problem, allowed_in_xsd11=makes_one_all)
 
     def _restricted_text(self) -> Iterator[Problem]:
         text, base_text = map(self._components.datatype, (self._effective.text, self.inherited.text))
@@ -212,12 +214,12 @@ class _Derivation:
                 problem = self._problem(
                     "restriction", "which has no elements, but declares some", _NARROW_ONLY
                 )
-                yield problem._replace(allowed_in_xsd11=self.inherited.open_content is not None)
+                yield replace(problem, allowed_in_xsd11=self.inherited.open_content is not None)
         elif not self.inherited.has_any_content and (
             mismatch := content_mismatch(own, inherited, self._components)
         ):
             problem = self._problem("restriction", f"but {mismatch.reason}", _NARROW_ONLY)
-            yield problem._replace(place=mismatch.place, allowed_in_xsd11=True)
+            yield replace(problem, place=mismatch.place, allowed_in_xsd11=True)
 
     def _restricted_open_content(self) -> Iterator[Problem]:
         own, inherited = self._effective.open_content, self.inherited.open_content
@@ -239,12 +241,12 @@ class _Derivation:
         for name, use in own.uses.items():
             if mistake := attribute_mismatch(use, inherited, self._components):
                 problem = self._problem("restriction", f"but {mistake}", _NARROW_ONLY)
-                yield problem._replace(place=use.place, detail=name.local)
+                yield replace(problem, place=use.place, detail=name.local)
         if not (own.wildcard and own.known and inherited.known):
             return
         if not (inherited.wildcard and own.wildcard.is_within(inherited.wildcard)):
             problem = self._problem("restriction", "but its xs:anyAttribute allows more", _NARROW_ONLY)
-            yield problem._replace(detail="anyAttribute")
+            yield replace(problem, detail="anyAttribute")
 
 
 def attribute_mismatch(use: Attribute, inherited: AttributeSet, components: Components) -> str | None:

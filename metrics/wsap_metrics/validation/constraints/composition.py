@@ -96,8 +96,11 @@ def duplicate_problems(schema: Schema) -> Iterator[Problem]:
         return
     first_of: dict[object, Place] = {}
     for document in schema.documents:
-        for kind, name, _, place, redefines in document.components:
-            first = first_of.setdefault((kind, name, redefines and document), place)
+        for component in document.components:
+            place = component.place
+            first = first_of.setdefault(
+                (component.kind, component.name, component.redefines and document), place
+            )
             if first != place and not _is_conditional(place):
                 yield duplicate(place, first)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.schema import ANY_TYPE, Attribute, ComplexType, Element
 from wsap_metrics.schema.components import Components
 from wsap_metrics.schema.content import is_emptiable
@@ -83,7 +85,7 @@ def _value_problems(
             problem = _problem(
                 use, "default", f"{given}, which an xs:ID cannot have", "Remove the value.", kind
             )
-            yield problem._replace(allowed_in_xsd11=True)
+            yield replace(problem, allowed_in_xsd11=True)
         elif refuser(datatype)(value):
             name = f"xs:{datatype.built_in}" if datatype.definition is None else "its type"
             problem = _problem(
@@ -93,7 +95,7 @@ def _value_problems(
                 "Correct the value, or remove it.",
                 kind,
             )
-            yield problem._replace(allowed_in_xsd11=is_spelling_of_xsd11(datatype, value))
+            yield replace(problem, allowed_in_xsd11=is_spelling_of_xsd11(datatype, value))
     elif isinstance(declared, ComplexType):
         effective = components.complex_types.effective(declared)
         content = components.content(effective)

@@ -27,11 +27,12 @@ def definition_problems(
 ) -> Iterator[Problem]:
     pending: list[Any] = []
     tables = components.schema.by_kind()
-    for kind, name, written, _, redefines in document.components:
+    for component in document.components:
         # The contract's own copy has what it takes from a redefined original, or from the head of its group.
-        final = tables[kind][name]
-        pending.append(final if final is written or redefines or final.place == written.place else written)
-        if kind in ("group", "attributeGroup"):
+        final, written = tables[component.kind][component.name], component.definition
+        is_same = final is written or component.redefines or final.place == written.place
+        pending.append(final if is_same else written)
+        if component.kind in ("group", "attributeGroup"):
             yield from _named_group_problems(pending[-1], components)
     for definition in pending:
         # This is quicker than `isinstance`, for the many that are of none of these kinds.

@@ -4,7 +4,9 @@ The standard compares the two particle by particle, so it refuses some models th
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from wsap_metrics.contract.schema import UNBOUNDED, Element, Group, Particle, QName, Wildcard
 from wsap_metrics.contract.source import Place
@@ -13,7 +15,7 @@ from wsap_metrics.schema.content import Content, is_emptiable
 from wsap_metrics.schema.wildcards import admitted_names, strictness
 
 
-class ParticleMismatch(NamedTuple):
+class ParticleMismatch(Struct, frozen=True):
     place: Place
     # Completes "The type A restricts B, but ...".
     reason: str
@@ -44,7 +46,7 @@ class _ParticleComparison:
             substitutes := self._components.hierarchy.substitutes(particle)
         ):
             options = (
-                element._replace(min_occurs=1, max_occurs=1, place=particle.place)
+                replace(element, min_occurs=1, max_occurs=1, place=particle.place)
                 for element in (particle, *substitutes)
             )
             return Group("choice", tuple(options), particle.min_occurs, particle.max_occurs, particle.place)
@@ -62,7 +64,7 @@ class _ParticleComparison:
                 children.append(child)
         if len(children) == 1 and _occurs(particle) == (1, 1):
             return children[0]
-        return particle._replace(particles=tuple(children)) if children else None
+        return replace(particle, particles=tuple(children)) if children else None
 
     def mismatch(self, new: Particle, old: Particle) -> ParticleMismatch | None:
         if isinstance(old, Wildcard):

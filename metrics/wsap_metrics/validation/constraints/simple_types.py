@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.namespaces import XSD
 from wsap_metrics.contract.schema import ANY_TYPE, ComplexType, QName, SimpleType
@@ -113,7 +115,7 @@ def facet_problems(base: Datatype, datatype: Datatype, definition: SimpleType) -
             yield _inapplicable(definition, name, base)
         elif mistake := _facet_mistake(name, value, base):
             problem = _facet_problem(definition, name, value, mistake, "Keep within the base type.")
-            yield problem._replace(allowed_in_xsd11=is_spelling_of_xsd11(base, value))
+            yield replace(problem, allowed_in_xsd11=is_spelling_of_xsd11(base, value))
         else:
             own[name] = value
     if own:
@@ -130,7 +132,7 @@ def facet_problems(base: Datatype, datatype: Datatype, definition: SimpleType) -
                 problem = _facet_problem(
                     definition, "enumeration", value, mistake, "Correct the value or the base type."
                 )
-                yield problem._replace(allowed_in_xsd11=is_spelling_of_xsd11(base, value))
+                yield replace(problem, allowed_in_xsd11=is_spelling_of_xsd11(base, value))
 
 
 def _inapplicable(definition: SimpleType, name: str, base: Datatype) -> Problem:
@@ -224,7 +226,7 @@ def _pattern_problems(definition: SimpleType) -> Iterator[Problem]:
             problem = _facet_problem(
                 definition, "pattern", pattern, "has \\uXXXX, which only .NET reads", advice
             )
-            yield problem._replace(severity="warning")
+            yield replace(problem, severity="warning")
         else:
             yield from _habits_of_other_dialects(definition, pattern)
 
@@ -234,14 +236,14 @@ def _habits_of_other_dialects(definition: SimpleType, pattern: str) -> Iterator[
         mistake = f"has the escape \\{forbidden[0]}, which XML Schema forbids"
         advice = "Remove the backslash. Strict validators refuse the whole schema for it."
         problem = _facet_problem(definition, "pattern", pattern, mistake, advice)
-        yield problem._replace(kind="escape", severity="warning")
+        yield replace(problem, kind="escape", severity="warning")
     if re.search(_ANCHOR, re.sub(_ESCAPE_OR_CLASS, "_", pattern)):
         mistake = "has ^ or $ as an anchor, but in XML Schema they are plain characters"
         advice = (
             "Remove them, since a pattern always matches the whole value. For the signs, write \\^ and [$]."
         )
         problem = _facet_problem(definition, "pattern", pattern, mistake, advice)
-        yield problem._replace(kind="anchor", severity="warning")
+        yield replace(problem, kind="anchor", severity="warning")
 
 
 def _facet_problem(definition: SimpleType, name: str, value: str, mistake: str, advice: str) -> Problem:

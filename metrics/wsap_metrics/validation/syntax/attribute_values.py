@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import filterfalse
-from typing import NamedTuple
 
 from lxml import etree
+from msgspec import Struct
 
 
-class ValueRule(NamedTuple):
+class ValueRule(Struct, frozen=True):
     # It is given the value without the white space around it.
     allows: Callable[[str], object]
     # Completes "it must be ...".

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from wsap_metrics.contract.source import Node
 from wsap_metrics.names.spelling import closest
@@ -20,7 +22,7 @@ ElementShape = tuple[str, tuple[str, ...], tuple[object, ...]]
 _tag = attrgetter("tag")
 
 
-class Construct(NamedTuple):
+class Construct(Struct, frozen=True):
     """An element in one of its roles, such as "global element" or "local element"."""
 
     attributes: Mapping[str, ValueRule]
@@ -35,7 +37,7 @@ class Construct(NamedTuple):
     single: bool = False
 
 
-class Deviation(NamedTuple):
+class Deviation(Struct, frozen=True):
     kind: Literal["unknown attribute", "unknown child", "repeat", "rival", "order", "missing", "conflict"]
     # An attribute, a child's tag, or an entry of `required` or `excludes`.
     name: str

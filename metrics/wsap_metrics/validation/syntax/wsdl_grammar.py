@@ -3,6 +3,8 @@
 What a requirement of the Basic Profile asks for by its own number, such as `transport`, is optional here.
 """
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.validation.syntax.attribute_values import TEXT
 from wsap_metrics.validation.syntax.grammar import Construct, GrammarTable
@@ -25,7 +27,7 @@ def _unchecked(required: str = "", optional: str = "", single: bool = False) -> 
 
 def _element(required: str, optional: str = "", *slots: str, single: bool = False) -> Construct:
     """An element that may begin with documentation."""
-    return _unchecked(required, optional, single)._replace(slots=("documentation*", *slots))
+    return replace(_unchecked(required, optional, single), slots=("documentation*", *slots))
 
 
 _ENCODING = "use namespace encodingStyle"

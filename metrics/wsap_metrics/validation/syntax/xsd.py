@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import cast
 
 from lxml import etree
+from msgspec.structs import replace
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.source import Node, Place, Source, local_name
@@ -54,7 +55,7 @@ def syntax_problems(schema: Place) -> list[Problem]:
     ]
     for index, problem in enumerate(problems):
         if problem.kind != "xsd11" and _identity(problem) not in in_xsd11:
-            problems[index] = problem._replace(allowed_in_xsd11=True)
+            problems[index] = replace(problem, allowed_in_xsd11=True)
     return problems + [problem for problem in problems_in_xsd11 if _identity(problem) not in in_xsd10]
 
 
@@ -202,7 +203,7 @@ def _bad_value(place: Place, name: str, value: str, rule: values.ValueRule) -> P
     problem = Problem(place, "value", message, "Correct the value.", name, name)
     # Axis 1 writes an empty namespace in a WSDL's own schemas, and JAX-WS reads it.
     is_tolerated = rule is values.NAMESPACE and is_in_wsdl(place)
-    return problem._replace(severity="warning") if is_tolerated else problem
+    return replace(problem, severity="warning") if is_tolerated else problem
 
 
 def _conflicting_value(place: Place, name: str, value: str, ids: set[str]) -> Iterator[Problem]:

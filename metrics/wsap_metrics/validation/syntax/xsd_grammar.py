@@ -4,6 +4,8 @@ It follows the "XML representation" sections of https://www.w3.org/TR/xmlschema-
 xmlschema11-1 and xmlschema11-2.
 """
 
+from msgspec.structs import replace
+
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.schema.values.built_ins import BOUND_FACETS, COUNT_FACETS, TIMEZONE_RULES
 from wsap_metrics.validation.syntax import attribute_values as values
@@ -170,7 +172,8 @@ def _extended(role: str, attributes: dict[str, ValueRule], *slots: str, **exclud
     """A construct of XSD 1.0 with more attributes and exclusions, and with other slots if any are given."""
     old = _XSD10[role]
     excludes = {name: f"{old.excludes.get(name, '')} {more}" for name, more in excludes.items()}
-    return old._replace(
+    return replace(
+        old,
         attributes={**old.attributes, **attributes},
         slots=slots or old.slots,
         excludes={**old.excludes, **excludes},
@@ -181,7 +184,7 @@ def _referable(role: str) -> Construct:
     """In XSD 1.1, an identity constraint may refer to another in place of having its own parts."""
     own_parts = _XSD10[role].required
     construct = _extended(role, _REF, ref=" ".join(own_parts))
-    return construct._replace(required=tuple(f"{part} ref" for part in own_parts))
+    return replace(construct, required=tuple(f"{part} ref" for part in own_parts))
 
 
 _XPATH = {"xpathDefaultNamespace": values.TEXT}
@@ -269,7 +272,7 @@ def _with_id_and_annotation(role: str, construct: Construct) -> Construct:
         return construct
     if role != "annotation" and not any("annotation" in slot for slot in slots):
         slots = ("annotation", *slots)
-    return construct._replace(attributes={"id": values.NAME, **construct.attributes}, slots=slots)
+    return replace(construct, attributes={"id": values.NAME, **construct.attributes}, slots=slots)
 
 
 def _grammar(constructs: dict[str, Construct]) -> GrammarTable:
