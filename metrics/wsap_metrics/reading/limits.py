@@ -10,6 +10,8 @@ CONTRACT_DOCUMENTS = 2000
 REDIRECTS = 5
 # The size of the imported files that a store keeps parsed. Parsing makes a file up to 30 times as large.
 SHARED_BYTES = 16 * MIB
+# Of those, the ones that only one contract has used so far.
+UNSHARED_BYTES = MIB
 # libxml2 has these two built in.
 NESTING = 256
 LIBXML2_TEXT_BYTES = 10_000_000

@@ -88,8 +88,8 @@ class Loader:
 
     def close(self) -> None:
         """Let the files serve their copies, whose paths they will then bear."""
-        while self._taken:
-            self._store.parsed.release(self._taken.pop())
+        self._store.parsed.release(self._taken)
+        self._taken = []
 
     @property
     def files(self) -> list[str]:

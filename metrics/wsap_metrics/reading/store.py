@@ -19,6 +19,7 @@ class ParsedFiles:
     """The files that were parsed last, by their content, up to a limit on their total size.
 
     A parsed file bears one path at a time. Once no contract uses it, it can stand for any copy of itself.
+    Most files are never asked for again, so each is kept only briefly until a second contract wants it.
     """
 
     def __init__(self, keep_every_wsdl: bool = False) -> None:
@@ -27,6 +28,10 @@ class ParsedFiles:
         # The content that was used last comes last.
         self._by_content: dict[bytes, list[ParsedFile]] = {}
         self._size = 0
+        # The contents that were asked for once, oldest first, and the hashes of such that have been freed.
+        self._unshared: dict[bytes, None] = {}
+        self._unshared_size = 0
+        self._freed: set[int] = set()
         # The threads of a Dask worker share a store.
         self._lock = threading.Lock()
 
@@ -42,11 +47,22 @@ class ParsedFiles:
             is_wanted = keep_wsdl or self._keep_every_wsdl or file.document.language != "wsdl"
             if is_wanted and len(data) <= limits.SHARED_BYTES:
                 self._keep(file.document.source.data, copies if file in copies else [*copies, file])
+                if not copies and hash(data) not in self._freed:
+                    self._unshared[data] = None
+                    self._unshared_size += len(data)
             return file
 
-    def release(self, file: ParsedFile) -> None:
+    def release(self, files: list[ParsedFile]) -> None:
+        """A contract's files stay for the next contract, however large they are."""
         with self._lock:
-            file.users -= 1
+            while self._unshared_size > limits.UNSHARED_BYTES:
+                oldest = next(iter(self._unshared))
+                if self._by_content[oldest][0].users:
+                    break
+                self._freed.add(hash(oldest))
+                self._remove(oldest)
+            for file in files:
+                file.users -= 1
 
     def drop(self, is_outdated: Callable[[str], bool]) -> None:
         """Free the files at some real paths. Their content is unlikely to come back."""
@@ -64,6 +80,9 @@ class ParsedFiles:
 
     def _remove(self, data: bytes) -> None:
         self._size -= len(data) * len(self._by_content.pop(data, ()))
+        if data in self._unshared:
+            del self._unshared[data]
+            self._unshared_size -= len(data)
 
 
 class Store:

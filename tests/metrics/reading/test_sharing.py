@@ -53,6 +53,22 @@ def test_the_file_that_was_used_longest_ago_makes_room(tmp_path, monkeypatch):
     assert a is a_again is a_last and b is not b_again
 
 
+def test_a_file_is_kept_long_only_once_a_second_contract_wants_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "UNSHARED_BYTES", 1)
+    for name in "abc":
+        own = ORDERS.replace("Order", f"Order{name}", 1)
+        write(tmp_path, {f"{name}.wsdl": importing(f"{name}.xsd"), f"{name}.xsd": own})
+    reader = Reader(Store())
+
+    def schema_of(name):
+        with reader.borrow(str(tmp_path / f"{name}.wsdl")) as contract:
+            return contract.sources[1]
+
+    a, a_next, b, _, b_later, _, b_last, a_last = map(schema_of, "aabcbcba")
+    assert a is a_next is a_last
+    assert b is not b_later and b_later is b_last
+
+
 def test_of_two_definitions_of_a_name_the_first_stands(tmp_path):
     includes = '<xs:include schemaLocation="a.xsd"/><xs:include schemaLocation="b.xsd"/>'
     files = {
