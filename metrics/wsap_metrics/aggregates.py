@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from itertools import accumulate
 from math import fsum, inf, log, sqrt
 from operator import attrgetter
 
@@ -17,40 +18,36 @@ class Sample:
     def __init__(self, values: Iterable[float], *, epsilon: float = 0.5, alpha: float = 0.5) -> None:
         if not (0 <= epsilon < 1 and alpha > 0):
             raise ValueError("Values may be zero, so epsilon must be in [0, 1) and alpha above 0.")
-        self._values = sorted(values)
-        self._count = len(self._values)
+        values = list(values)
+        # Thousands of classes have few distinct values.
+        counts = Counter(values)
+        self._distinct = sorted(counts)
+        self._count = len(values)
         self._epsilon = epsilon
         self._alpha = alpha
-        self._total = fsum(self._values)
-        if not self._total < inf or (self._values and self._values[0] < 0):
+        self._total = fsum(values)
+        if not self._total < inf or (values and self._distinct[0] < 0):
             raise ValueError("Only finite values that are not negative can be aggregated.")
-        self._varies = bool(self._values) and self._values[0] != self._values[-1]
+        self._varies = len(counts) > 1
+        # Each value over the mean, and how often it occurs. Ratios neither overflow nor underflow.
+        total = self._total or 1.0
+        self._ratios = [(value / total * self._count, counts[value]) for value in self._distinct]
+        self._spread = sqrt(self._moment(2)) if self._varies else 0.0
 
     def aggregate(self, aggregation: str) -> float:
         if aggregation in _OF_ANY_VALUES:
-            return float(_OF_ANY_VALUES[aggregation](self)) if self._values else 0.0
+            return float(_OF_ANY_VALUES[aggregation](self)) if self._count else 0.0
         formula = _OF_UNEQUAL_VALUES[aggregation]
         return formula(self) if self._varies else 0.0
 
-    @cached_property
-    def _ratios(self) -> list[tuple[float, int]]:
-        """Each distinct value over the mean, and how often it occurs.
-
-        Ratios neither overflow nor underflow, and thousands of classes have few distinct ones.
-        """
-        return [(value / self._total * self._count, times) for value, times in Counter(self._values).items()]
-
-    @cached_property
-    def _spread(self) -> float:
-        return sqrt(self._moment(2))
-
     def _mean(self) -> float:
-        return self._total / self._count if self._varies else self._values[0]
+        return self._total / self._count if self._varies else self._distinct[0]
 
     def _quantile(self, share: float) -> float:
-        index, fraction = divmod(share * (self._count - 1), 1)
-        low = self._values[int(index)]
-        return low + fraction * (self._values[int(index) + 1] - low) if fraction else low
+        rank, fraction = divmod(share * (self._count - 1), 1)
+        ends = list(accumulate(times for _, times in self._ratios))
+        low = self._distinct[bisect_right(ends, rank)]
+        return low + fraction * (self._distinct[bisect_right(ends, rank + 1)] - low) if fraction else low
 
     def _moment(self, order: int) -> float:
         return fsum([(ratio - 1) ** order * times for ratio, times in self._ratios]) / self._count
@@ -93,8 +90,8 @@ class Sample:
 
 
 _OF_ANY_VALUES: dict[str, Callable[[Sample], float]] = {
-    "min": lambda sample: sample._quantile(0),
-    "max": lambda sample: sample._quantile(1),
+    "min": lambda sample: sample._distinct[0],
+    "max": lambda sample: sample._distinct[-1],
     "mean": Sample._mean,
     "q1": lambda sample: sample._quantile(0.25),
     "median": lambda sample: sample._quantile(0.5),

@@ -1,11 +1,9 @@
 """The 20 class metrics, as CKJM-extended defines them. docs/metrics.md gives the definitions."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -42,6 +40,26 @@ class ClassMetrics(NamedTuple):
 METRICS = ClassMetrics._fields[1:]
 
 
+class _OwnMetrics(Struct, frozen=True):
+    """What one walk over a class's members tells."""
+
+    suppliers: set[str]
+    wmc: int
+    dit: int
+    rfc: int
+    lcom: int
+    npm: int
+    lcom3: float
+    loc: int
+    dam: float
+    moa: int
+    mfa: float
+    cam: float
+    amc: float
+    max_cc: int
+    avg_cc: float
+
+
 class ClassGroup:
     """Classes with the same ancestors and suppliers in every system that has them, such as a shared package's.
 
@@ -50,7 +68,9 @@ class ClassGroup:
 
     def __init__(self, classes: Iterable[JavaClass]) -> None:
         self.classes = {java_class.name: java_class for java_class in classes}
-        self.columns: dict[str, list[Any]] = {}
+        self.columns: dict[str, Sequence[Any]] = {}
+        # For each class that they use, those that use it.
+        self.clients: dict[str, list[str]] = defaultdict(list)
 
 
 def measure_classes(classes: Sequence[JavaClass]) -> list[ClassMetrics]:
@@ -60,13 +80,16 @@ def measure_classes(classes: Sequence[JavaClass]) -> list[ClassMetrics]:
     return sorted(map(ClassMetrics._make, zip(group.classes, *columns, strict=True)))
 
 
-def measure_metrics(groups: Sequence[ClassGroup], metrics: Iterable[str]) -> dict[str, list[float]]:
-    """Each class's value of the named metrics, at the cost of those alone."""
-    whole = _Whole(groups)
-    return {
-        metric: list(_OF_CLIENTS[metric](whole)) if metric in _OF_CLIENTS else whole.column(metric)
-        for metric in metrics
-    }
+def measure_metrics(groups: Sequence[ClassGroup], metrics: Collection[str]) -> dict[str, list[float]]:
+    """Each class's value of the named metrics."""
+    system = _System(groups)
+    for group in groups:
+        if not group.columns:
+            system.measure(group)
+        # These two are slow to measure, and seldom asked for.
+        if "ic" not in group.columns and ("ic" in metrics or "cbm" in metrics):
+            system.measure_inheritance(group)
+    return {metric: system.column(metric) for metric in metrics}
 
 
 class _Heritage(Struct, frozen=True):
@@ -78,95 +101,107 @@ class _Heritage(Struct, frozen=True):
     makes_calls: bool
 
 
-class _Whole:
+class _System:
     """All the classes that are analysed together."""
 
     def __init__(self, groups: Sequence[ClassGroup]) -> None:
+        self._groups = groups
         self.classes: dict[str, JavaClass] = {}
         for group in groups:
             self.classes |= group.classes
-        self._parts = [(group.columns, _System(self.classes, group)) for group in groups]
-
-    def column(self, name: str) -> list[Any]:
-        values = []
-        for columns, system in self._parts:
-            if name not in columns:
-                columns[name] = list(_FORMULAS[name](system))
-            values += columns[name]
-        return values
-
-    @cached_property
-    def clients(self) -> list[Sequence[str]]:
-        clients = defaultdict(list)
-        for name, used in zip(self.classes, self.column("suppliers"), strict=True):
-            for supplier in used:
-                clients[supplier].append(name)
-        return [clients.get(name, ()) for name in self.classes]
-
-
-class _System:
-    """A group's classes among all the others. Each list has an entry for each subject, and serves several metrics."""
-
-    def __init__(self, classes: dict[str, JavaClass], group: ClassGroup) -> None:
-        self.classes = classes
-        self.subjects = list(group.classes.values())
         self._heritage: dict[str, _Heritage] = {}
 
+    def column(self, metric: str) -> list[Any]:
+        if metric == "noc":
+            children = Counter([subject.parent for subject in self.classes.values()])
+            return [children.get(name, 0) for name in self.classes]
+        if metric == "ca":
+            return list(map(len, self._clients))
+        if metric == "cbo":
+            return list(map(len, map(set.union, self.column("suppliers"), self._clients)))
+        return list(chain.from_iterable(group.columns[metric] for group in self._groups))
+
     @cached_property
-    def suppliers(self) -> list[set[str]]:
-        suppliers = []
-        for subject in self.subjects:
-            used = {subject.parent, *subject.interfaces}
-            for field in subject.fields:
-                used.add(field.type)
-            for method in subject.methods:
-                if method.uses:
-                    used.update(method.uses)
-            used.discard(subject.name)
-            suppliers.append(used)
-        named = set().union(*suppliers)
+    def _clients(self) -> list[Sequence[str]]:
+        clients: dict[str, list[str]] = {}
+        for group in self._groups:
+            shared = {
+                name: clients[name] + group.clients[name] for name in clients.keys() & group.clients.keys()
+            }
+            clients |= group.clients | shared
+        return list(map(clients.get, self.classes, repeat(())))
+
+    def measure(self, group: ClassGroup) -> None:
+        rows = list(map(self._own_metrics, group.classes.values()))
+        columns = {name: list(map(attrgetter(name), rows)) for name in _OwnMetrics.__struct_fields__}
+        named = set().union(*columns["suppliers"])
         platform = set(filter(jdk.is_platform, named.difference(self.classes)))
-        return [used - platform for used in suppliers]
+        for name, suppliers in zip(group.classes, columns["suppliers"], strict=True):
+            suppliers -= platform
+            for supplier in suppliers:
+                group.clients[supplier].append(name)
+        group.columns = {**columns, "ce": list(map(len, columns["suppliers"]))}
 
-    @cached_property
-    def method_counts(self) -> list[int]:
-        return [len(subject.methods) for subject in self.subjects]
+    def measure_inheritance(self, group: ClassGroup) -> None:
+        couplings = list(map(self._inheritance_couplings, group.classes.values()))
+        group.columns["cbm"] = list(map(len, couplings))
+        group.columns["ic"] = [len({ancestor for ancestor, _, _ in own}) for own in couplings]
 
-    @cached_property
-    def instructions(self) -> list[int]:
-        return self.over_methods(sum, "instructions")
-
-    @cached_property
-    def calls(self) -> list[set[MethodCall]]:
-        return [{call for method in subject.methods for call in method.calls} for subject in self.subjects]
-
-    @cached_property
-    def own_calls(self) -> list[dict[MethodCall, int]]:
-        return list(map(_own_calls, self.subjects, self.calls))
-
-    @cached_property
-    def field_users(self) -> list[dict[str, list[int]]]:
-        return list(map(_field_users, self.subjects))
-
-    @cached_property
-    def heritages(self) -> list[_Heritage]:
-        return [
-            self._heritage.get(subject.parent) or self._heritage_from(subject.parent)
-            for subject in self.subjects
-        ]
-
-    @cached_property
-    def inheritance_couplings(self) -> list[set[tuple[str, str, str]]]:
-        return list(map(self._inheritance_couplings, self.subjects, self.heritages))
-
-    def over_methods(self, total: Callable[[Iterable[int]], int], attribute: str) -> list[int]:
-        of_method = attrgetter(attribute)
-        return [total(map(of_method, subject.methods)) if subject.methods else 0 for subject in self.subjects]
-
-    def per_method(self, totals: list[int]) -> list[float]:
-        return [
-            total / count if count else 0.0 for total, count in zip(totals, self.method_counts, strict=True)
-        ]
+    def _own_metrics(self, subject: JavaClass) -> _OwnMetrics:
+        fields, methods = subject.fields, subject.methods
+        suppliers = {subject.parent, *subject.interfaces}
+        calls: set[MethodCall] = set()
+        # For each field, the numbers of the methods that use it.
+        users: dict[str, list[int]] = {}
+        instructions = complexity = most_complex = public = inheritable = sharing_pairs = 0
+        for number, method in enumerate(methods):
+            instructions += method.instructions
+            complexity += method.complexity
+            if method.complexity > most_complex:
+                most_complex = method.complexity
+            public += method.public
+            inheritable += method.name[0] != "<"
+            if method.uses:
+                suppliers.update(method.uses)
+            if method.calls:
+                calls.update(method.calls)
+            if len(method.fields) > 1:
+                sharing_pairs += len(set().union(*map(users.get, method.fields, repeat(()))))
+            for used in method.fields:
+                earlier = users.setdefault(used, [])
+                if len(method.fields) == 1:
+                    sharing_pairs += len(earlier)
+                earlier.append(number)
+        hidden = aggregated = field_uses = 0
+        for field in fields:
+            suppliers.add(field.type)
+            hidden += field.hidden
+            aggregated += field.type in self.classes
+            field_uses += len(users.get(field.name, ()))
+        suppliers.discard(subject.name)
+        own_calls = _own_calls(subject, calls)
+        if own_calls:
+            field_uses = _field_uses_through(own_calls, subject)
+        heritage = self._heritage.get(subject.parent) or self._heritage_from(subject.parent)
+        count = len(methods)
+        return _OwnMetrics(
+            suppliers,
+            wmc=count,
+            dit=heritage.depth,
+            rfc=count + len(calls) - len(own_calls),
+            # Each pair that shares a field counts twice: once to leave P, and once as Q.
+            lcom=max(0, count * (count - 1) // 2 - 2 * sharing_pairs),
+            npm=public,
+            lcom3=(count - field_uses / len(fields)) / (count - 1) if fields and count > 1 else 2.0,
+            loc=len(fields) + count + instructions,
+            dam=hidden / len(fields) if fields else 0.0,
+            moa=aggregated,
+            mfa=heritage.methods / (heritage.methods + inheritable) if heritage.methods else 0.0,
+            cam=_cam(subject),
+            amc=instructions / count if count else 0.0,
+            max_cc=most_complex,
+            avg_cc=complexity / count if count else 0.0,
+        )
 
     def _heritage_from(self, parent: str) -> _Heritage:
         unknown: dict[str, JavaClass] = {}
@@ -196,10 +231,10 @@ class _System:
             name = found.parent if found else name
         return ancestors
 
-    def _inheritance_couplings(self, subject: JavaClass, heritage: _Heritage) -> set[tuple[str, str, str]]:
+    def _inheritance_couplings(self, subject: JavaClass) -> set[tuple[str, str, str]]:
         """Each ancestor, method of it and method of the subject that depend on each other."""
         if subject.parent == jdk.OBJECT or not (
-            heritage.makes_calls or any(map(_may_reach_up, subject.methods))
+            self._heritage_from(subject.parent).makes_calls or any(map(_may_reach_up, subject.methods))
         ):
             return set()
         ancestors = self._ancestors(subject.parent)
@@ -258,79 +293,13 @@ def _own_calls(subject: JavaClass, calls: set[MethodCall]) -> dict[MethodCall, i
     return {}
 
 
-def _field_users(subject: JavaClass) -> dict[str, list[int]]:
-    """For each field, the numbers of the methods that use it."""
-    users: dict[str, list[int]] = {}
-    for number, method in enumerate(subject.methods):
-        for used in method.fields:
-            users.setdefault(used, []).append(number)
-    return users
-
-
-def _noc(whole: _Whole) -> list[int]:
-    children = Counter([subject.parent for subject in whole.classes.values()])
-    return [children.get(name, 0) for name in whole.classes]
-
-
-def _cbo(suppliers: set[str], clients: Sequence[str]) -> int:
-    return len(suppliers.union(clients))
-
-
-def _rfc(methods: int, calls: set[MethodCall], own_calls: Mapping[MethodCall, int]) -> int:
-    return methods + len(calls) - len(own_calls)
-
-
-def _loc(subject: JavaClass, instructions: int) -> int:
-    return len(subject.fields) + len(subject.methods) + instructions
-
-
-def _dam(subject: JavaClass) -> float:
-    return sum([field.hidden for field in subject.fields]) / len(subject.fields) if subject.fields else 0.0
-
-
-def _moa(system: _System) -> list[int]:
-    analysed = system.classes
-    return [sum([field.type in analysed for field in subject.fields]) for subject in system.subjects]
-
-
-def _mfa(subject: JavaClass, heritage: _Heritage) -> float:
-    if not heritage.methods:
-        return 0.0
-    return heritage.methods / (heritage.methods + sum(method.name[0] != "<" for method in subject.methods))
-
-
-def _ic(couplings: set[tuple[str, str, str]]) -> int:
-    return len({ancestor for ancestor, _, _ in couplings}) if couplings else 0
-
-
-def _lcom(subject: JavaClass, users: Mapping[str, list[int]]) -> int:
-    partners = 0
-    for method in subject.methods:
-        fields = method.fields
-        if len(fields) == 1:
-            partners += len(users[fields[0]]) - 1
-        elif fields:
-            partners += len(set(chain.from_iterable(users[field] for field in fields))) - 1
-    count = len(subject.methods)
-    # Each pair that shares a field was counted from both sides: once to leave P, and once as Q.
-    return max(0, count * (count - 1) // 2 - partners)
-
-
-def _lcom3(subject: JavaClass, users: Mapping[str, list[int]], own_calls: Mapping[MethodCall, int]) -> float:
-    fields, methods = subject.fields, subject.methods
-    if len(methods) < 2 or not fields:
-        return 2.0
-    if own_calls:
-        reached = [set(method.fields) for method in methods]
-        for method, own in zip(methods, reached, strict=True):
-            own.update(*(reached[own_calls[call]] for call in method.calls if call in own_calls))
-        declared = {field.name for field in fields}
-        uses = sum(len(own & declared) for own in reached)
-    else:
-        uses = 0
-        for field in fields:
-            uses += len(users.get(field.name, ()))
-    return (len(methods) - uses / len(fields)) / (len(methods) - 1)
+def _field_uses_through(own_calls: Mapping[MethodCall, int], subject: JavaClass) -> int:
+    """For LCOM3, a method also uses the fields of those that it calls."""
+    reached = [set(method.fields) for method in subject.methods]
+    for method, own in zip(subject.methods, reached, strict=True):
+        own.update(*(reached[own_calls[call]] for call in method.calls if call in own_calls))
+    declared = {field.name for field in subject.fields}
+    return sum(len(own & declared) for own in reached)
 
 
 def _cam(subject: JavaClass) -> float:
@@ -345,30 +314,3 @@ def _cam(subject: JavaClass) -> float:
                 total += len(set(parameters)) if len(parameters) > 1 else 1
     kinds = len(types) + (instance > 0)
     return (total + instance) / (count * kinds) if kinds else 0.0
-
-
-_OF_CLIENTS: dict[str, Callable[[_Whole], Iterable[float]]] = {
-    "noc": _noc,
-    "cbo": lambda whole: map(_cbo, whole.column("suppliers"), whole.clients),
-    "ca": lambda whole: map(len, whole.clients),
-}
-_FORMULAS: dict[str, Callable[[_System], Iterable[Any]]] = {
-    "suppliers": lambda system: system.suppliers,
-    "wmc": lambda system: system.method_counts,
-    "dit": lambda system: [heritage.depth for heritage in system.heritages],
-    "rfc": lambda system: map(_rfc, system.method_counts, system.calls, system.own_calls),
-    "lcom": lambda system: map(_lcom, system.subjects, system.field_users),
-    "ce": lambda system: map(len, system.suppliers),
-    "npm": lambda system: system.over_methods(sum, "public"),
-    "lcom3": lambda system: map(_lcom3, system.subjects, system.field_users, system.own_calls),
-    "loc": lambda system: map(_loc, system.subjects, system.instructions),
-    "dam": lambda system: map(_dam, system.subjects),
-    "moa": _moa,
-    "mfa": lambda system: map(_mfa, system.subjects, system.heritages),
-    "cam": lambda system: map(_cam, system.subjects),
-    "ic": lambda system: map(_ic, system.inheritance_couplings),
-    "cbm": lambda system: map(len, system.inheritance_couplings),
-    "amc": lambda system: system.per_method(system.instructions),
-    "max_cc": lambda system: system.over_methods(max, "complexity"),
-    "avg_cc": lambda system: system.per_method(system.over_methods(sum, "complexity")),
-}

@@ -5,7 +5,6 @@ A test holds the result equal to what the extractor finds in the printed source.
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import chain
 
 from wsap_metrics.contract.schema import QName
@@ -104,7 +103,6 @@ def _bean(bean: Bean) -> JavaClass:
     return JavaClass(bean.name, parent, fields, methods)
 
 
-@lru_cache(1 << 14)
 def _property(name: str, java_type: str, has_default: bool) -> tuple[JavaField, tuple[JavaMethod, ...]]:
     """Accessors list no `uses`, as their field's type is the only one."""
     erased = erasure(java_type)

@@ -10,6 +10,7 @@ from wsap_metrics.contract.schema import (
     GroupRef,
     Particle,
     Schema,
+    Wildcard,
 )
 from wsap_metrics.java.generator.names import member_names
 
@@ -29,7 +30,7 @@ def property_particles(schema: Schema, content: Particle) -> list[tuple[Particle
         for particle in particles:
             if not particle.max_occurs:
                 continue
-            if not isinstance(particle, (Group, GroupRef)) or particle.max_occurs > 1:
+            if isinstance(particle, (Element, Wildcard)) or particle.max_occurs > 1:
                 found.append((particle, optional))
                 continue
             if isinstance(particle, Group):

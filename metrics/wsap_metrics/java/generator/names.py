@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 from unicodedata import category
 
@@ -28,7 +29,7 @@ _CACHED = 1 << 16
 
 def in_name_order(names: Iterable[QName]) -> list[QName]:
     """By local name first, so that renaming a namespace changes as little as it can."""
-    return sorted(names, key=lambda name: name[::-1])
+    return sorted(names, key=attrgetter("local", "namespace"))
 
 
 class UniqueNames:
@@ -83,24 +84,33 @@ def _short(name: str) -> str:
     return name.encode()[:_MAX_BYTES].decode(errors="ignore")
 
 
+def _capitalised(name: str) -> tuple[str, str]:
+    """The name's first word and the rest of it, with a capital for each word."""
+    # Among plain letters, a capital is what starts the later words.
+    if name.isascii() and name.isalpha() and (first := _WORD.match(name)):
+        return name[0].upper() + first[0][1:], name[first.end() :]
+    start, *rest = [word[0].upper() + word[1:] for word in _words(name)] or [""]
+    return start, "".join(rest)
+
+
 @lru_cache(_CACHED)
 def class_name(name: str) -> str:
-    return _short(_legal("".join([word[0].upper() + word[1:] for word in _words(name)])))
+    return _short(_legal("".join(_capitalised(name))))
 
 
 @lru_cache(_CACHED)
 def member_names(name: str) -> tuple[str, str]:
     """The name as in a getter, and as a field, method or parameter."""
-    words = [word[0].upper() + word[1:] for word in _words(name)] or [""]
-    capitalised = "".join(words)
-    if capitalised == "Class":
+    first, rest = _capitalised(name)
+    if first + rest == "Class":
         return "Clazz", "clazz"
-    return _legal(capitalised), _legal(words[0].lower() + capitalised[len(words[0]) :])
+    return _legal(first + rest), _legal(first.lower() + rest)
 
 
+@lru_cache(_CACHED)
 def constant_name(value: str) -> str | None:
     """None if the value does not make an identifier."""
-    if not (value.isascii() and value.isalnum()):
+    if not (value.isascii() and value.replace("_", "").isalnum()):
         value = "".join(character if _is_identifier_part(character) else "_" for character in value)
     name = "_".join(_words(value)).upper()
     return name if name and category(name[0]) in _LETTERS else None

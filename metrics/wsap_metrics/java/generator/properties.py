@@ -138,7 +138,7 @@ class _Properties:
                 name, field, _reference_type((tag,), ""), "reference", (tag,), required, place=element.place
             )
         java_type = value_type(tag.value, primitive=required and not tag.nillable)
-        return Property(name, field, java_type, "element", (tag,), required, None, "", False, element.place)
+        return Property(name, field, java_type, "element", (tag,), required, place=element.place)
 
     def _bind_group(self, bean: Bean, particle: Particle, optional: bool) -> None:
         tags, wildcard = self._members(bean, particle)
@@ -186,9 +186,7 @@ class _Properties:
                 name, field, java_type, "reference", tags, required, wildcard=wildcard, place=particle.place
             )
         item = tags[0].value.type if len(tags) == 1 else jdk.OBJECT
-        return Property(
-            name, field, f"{jdk.LIST}<{item}>", "element", tags, required, None, "", False, particle.place
-        )
+        return Property(name, field, f"{jdk.LIST}<{item}>", "element", tags, required, place=particle.place)
 
     def _add_factories(self, bean: Bean, tags: tuple[Tag, ...]) -> None:
         for tag in tags:
