@@ -32,6 +32,9 @@ class Includers:
     def __init__(self, scanned: Sequence[str], workspace: Workspace) -> None:
         self._named = set(scanned)
         self._scanned_folders = [Path(os.path.abspath(path)) for path in scanned if os.path.isdir(path)]
+        self._whole_projects = [
+            folder for folder in self._scanned_folders if project_around(folder) in (None, folder)
+        ]
         self._workspace, self._store = workspace, workspace.store
         self._indexes: dict[tuple[Path, bool], _Index] = {}
 
@@ -71,8 +74,11 @@ class Includers:
     def _indexes_for(self, document: str, is_named: bool) -> list[_Index]:
         """A whole project takes long to search, so that is kept for a schema which cannot stand by itself."""
         folder = Path(os.path.abspath(document)).parent
-        scope = scopes_around(folder)[0] if is_named else project_around(folder)
         # Nothing in the scanned folders reaches a schema that was found there.
+        farthest = Path(*folder.parts[: 1 - _NEARBY_FOLDERS])
+        if not is_named and any(map(farthest.is_relative_to, self._whole_projects)):
+            return []
+        scope = scopes_around(folder)[0] if is_named else project_around(folder)
         if scope and not is_named and any(map(scope.is_relative_to, self._scanned_folders)):
             return []
         if scope and _lacks_names(document, self._workspace.reader(document)):
