@@ -1,6 +1,7 @@
 """A fitted model, as a scan uses it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -30,7 +31,7 @@ class Member(NamedTuple):
         return self.score_weight * score + self.symptom_weight * has_symptoms + self.intercept
 
 
-class Detector(Struct, frozen=True):
+class Detector(Struct, frozen=True, dict=True):
     """The model of one anti-pattern. Its log-odds are the weighted mean of its members'."""
 
     members: dict[str, Member]
@@ -41,7 +42,7 @@ class Detector(Struct, frozen=True):
     # The default model now finds them for it.
     backstop: "Detector | None" = None
 
-    @property
+    @cached_property
     def features(self) -> set[str]:
         own = set().union(*(member.features for member in self.members.values()))
         return own | self.backstop.features if self.backstop else own

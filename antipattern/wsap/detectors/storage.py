@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from wsap.detectors import steps
 from wsap.detectors.detector import Detector, Member, Model
 from wsap.support.stored import StoredFormat, require
@@ -35,7 +37,8 @@ def load_model(path: str | os.PathLike[str] | None = None) -> Model:
 
 @cache
 def _shipped(path: Path) -> Model:
-    return MODEL_FORMAT.read(path, _from_json)
+    # The standard library reads these numbers five times as slowly.
+    return _from_json(msgspec.json.decode(path.read_bytes()))
 
 
 def _users_model(path: Path) -> Model:

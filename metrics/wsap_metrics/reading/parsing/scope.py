@@ -44,13 +44,16 @@ class Scope:
     names that use those are resolved once.
     """
 
-    def __init__(self, root: Node, no_namespace: str = "") -> None:
+    def __init__(self, root: Node, no_namespace: str = "", without: str | None = None) -> None:
+        """It does not serve inside the elements with the tag `without`."""
         self._no_namespace = no_namespace
         self._constant = {prefix or "": uri for prefix, uri in {None: "", **root.nsmap}.items()}
-        for _, declaration in etree.iterwalk(root, events=("start-ns",)):
-            prefix, uri = declaration or ("", "")
-            if self._constant.get(prefix or "") != uri:
-                self._constant.pop(prefix or "", None)
+        walk = etree.iterwalk(root, events=("start-ns", "start") if without else ("start-ns",), tag=without)
+        for _, found in walk:
+            if not isinstance(found, tuple):
+                walk.skip_subtree()
+            elif self._constant.get(prefix := found[0] or "") != found[1]:
+                self._constant.pop(prefix, None)
         # The values so far that mean the same throughout.
         self.resolved: dict[str, QName] = {}
 

@@ -27,8 +27,8 @@ class WsdlReader(ABC):
         self._root = document.root
         self._namespace = document.namespace
         self._place = document.source.place
-        self._scope = Scope(document.root)
         self._prefix = f"{{{self.NAMESPACE}}}"
+        self._scope = Scope(document.root, without=self._prefix + "types")
 
     @abstractmethod
     def messages(self) -> list[Message]: ...

@@ -142,7 +142,6 @@ class _SchemaReader:
         self._final_default = root.get("finalDefault", "")
         self._references: dict[Reference, Place] = {}
         self._types: dict[str, QName] = {}
-        self._local_names: dict[tuple[str, str], QName] = {}
         self._default_attributes = self._refer("attributeGroup", root, "defaultAttributes")
         default = next(root.iterchildren(f"{{{ns.XSD}}}defaultOpenContent"), None)
         self._default_open_content = None if default is None else self._open_content(default)
@@ -202,16 +201,12 @@ class _SchemaReader:
         return name
 
     def _local_name(self, values: Mapping[str, str], default_form: str) -> QName:
-        """Names recur all over a schema, so each is made once."""
         if "targetNamespace" in values:
             # XSD 1.1 lets a restriction state again what its base declares in another namespace.
-            return QName(values["targetNamespace"].strip(), values.get("name", "").strip())
-        key = (values.get("form", default_form), values.get("name", ""))
-        name = self._local_names.get(key)
-        if name is None:
-            namespace = self._namespace if key[0].strip() == "qualified" else ""
-            name = self._local_names[key] = QName(namespace, key[1].strip())
-        return name
+            namespace = values["targetNamespace"].strip()
+        else:
+            namespace = self._namespace if values.get("form", default_form).strip() == "qualified" else ""
+        return QName(namespace, values.get("name", "").strip())
 
     def _element(self, node: Node, global_name: QName | None = None) -> Element:
         values = dict(node.items())
