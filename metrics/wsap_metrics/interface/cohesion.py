@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import mul
 
 Vector = dict[str, float]
 
@@ -35,7 +36,13 @@ def summed(vectors: Iterable[Vector]) -> Vector:
     return total
 
 
-def dot(first: Vector, second: Vector) -> float:
-    if len(first) > len(second):
-        first, second = second, first
-    return sum([weight * second[term] for term, weight in first.items() if term in second])
+def squared_length(vector: Vector) -> float:
+    return float(sum(map(mul, vector.values(), vector.values())))
+
+
+def likeness_to_others(vectors: Sequence[Vector]) -> list[float]:
+    """Each vector's dot product with the sum of all the others."""
+    in_total = summed(vectors).__getitem__
+    return [
+        sum(map(mul, vector.values(), map(in_total, vector))) - squared_length(vector) for vector in vectors
+    ]

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from wsap_metrics.interface.cohesion import Vector, dot, summed, unit
+from wsap_metrics.interface.cohesion import Vector, likeness_to_others, summed, unit
 
 # A term that more groups hold suggests none of them. Skipping it keeps the work linear.
 _MOST_HOLDERS = 48
@@ -84,8 +84,7 @@ def nearest_hosts(
 
 
 def _degrees(vectors: Sequence[Vector]) -> list[float]:
-    total = summed(vectors)
-    return [max(0.0, dot(vector, total) - dot(vector, vector)) for vector in vectors]
+    return [max(0.0, likeness) for likeness in likeness_to_others(vectors)]
 
 
 def _by_home(homes: list[int]) -> list[list[int]]:

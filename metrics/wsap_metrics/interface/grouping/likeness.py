@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from operator import itemgetter
 
 from wsap_metrics.interface.calls import Call
-from wsap_metrics.interface.cohesion import Vector, dot, summed, unit
+from wsap_metrics.interface.cohesion import Vector, likeness_to_others, unit
 from wsap_metrics.interface.grouping.subjects import Subjects
 from wsap_metrics.interface.grouping.terms import Terms, pieces, rarities, weighted
 from wsap_metrics.names.crud import CRUD_ACTIONS
@@ -116,11 +116,9 @@ def _care_in_order(calls: Sequence[Call], subjects: Subjects) -> float:
 
 
 def _damped(vectors: list[Vector]) -> list[Vector]:
-    total = summed(vectors)
     damped = []
-    for vector in vectors:
+    for vector, likeness in zip(vectors, likeness_to_others(vectors), strict=True):
         # Rounding leaves nothing of an operation's likeness to itself.
-        likeness = round(dot(vector, total) - dot(vector, vector), 9)
-        damping = max(0.0, likeness) ** _HUB_DAMPING
+        damping = max(0.0, round(likeness, 9)) ** _HUB_DAMPING
         damped.append({term: value / damping for term, value in vector.items()} if damping else {})
     return damped

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from wsap_metrics.interface.calls import Call
-from wsap_metrics.interface.cohesion import Vector, dot, summed
+from wsap_metrics.interface.cohesion import Vector, squared_length, summed
 from wsap_metrics.interface.grouping import SMALLEST_SUBJECT
 from wsap_metrics.interface.grouping.communities import communities, nearest_hosts
 from wsap_metrics.interface.grouping.terms import Terms, term_vectors, terms_of
@@ -100,8 +100,7 @@ def _absorb_small(groups: list[list[int]], vectors: Sequence[Vector]) -> list[li
 
 def _separation(groups: list[list[int]], vectors: Sequence[Vector]) -> float:
     sums = [summed(vectors[index] for index in group) for group in groups]
-    total = summed(sums)
     with_themselves = sum(map(bool, vectors))
-    shared = dot(total, total) - with_themselves
-    within = sum(dot(group_sum, group_sum) for group_sum in sums) - with_themselves
+    shared = squared_length(summed(sums)) - with_themselves
+    within = sum(map(squared_length, sums)) - with_themselves
     return round(within / shared, 6) if shared > _NEGLIGIBLE else 1.0
