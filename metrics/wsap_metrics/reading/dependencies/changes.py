@@ -152,7 +152,11 @@ def imported_wsdl_files(reader: Reader, path: str) -> list[str]:
 @per_file
 def _is_document(store: Store, path: str) -> bool:
     try:
-        parse_document(store.files.read(path), path)
+        data = store.files.read(path)
+        # A copy of a file that was parsed is as sound.
+        if (key := (_is_document, hash(data))) not in store.memory:
+            parse_document(data, path)
+            store.memory[key] = True
     except InputError:
         return False
     return True
