@@ -1,9 +1,8 @@
 """Each message that a SOAP binding sends, joined to its declaration in the port type."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.wsdl import (
     Binding,
@@ -57,15 +56,18 @@ def soap_bindings(contract: Contract) -> list[Binding]:
     return [binding for binding in contract.bindings.values() if binding.protocol in ("soap11", "soap12")]
 
 
-def bound_operations(contract: Contract) -> Iterator[tuple[Binding, BoundOperation, Operation | None]]:
+@remembered
+def bound_operations(contract: Contract) -> list[tuple[Binding, BoundOperation, Operation | None]]:
     """Each operation of each SOAP binding, with its declaration if exactly one fits."""
     indexes: dict[QName | None, dict[object, Operation | None]] = {}
+    found = []
     for binding in soap_bindings(contract):
         if binding.port_type not in indexes:
             indexes[binding.port_type] = _index(contract, binding.port_type)
         index = indexes[binding.port_type]
         for bound in binding.operations:
-            yield binding, bound, index.get(bound.name) or index.get(_overload(bound))
+            found.append((binding, bound, index.get(bound.name) or index.get(_overload(bound))))
+    return found
 
 
 def _overload(operation: Operation | BoundOperation) -> tuple[str, ...]:
@@ -95,14 +97,17 @@ def stated_action(use: MessageUse) -> str:
     return next((value.strip() for name, value in use.place.node.items() if name.endswith("}Action")), "")
 
 
-def exchanges(contract: Contract) -> Iterator[Exchange]:
+@remembered
+def exchanges(contract: Contract) -> list[Exchange]:
+    found = []
     for binding, bound, declared in bound_operations(contract):
         if bound.input:
             message = message_of(contract, declared.input) if declared else None
-            yield Exchange(binding, bound, "input", bound.input, message)
+            found.append(Exchange(binding, bound, "input", bound.input, message))
         if bound.output:
             message = message_of(contract, declared.output) if declared else None
-            yield Exchange(binding, bound, "output", bound.output, message)
+            found.append(Exchange(binding, bound, "output", bound.output, message))
+    return found
 
 
 def soap_uses(operation: BoundOperation) -> list[SoapUse]:

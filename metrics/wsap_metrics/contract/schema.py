@@ -13,7 +13,7 @@ from msgspec import Struct
 from wsap_metrics.contract.imports import Import
 from wsap_metrics.contract.memory import Memory
 from wsap_metrics.contract.namespaces import XSD
-from wsap_metrics.contract.source import Place
+from wsap_metrics.contract.source import Place, local_name
 
 UNBOUNDED = sys.maxsize
 
@@ -204,6 +204,8 @@ class SchemaDocument:
         imports: tuple[Import, ...],
         components: tuple[Component, ...],
         references: Mapping[Reference, Place],
+        complex_type_count: int,
+        wildcards: Sequence[Wildcard],
         place: Place,
     ) -> None:
         # A chameleon, which states no namespace, has that of its includer.
@@ -216,6 +218,10 @@ class SchemaDocument:
         self.components = components
         # Every name that the document uses, with the first place that uses it. An untyped element uses anyType.
         self.references = references
+        # These two take in all depths, so that no rule need search for them.
+        self.complex_type_count = complex_type_count
+        self.wildcards = wildcards
+        self.has_element_wildcard = any(local_name(wildcard.place.node) == "any" for wildcard in wildcards)
         self.place = place
         # By kind and name, without redefinitions. Of two with one name, the first stands.
         self.definitions: dict[str, dict[QName, Any]] = {kind: {} for kind in get_args(ReferenceKind)}

@@ -5,12 +5,14 @@ message of one part. Items refer to each other by name, and a name may be undefi
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import PurePath
 from typing import Literal
 
 from msgspec import Struct
 
 from wsap_metrics.contract.imports import Import as Import
+from wsap_metrics.contract.memory import Memory
 from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.contract.source import Place, Source
 
@@ -163,7 +165,7 @@ class Allowance(Struct, frozen=True):
     reason: str = ""
 
 
-class Contract(Struct, frozen=True):
+class Contract(Struct, frozen=True, dict=True):
     """A schema can be a contract of its own. It then has no definitions, services, bindings or messages."""
 
     path: str
@@ -179,6 +181,10 @@ class Contract(Struct, frozen=True):
     schema: Schema
     imports: tuple[Import, ...]
     allowances: tuple[Allowance, ...] = ()
+
+    @cached_property
+    def memory(self) -> Memory:
+        return {}
 
     @property
     def is_schema(self) -> bool:

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from wsap_metrics.contract.memory import remembered
-from wsap_metrics.contract.schema import SchemaDocument
 from wsap_metrics.interface.calls import Call
 from wsap_metrics.interface.fragments import MOST_FIELDS, count_fields, is_follow_up
 from wsap_metrics.interface.grouping import SMALLEST_SUBJECT
@@ -67,12 +65,7 @@ def _record_types(interface: Interface) -> float:
     contract = interface.contract
     parts = (part for message in contract.messages.values() for part in message.parts)
     wrappers = {part.element for part in parts if part.element}
-    return max(0, sum(map(_complex_types_in, contract.schema.documents)) - len(wrappers))
-
-
-@remembered
-def _complex_types_in(document: SchemaDocument) -> int:
-    return sum(1 for _ in document.place.node.iter("{*}complexType"))
+    return max(0, sum(document.complex_type_count for document in contract.schema.documents) - len(wrappers))
 
 
 def _large_subjects(port_type: PortTypeView) -> int:

@@ -32,7 +32,7 @@ class Dependencies:
                 definitions = (tables[kind].get(name) for kind, name in references)
                 used = {definition.place.source for definition in definitions if definition}
                 self._direct[document.place.source] |= used | redefiners
-            if document.place.source.mentions("##defined"):
+            if any("##defined" in wildcard.not_names for wildcard in document.wildcards):
                 # Such a wildcard admits only the names that no file declares.
                 self._direct[document.place.source].update(self._direct)
         # A new member of a substitution group changes the content models that hold its head.

@@ -55,8 +55,7 @@ class _OtherUses:
 
     @cached_property
     def has_wildcard(self) -> bool:
-        documents = self._contract.schema.documents
-        return any(document.place.node.find(".//{*}any") is not None for document in documents)
+        return any(document.has_element_wildcard for document in self._contract.schema.documents)
 
     @cached_property
     def customised(self) -> set[Node]:

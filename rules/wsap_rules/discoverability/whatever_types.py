@@ -36,7 +36,6 @@ from collections.abc import Iterator
 
 from wsap_metrics.contract import namespaces as ns
 from wsap_metrics.contract.exchanges import exchanges
-from wsap_metrics.contract.memory import remembered
 from wsap_metrics.contract.schema import (
     ANY_TYPE,
     ComplexType,
@@ -89,10 +88,9 @@ def check(context: RuleContext) -> Iterator[Violation]:
                 yield from _open_content(item, wildcards, path)
 
 
-@remembered
 def _has_open_content(document: SchemaDocument) -> bool:
     """Most schemas have none, and then no message needs to be followed."""
-    return ("type", ANY_TYPE) in document.references or document.place.node.find(".//{*}any") is not None
+    return ("type", ANY_TYPE) in document.references or document.has_element_wildcard
 
 
 def _open_content(group: Group, wildcards: list[Wildcard], path: str) -> Iterator[Violation]:

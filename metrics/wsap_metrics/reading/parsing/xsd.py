@@ -142,18 +142,23 @@ class _SchemaReader:
         self._final_default = root.get("finalDefault", "")
         self._references: dict[Reference, Place] = {}
         self._types: dict[str, QName] = {}
+        self._complex_type_count = 0
+        self._wildcards: list[Wildcard] = []
         self._default_attributes = self._refer("attributeGroup", root, "defaultAttributes")
         default = next(root.iterchildren(f"{{{ns.XSD}}}defaultOpenContent"), None)
         self._default_open_content = None if default is None else self._open_content(default)
 
     def read(self) -> SchemaDocument:
+        components = tuple(self._components(self._root))
         return SchemaDocument(
             namespace=self._namespace,
             inline=self._root is not self._source.root,
             elements_qualified=self._element_form == "qualified",
             imports=tuple(imports_in(self._source, self._root, self._namespace)),
-            components=tuple(self._components(self._root)),
+            components=components,
             references=self._references,
+            complex_type_count=self._complex_type_count,
+            wildcards=self._wildcards,
             place=self._place(self._root),
         )
 
@@ -328,7 +333,9 @@ class _SchemaReader:
             for word in node.get("notQName", "").split()
         )
         place, not_namespace = self._place(node), node.get("notNamespace")
-        return Wildcard(namespace, process, low, high, place, self._namespace, not_namespace, not_names)
+        wildcard = Wildcard(namespace, process, low, high, place, self._namespace, not_namespace, not_names)
+        self._wildcards.append(wildcard)
+        return wildcard
 
     def _open_content(self, node: Node) -> OpenContent:
         wildcards = (self._wildcard(child, 0, UNBOUNDED) for child in node if KINDS.get(child.tag) == "any")
@@ -368,6 +375,7 @@ class _SchemaReader:
         return _TypeBody(content, attributes, tuple(assertions), open_content)
 
     def _complex_type(self, node: Node, name: QName | None) -> ComplexType:
+        self._complex_type_count += 1
         get = dict(node.items()).get
         body, is_simple, mixed = node, False, get("mixed")
         derivation: Derivation | None = None
