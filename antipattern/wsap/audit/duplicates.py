@@ -1,13 +1,13 @@
 """Groups of like services, in which `wsap diff` tells the copies from the versions."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from functools import partial
+from functools import cache, partial
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from lxml import etree
 from msgspec.structs import replace
 
 from wsap.audit.files import Checksums
@@ -15,10 +15,10 @@ from wsap.audit.measures import Measures
 from wsap.parallel import Crashed, run_tasks
 from wsap.scanning.engine import Run
 from wsap.scanning.jobs import Analysis, Job
-from wsap_metrics.contract.memory import remembered
-from wsap_metrics.contract.source import Source
 from wsap_metrics.contract.wsdl import Contract
+from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Reader, Store
+from wsap_metrics.reading.files import Files
 from wsap_rules.design import duplicated_service
 from wsap_rules.phrases import counted
 
@@ -28,10 +28,9 @@ _SAME_MESSAGES = ("address-changed", "name-changed", "type-renamed")
 _COMPARISONS_A_TASK = 8
 # Fewer contracts than this are compared before workers could start.
 _WORTH_WORKERS = 40
-# In a file as lxml writes it.
-_COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
+# What looks like a comment is text in a CDATA section.
+_COMMENT = re.compile(rb"<!(?:--.*?-->|(\[CDATA\[.*?]]>))", re.DOTALL)
 _ADDRESS = re.compile(rb'(address location=")[^"]*')
-_INDENT = re.compile(rb">\s+<")
 
 
 class Twin(NamedTuple):
@@ -61,10 +60,13 @@ def find_duplicates(
     """The largest group comes first."""
     groups = sorted(_groups(run), key=len, reverse=True)
     twins: dict[int, Twin] = {}
-    tasks = []
+    # Each has a group's first, and some sets of members that differ among themselves only in their looks.
+    tasks: list[tuple[int, list[list[int]]]] = []
+    essence_of = cache(partial(_essence, store.files))
     for group in groups:
         first = next(iter(group))
         originals: dict[str, str] = {}
+        alike: dict[tuple[bytes, ...], list[int]] = {}
         for member, similarity in group.items():
             path = run.analyses[member].report.path
             original = originals.setdefault(checksums[path].with_imports or path, path)
@@ -72,13 +74,17 @@ def find_duplicates(
                 twins[member] = _at_a_glance(run.analyses[first], run.analyses[member], round(similarity, 4))
             else:
                 twins[member] = Twin(path, round(similarity, 4), "copy", of=original)
-        unknown = [member for member in group if twins[member].relation == "unknown"]
-        for start in range(0, len(unknown), _COMPARISONS_A_TASK):
-            tasks.append([first, *unknown[start : start + _COMPARISONS_A_TASK]])
+        if unknown := [member for member in group if twins[member].relation == "unknown"]:
+            for member in (first, *unknown):
+                alike.setdefault(tuple(map(essence_of, run.analyses[member].report.files)), []).append(member)
+            (_, *copies), *others = alike.values()
+            twins |= {member: _with_changes(twins[member], 0) for member in copies}
+            for start in range(0, len(others), _COMPARISONS_A_TASK):
+                tasks.append((first, others[start : start + _COMPARISONS_A_TASK]))
 
-    if sum(map(len, tasks)) < _WORTH_WORKERS:
+    work = [[run.jobs[first], *(run.jobs[members[0]] for members in others)] for first, others in tasks]
+    if sum(map(len, work)) < _WORTH_WORKERS:
         processes, scheduler = 1, None
-    work = ([run.jobs[member] for member in task] for task in tasks)
     results = run_tasks(
         partial(_count_changes, store),
         work,
@@ -87,14 +93,17 @@ def find_duplicates(
         label="Comparing",
         brief=True,
     )
-    for (_, *others), counts in zip(tasks, results, strict=True):
+    for (_, others), counts in zip(tasks, results, strict=True):
         if not isinstance(counts, Crashed):
-            for member, count in zip(others, counts, strict=True):
-                difference = f"{counted(count, 'change')} to its messages" if count else None
-                twins[member] = twins[member]._replace(
-                    relation="version" if count else "copy", difference=difference
-                )
+            for members, count in zip(others, counts, strict=True):
+                twins |= {member: _with_changes(twins[member], count) for member in members}
     return [[twins[member] for member in group] for group in groups]
+
+
+def _with_changes(twin: Twin, count: int) -> Twin:
+    if not count:
+        return twin._replace(relation="copy")
+    return twin._replace(relation="version", difference=f"{counted(count, 'change')} to its messages")
 
 
 def _groups(run: Run[Measures]) -> list[dict[int, float]]:
@@ -135,29 +144,25 @@ def _at_a_glance(first: Analysis[Measures], member: Analysis[Measures], similari
 def _count_changes(store: Store, jobs: Sequence[Job[Measures]]) -> list[int]:
     """How many changes to messages lead from the first contract to each of the others."""
 
+    from wsap.compatibility import compare_contracts  # Many estates need no comparison.
+
     def borrow(job: Job[Measures]) -> AbstractContextManager[Contract]:
         return Reader(store, job.access).borrow(job.opened(job.path))
 
     counts = []
     with borrow(jobs[0]) as first:
-        by_essence = {tuple(map(_essence, first.sources)): 0}
         for job in jobs[1:]:
             with borrow(job) as other:
-                essence = tuple(map(_essence, other.sources))
-                if essence not in by_essence:
-                    by_essence[essence] = _changes_between(first, other)
-                counts.append(by_essence[essence])
+                changes = compare_contracts([first], [other])
+                counts.append(sum(change.kind not in _SAME_MESSAGES for change in changes))
     return counts
 
 
-def _changes_between(first: Contract, other: Contract) -> int:
-    from wsap.compatibility import compare_contracts  # Many estates need no comparison.
-
-    return sum(change.kind not in _SAME_MESSAGES for change in compare_contracts([first], [other]))
-
-
-@remembered
-def _essence(source: Source) -> bytes:
-    """A digest of a file, without what a deployment or an editor changes."""
-    text = _ADDRESS.sub(rb"\1", _COMMENT.sub(b"", etree.tostring(source.root)))
-    return blake2b(_INDENT.sub(b"><", text)).digest()
+def _essence(files: Files, path: str) -> bytes:
+    """A digest of a file, without what a deployment or an editor changes. A download is known by its URL."""
+    try:
+        text = _ADDRESS.sub(rb"\1", _COMMENT.sub(rb"\1", files.read(path)))
+    except InputError:
+        return os.fsencode(path)
+    lines = filter(None, map(bytes.strip, text.splitlines()))
+    return blake2b(b"\n".join(lines).replace(b">\n<", b"><")).digest()

@@ -5,7 +5,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from wsap.scanning.folders import search_folder
+from wsap.scanning.folders import searched_once
 from wsap.scanning.results import ContractReport
 from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
@@ -41,7 +41,7 @@ def estate_files(root: Path, contracts: Sequence[ContractReport], workspace: Wor
             if file != contract.path:
                 importers.setdefault(file, []).append(contract.path)
 
-    listed = search_folder(root, workspace.excludes, store.files).wsdl_files
+    listed = searched_once(store, root, workspace.excludes).wsdl_files
     parts = [file for file in listed if file not in checksums]
     if unplaced := [file for file in parts if file not in importers]:
         # A link, or an import, may name the file by another path.

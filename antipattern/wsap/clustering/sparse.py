@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -71,8 +72,8 @@ def from_rows(rows: Sequence[Mapping[Key, float]], keys: Sequence[Key]) -> Spars
     """A column for each of `keys`. The rows' other keys are left out."""
     column_of = {key: column for column, key in enumerate(keys)}
     row_numbers = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    columns = np.array([column_of.get(key, -1) for row in rows for key in row], dtype=np.intp)
-    values = np.array([value for row in rows for value in row.values()], dtype=np.float64)
+    columns = np.fromiter(map(column_of.get, chain(*rows), repeat(-1)), np.intp)
+    values = np.fromiter(chain(*(row.values() for row in rows)), np.float64)
     kept = columns >= 0
     return Sparse(row_numbers[kept], columns[kept], values[kept], (len(rows), len(keys)))
 

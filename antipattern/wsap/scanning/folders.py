@@ -16,8 +16,9 @@ from wsap.scanning.schemas import lone_schemas
 from wsap.support.git_files import GitFiles
 from wsap.support.repository import Listing, list_files
 from wsap_metrics.contract import namespaces as ns
+from wsap_metrics.contract.memory import remembered
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading import Reader, ReaderFor
+from wsap_metrics.reading import Reader, ReaderFor, Store
 from wsap_metrics.reading.dependencies.changes import imported_wsdl_files
 from wsap_metrics.reading.files import EditedFiles, Files
 from wsap_metrics.reading.locations import SCHEMA_SUFFIXES
@@ -49,9 +50,7 @@ def inputs_in(
     schemas: bool,
 ) -> dict[str, list[str]]:
     """Each folder's root contracts and unreadable subfolders. One that has neither stands for itself."""
-    searched = {
-        folder: search_folder(Path(folder), excluded, reader_for(folder).store.files) for folder in folders
-    }
+    searched = {folder: searched_once(reader_for(folder).store, Path(folder), excluded) for folder in folders}
     roots = root_contracts([file for found in searched.values() for file in found.wsdl_files], reader_for)
     if schemas and (schema_files := [file for found in searched.values() for file in found.schema_files]):
         roots += lone_schemas(schema_files, [*roots, *named_files], reader_for)
@@ -62,6 +61,11 @@ def inputs_in(
         unreadable = found.unreadable_folders
         inputs[folder] = [*filter(is_root, files), *unreadable] if files or unreadable else [folder]
     return inputs
+
+
+@remembered
+def searched_once(store: Store, folder: Path, excluded: Callable[[Path], bool]) -> FolderListing:
+    return search_folder(folder, excluded, store.files)
 
 
 def search_folder(folder: Path, excluded: Callable[[Path], bool], files: Files) -> FolderListing:

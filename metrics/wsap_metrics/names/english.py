@@ -1,14 +1,17 @@
 """Parting run-together English words, such as `citycountry`, and leaving other languages whole."""
 
 import gzip
+import math
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import islice
+from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 
-from wsap_metrics.names.words import segment
+from wsap_metrics.names.words import Words
 
-_SHORTEST_COMPOUND = 6
+_SHORTEST_PIECE = 3
+_SHORTEST_COMPOUND = 2 * _SHORTEST_PIECE
 # Any word can be cut into rare or short English ones, so a piece must rank this high by frequency.
 _COMMON_WORDS = 45_000
 _COMMON_SHORT_WORDS = 9_000
@@ -40,10 +43,34 @@ def _is_common(word: str) -> bool:
     return _ranks().get(word, _COMMON_WORDS) < (_COMMON_WORDS if len(word) > 3 else _COMMON_SHORT_WORDS)
 
 
+@lru_cache(maxsize=1 << 16)
+def segment(word: str) -> tuple[str, ...]:
+    """Part a lower-case word into the likeliest English ones, by Zipf's law: `citycountry` is city, country.
+
+    This cuts a foreign word into scraps, which `english_pieces` does not.
+    """
+    if len(word) < _SHORTEST_COMPOUND or not (word.isascii() and word.isalpha()):
+        return (word,)
+    ranks = _ranks()
+    scale = math.log(len(ranks))
+    # For each start of the word: the cost of its best parting, the last piece's length, and the pieces.
+    best: list[tuple[float, int, Words]] = [(0, 0, ())]
+    for end in range(1, len(word) + 1):
+        partings = [
+            (cost + math.log((ranks[piece] + 1) * scale), len(piece), (*earlier, piece))
+            for start, (cost, _, earlier) in enumerate(best)
+            if (piece := word[start:end]) in ranks
+        ]
+        best.append(min(partings))
+    pieces = best[-1][2]
+    return pieces if min(map(len, pieces)) >= _SHORTEST_PIECE else (word,)
+
+
 @cache
 def _ranks() -> dict[str, int]:
-    import wordninja  # Loading its word list takes as long as a whole scan.
-
-    by_frequency = Path(wordninja.__file__).with_name("wordninja") / "wordninja_words.txt.gz"
-    with gzip.open(by_frequency, "rt", encoding="utf-8") as lines:
-        return {line.strip(): rank for rank, line in enumerate(islice(lines, _COMMON_WORDS))}
+    """wordninja's list of words, by frequency. Its own splitter takes three times as long to load and to run."""
+    module = find_spec("wordninja")
+    assert module and module.origin
+    file = Path(module.origin).with_name("wordninja") / "wordninja_words.txt.gz"
+    words = gzip.decompress(file.read_bytes()).decode().split()
+    return dict(zip(words, count()))

@@ -1,4 +1,4 @@
-"""Identifiers and prose as words: split, segment, drop the noise, stem."""
+"""Identifiers and prose as words: split, drop the noise, stem."""
 
 import re
 import unicodedata
@@ -29,7 +29,6 @@ BOILERPLATE = word_set("""
 
 # An acronym may have a plural s, or come before a version as in `ABNv2`.
 _ASCII_WORD = re.compile(r"[A-Z]{2,}(?:s(?![a-z])|(?=v\d))|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_SHORTEST_PIECE = 3
 _stemmer = Stemmer.Stemmer("porter", 0)
 
 
@@ -43,20 +42,6 @@ def split_words(text: str) -> tuple[str, ...]:
         "A" if char.isupper() else "a" if unicodedata.category(char)[0] in "LM" else " " for char in text
     )
     return tuple(text[match.start() : match.end()].lower() for match in _ASCII_WORD.finditer(shape))
-
-
-@lru_cache(maxsize=1 << 16)
-def segment(word: str) -> tuple[str, ...]:
-    """Part a word into English ones: `citycountry` is city, country.
-
-    This cuts a foreign word into scraps, which `english.english_pieces` does not.
-    """
-    if len(word) < 2 * _SHORTEST_PIECE or not word.isascii():
-        return (word,)
-    import wordninja  # Loading its word list takes as long as a whole scan.
-
-    pieces = wordninja.split(word)
-    return tuple(pieces) if pieces and min(map(len, pieces)) >= _SHORTEST_PIECE else (word,)
 
 
 @lru_cache(maxsize=1 << 16)

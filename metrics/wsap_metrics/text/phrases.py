@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
-from wsap_metrics.names.english import english_pieces
-from wsap_metrics.names.words import BOILERPLATE, STOP_WORDS, segment, split_words, word_set
+from wsap_metrics.names.english import english_pieces, segment
+from wsap_metrics.names.words import BOILERPLATE, STOP_WORDS, split_words, word_set
 
 Phrase = tuple[str, ...]
 
@@ -33,18 +33,18 @@ def prose_words(text: str) -> list[str]:
 
 def english_counts(identifiers: Iterable[Phrase]) -> Counter[str]:
     """How often each word occurs, once all are cut into English words, whatever their language."""
-    return Counter(chain.from_iterable(map(_english_words, chain.from_iterable(identifiers))))
+    return Counter(chain.from_iterable(map(_in_english, identifiers)))
 
 
 @lru_cache(_CACHED)
 def spelled(identifier: str) -> str:
     """As English words with spaces between them."""
-    return " ".join(chain.from_iterable(map(_english_words, identifier_words(identifier))))
+    return " ".join(_in_english(identifier_words(identifier)))
 
 
 def parted_if_english(*parts: list[Phrase]) -> list[list[Phrase]]:
     """One service's identifiers. Their run-together words are parted only if the service is in English."""
-    compounds = english_pieces(word for part in parts for identifier in part for word in identifier)
+    compounds = english_pieces(set().union(*chain(*parts)))
 
     def parted(identifier: Phrase) -> Phrase:
         if compounds.keys().isdisjoint(identifier):
@@ -55,8 +55,8 @@ def parted_if_english(*parts: list[Phrase]) -> list[list[Phrase]]:
 
 
 @lru_cache(_CACHED)
-def _english_words(word: str) -> Phrase:
-    return _telling(segment(word))
+def _in_english(identifier: Phrase) -> Phrase:
+    return _telling(chain.from_iterable(map(segment, identifier)))
 
 
 def _telling(words: Iterable[str]) -> Phrase:

@@ -26,7 +26,8 @@ def declared_names(by_kind: Mapping[str, Mapping[QName, object]]) -> Iterator[st
     for item in pending:
         if isinstance(item, (Element, Attribute)):
             yield item.name.local
-            pending.append(item.type)
+            if isinstance(item.type, ComplexType):
+                pending.append(item.type)
         elif isinstance(item, ComplexType):
             pending += [item.content, *item.attributes.members]
         elif isinstance(item, Group):

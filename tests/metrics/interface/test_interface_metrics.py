@@ -1,7 +1,9 @@
 import itertools
 import math
+from itertools import product
 
 import pytest
+import wordninja
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,8 +12,9 @@ from tests.support import EXAMPLES
 from wsap_metrics.features import measure_features
 from wsap_metrics.interface.cohesion import mean_similarity
 from wsap_metrics.interface.view import Interface
+from wsap_metrics.names.english import segment
 from wsap_metrics.names.vagueness import lookalikes, numbered_twins
-from wsap_metrics.names.words import segment, split_words
+from wsap_metrics.names.words import split_words
 from wsap_metrics.reading import read_contract
 
 
@@ -68,6 +71,13 @@ def test_splitting_names(name, words):
 def test_segmenting_run_together_words():
     assert segment("citycountryaccommodation") == ("city", "country", "accommodation")
     assert segment("accommodation") == ("accommodation",)
+
+
+def test_segmenting_agrees_with_wordninja():
+    words = "order status heart beat the re fore patienten nummer sofas reit xq kalomi s".split()
+    for word in map("".join, product(words, repeat=3)):
+        pieces = tuple(wordninja.split(word))
+        assert segment(word) == (pieces if len(word) > 5 and min(map(len, pieces)) > 2 else (word,))
 
 
 def test_twins_count_up_from_the_start():
