@@ -82,7 +82,8 @@ def _is_java(name: str) -> bool:
 
 
 def _measure_source(path: str, files: list[Path]) -> Iterator[Measured | InputError]:
-    classes, problems = measure_source(file for file in files if file.name != "module-info.java")
+    with collector_paused():
+        classes, problems = measure_source(file for file in files if file.name != "module-info.java")
     yield from problems
     if classes or not problems:
         yield Measured(path, classes)

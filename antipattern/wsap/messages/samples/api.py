@@ -12,6 +12,7 @@ from wsap.messages.calls.endpoints import endpoints_of
 from wsap.messages.calls.wire import Endpoint, WireCall
 from wsap.messages.samples.envelopes import EnvelopeWriter, is_unedited_sample
 from wsap.messages.shapes.resolver import ShapeResolver
+from wsap.support.collector import collector_paused
 from wsap.support.files import OutputKind, check_output, write_files
 from wsap.support.paths import PathLike, given_access
 from wsap.workspace import Workspace
@@ -43,6 +44,7 @@ class SampleSet(NamedTuple):
     errors: tuple[InputError, ...]
 
 
+@collector_paused()
 def samples(
     wsdl: PathLike,
     operation: str | None = None,

@@ -16,6 +16,7 @@ from wsap.messages.traffic.results import CheckedMessage, Status, ValidationRepo
 from wsap.messages.traffic.routes import Routes
 from wsap.messages.validators.mismatches import UNCHECKED
 from wsap.scanning.discovery import STANDARD_INPUT, find_contracts
+from wsap.support.collector import collector_paused
 from wsap.support.paths import PathLike, as_strings, given_access
 from wsap.workspace import Workspace
 from wsap_metrics.contract.wsdl import Contract
@@ -53,7 +54,8 @@ def validate(
     access = given_access(catalogs, import_paths, fetch, ca_bundle, timeout)
     workspace = Workspace(Options.for_reading(config, access))
     tally, reader = MismatchTally(), MessageReader()
-    checker = MessageChecker(Routes(_contracts(as_strings(contract), workspace, tally)))
+    with collector_paused():
+        checker = MessageChecker(Routes(_contracts(as_strings(contract), workspace, tally)))
     checked, skipped = [], []
     given = [messages] if isinstance(messages, str | bytes | os.PathLike) else messages
     for path, data, is_in_folder in _inputs(given, tally):
