@@ -65,10 +65,7 @@ bench: .venv/user
 bench-more: .venv/user
 	$(COMPILE)
 	$(BIN)/python benchmarks/scan_more.py $(DATA)
-	$(BIN)/python benchmarks/diff.py $(DATA)
-	$(BIN)/python benchmarks/messages_speed.py
-	$(BIN)/python benchmarks/messages.py $(DATA)
-	$(BIN)/python benchmarks/split.py $(DATA)
-	$(BIN)/python benchmarks/fix.py $(DATA)
-	$(BIN)/python benchmarks/server.py $(DATA)
 	$(BIN)/python benchmarks/commands.py $(DATA)
+	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/messages_speed.py
+	$(BIN)/python benchmarks/server.py $(DATA)

@@ -5,7 +5,6 @@ import os
 import random
 import re
 import shutil
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -94,11 +93,3 @@ def hook_estate(folder, data, contracts=1757):
                 copy_contract(path, folder / f"team{len(seen) % 25}/module{len(seen)}")
                 seen.add(content)
     return deep_estate(folder, HOOK_IMPORTERS)
-
-
-def commit(folder):
-    """Make the folder a git repository."""
-    author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
-    for command in (["init"], ["add", "."], [*author, "commit", "--message", "Start"]):
-        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
-    return folder

@@ -1,6 +1,7 @@
 """Made-up contracts of any size, and estates of the two shapes that companies have."""
 
 import random
+import subprocess
 
 VERBS = ("Create", "Cancel", "Approve", "Get", "Set", "List", "Submit", "Archive")
 SYLLABLES = ("ka", "lo", "mi", "ru", "te", "sa", "vo", "ne")
@@ -97,3 +98,11 @@ def sharing_estate(folder, contracts, schemas=8, types_a_schema=1000):
     shared = [(f"../{name}", types_a_schema) for name in files]
     files |= {f"services/api{number}.wsdl": contract(12, 5, number, shared) for number in range(contracts)}
     return write(folder, files)
+
+
+def commit(folder):
+    """Make the folder a git repository."""
+    author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
+    for command in (["init"], ["add", "."], [*author, "commit", "--message", "Start"]):
+        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
+    return folder

@@ -9,7 +9,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from companies import HOOK_IMPORTERS, HOOK_SCHEMA, commit, copied_estate, hook_estate
+from companies import HOOK_IMPORTERS, HOOK_SCHEMA, copied_estate, hook_estate
+from estates import commit
 from peers import loaded_by_zeep, require_wsimport, wsimport, zeep
 from timing import WSAP, data_folder, in_turns, scan
 

@@ -1,4 +1,4 @@
-"""More scans beside their peers, and at ten times the size: python benchmarks/scan_more.py [DATA]
+"""More scans beside their peers: python benchmarks/scan_more.py [DATA]
 
 Needs wsimport on the PATH (Debian's `jaxws`), and a POSIX system for the memory figures.
 """
@@ -6,8 +6,8 @@ Needs wsimport on the PATH (Debian's `jaxws`), and a POSIX system for the memory
 import tempfile
 from pathlib import Path
 
-from companies import HOOK_SCHEMA, commit, copied_estate
-from estates import contract, deep_estate, sharing_estate, write
+from companies import HOOK_SCHEMA, copied_estate
+from estates import commit, deep_estate, sharing_estate
 from peers import require_wsimport, wsimport, zeep
 from timing import EXAMPLES, WSAP, data_folder, in_turns, scan
 
@@ -63,24 +63,6 @@ def hook_among_importers(scratch):
     compare("1,750 small contracts", scan("--pre-commit", HOOK_SCHEMA), scan("."), 3, repository)
 
 
-def ten_times(scratch):
-    heading("ten times the", "before", "after", "longer")
-    standard = ["--config", EXAMPLES / "company-standard.toml"]
-    for name, size, make, options in (
-        ("operations", 1000, lambda folder, n: write(folder, {"a.wsdl": contract(n, 50)}), []),
-        ("types", 3000, lambda folder, n: write(folder, {"a.wsdl": contract(20, n)}), []),
-        ("contracts", 300, deep_estate, []),
-        (
-            "operations, with the standard",
-            1000,
-            lambda folder, n: write(folder, {"a.wsdl": contract(n, 50)}),
-            standard,
-        ),
-    ):
-        before, after = (scan(make(scratch / f"{name} {n}", n), *options) for n in (size, 10 * size))
-        compare(f"{name}, from {size:,}", before, after, 3)
-
-
 def main():
     require_wsimport()
     data = data_folder()
@@ -98,7 +80,6 @@ def main():
         with_conventions(estates)
         without_copies(data, scratch)
         hook_among_importers(scratch)
-        ten_times(scratch)
 
 
 if __name__ == "__main__":

@@ -10,9 +10,12 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 
-from estates import deep_estate
+import growing
+from estates import commit, deep_estate, write
 from timing import data_folder, run, scan
 
 sys.path.append(str(Path(__file__).parent.parent))
@@ -22,16 +25,7 @@ from tests.language_client import Client
 CONTRACTS = 1500
 EDITS = 1000
 ROUNDS = 9
-
-
-def commit(folder):
-    author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
-    for arguments in (
-        ["init", "--quiet"],
-        ["add", "."],
-        [*author, "commit", "--quiet", "--message", "Start"],
-    ):
-        subprocess.run(["git", *arguments], cwd=folder, check=True)
+OPERATIONS = (100, 1000)
 
 
 def seconds_to_show(client, name, text=None):
@@ -77,6 +71,39 @@ def megabytes(process):
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(process.pid)])) / 1000
 
 
+def edit_once_settled(client, name):
+    client.settled(name)
+    client.edit(name, client.texts[name] + " ")
+
+
+def requests_at_ten_times(folder):
+    """The least of three times, each after an edit."""
+    name = growing.WSDL
+    requests = {
+        "diagnostics, with breaks": lambda client: client.settled(name),
+        "hover": lambda client: client.at("hover", name, 'type="t:T|'),
+        "definition": lambda client: client.at("definition", name, 'type="t:T|'),
+        "references": lambda client: client.at(
+            "references", name, 'type="t:T|', context={"includeDeclaration": True}
+        ),
+        "completion": lambda client: client.at("completion", name, 'type="t:|'),
+        "symbols": lambda client: client.request(
+            "textDocument/documentSymbol", textDocument={"uri": client.uri(name)}
+        ),
+    }
+    times = {request: [] for request in requests}
+    for size in OPERATIONS:
+        texts = growing.operations(size)
+        with Client(commit(write(folder / str(size), texts))) as client:
+            client.edit(name, growing.narrowed(growing.with_faults(texts))[name])
+            for request, send in requests.items():
+                edit = partial(edit_once_settled, client, name)
+                times[request].append(min(timeit.repeat(partial(send, client), edit, number=1, repeat=3)))
+    print(f"\n{'after an edit, by operations':34}{OPERATIONS[0]:10,}{OPERATIONS[1]:10,}{'growth':>14}")
+    for request, (tenth, whole) in times.items():
+        print(f"{request:34}{tenth:8.3f} s{whole:8.3f} s{whole / tenth:14.1f}", flush=True)
+
+
 def large_workspace(folder):
     small, large = deep_estate(folder / "small", 5), deep_estate(folder / "large", CONTRACTS)
     commit(small)
@@ -106,4 +133,5 @@ def large_workspace(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         edit_beside_scan(Path(temporary))
+        requests_at_ten_times(Path(temporary))
         large_workspace(Path(temporary))

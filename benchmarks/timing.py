@@ -16,6 +16,8 @@ class Cost(NamedTuple):
     seconds: float
     # The peak of the largest process.
     megabytes: float
+    # Of all its processes together.
+    cpu_seconds: float
 
     def __str__(self):
         return f"{self.seconds:8.3f} s {self.megabytes:4.0f} MB"
@@ -31,7 +33,8 @@ def run(command, folder=None):
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {' '.join(map(str, command))[:200]}")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Cost(time.perf_counter() - started, megabytes, usage.ru_utime + usage.ru_stime)
 
 
 def in_turns(*commands, rounds, folder=None):
