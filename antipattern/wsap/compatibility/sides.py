@@ -45,11 +45,14 @@ class Sides:
         # New contracts whose old version could not be read, each with the reason.
         self.mended: list[tuple[Contract, InputError]] = []
 
+    def add_path(self, old_path: str | None, path: str) -> None:
+        self.paths.append(path)
+        self._old_paths[path] = old_path
+
     def add(self, old: Contract | None, new: Contract | None) -> None:
         """Take the versions of one file. They are not kept if they are the same."""
         versions = [contract for contract in (old, new) if contract]
-        self.paths.append(versions[-1].path)
-        self._old_paths[versions[-1].path] = old.path if old else None
+        self.add_path(old.path if old else None, versions[-1].path)
         self.missing_imports |= {name: None for contract in versions for name in missing_imports(contract)}
         if old and new:
             self.errors += unseen_imports(old, new)
@@ -159,6 +162,13 @@ def read_paths(old: str, new: str, workspace: Workspace, old_settings: OldSettin
         sides.places |= {path: place for path in paths if path}
         try:
             today = workspace.reader(counterpart := new_path or successor(old_files[place]))
+            if (
+                old_path
+                and new_path
+                and _is_unchanged(old_path, old_settings.reader(old_path), new_path, today)
+            ):
+                sides.add_path(old_path, new_path)
+                continue
             before = old_settings.read(old_path, counterpart, today) if old_path else None
             now = read_side(new_path, today) if new_path else None
         except InputError as error:
@@ -169,6 +179,22 @@ def read_paths(old: str, new: str, workspace: Workspace, old_settings: OldSettin
             continue
         sides.add(before, now)
     return sides
+
+
+@collector_paused()
+def _is_unchanged(old_path: str, earlier: Reader, new_path: str, today: Reader) -> bool:
+    """Whether both versions are complete and have the same bytes. Borrowed in turn, they share one parsing."""
+    if today.access.fetch or is_url(old_path) or is_url(new_path):
+        return False
+    if earlier.store.files.read(old_path) != today.store.files.read(new_path):
+        return False
+    contents = []
+    for path, reader in ((old_path, earlier), (new_path, today)):
+        with reader.borrow(path, schemas=True, keep_root=True) as contract:
+            if not contract.complete:
+                return False
+            contents.append([source.data for source in contract.sources])
+    return contents[0] == contents[1]
 
 
 def _remains(file: str, old: str, new: str) -> bool:
