@@ -106,6 +106,8 @@ class RuleContext(Struct, frozen=True):
     is_xsd11: Callable[[str], bool] = lambda file: False
     # Reads the JAXB and JAX-WS binding files of the settings: the root of each, by its path.
     binding_files: Callable[[], Mapping[str, Node]] = dict
+    # Given the name of a rule that has run before this one, its violations.
+    violations_of: Callable[[str], Sequence[Violation]] = lambda rule: ()
 
     def is_own(self, place: Place, namespace: str) -> bool:
         """Whether the team wrote what is at this place, in a document of this target namespace."""

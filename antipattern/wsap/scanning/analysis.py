@@ -121,6 +121,7 @@ def judge(store: Store, job: Job[Any], contract: Contract) -> Judgement:
                 verdicts=by_rule,
                 class_metrics=class_metrics,
                 binding_files=lambda: read_binding_files(store, settings.bindings),
+                violations_of=triage.violations_of,
             )
             try:
                 triage.add(rule, rule.check(context))

@@ -75,6 +75,9 @@ class Triage:
                 occurrence = self._against_revision(occurrence, self.job.earlier)
             self.occurrences.append(occurrence)
 
+    def violations_of(self, rule: str) -> list[Violation]:
+        return [occurrence.violation for occurrence in self.occurrences if occurrence.rule.name == rule]
+
     def _against_baseline(self, occurrence: Occurrence, accepted: EarlierViolations) -> Occurrence:
         recorded = occurrence.recorded(self.service)
         outcome, earlier, _ = accepted.compare(recorded)

@@ -1,15 +1,10 @@
 """What `ambiguous` reports, so that one cause gives one finding."""
 
-from wsap_metrics.interface.unclear import UnclearNames
+from wsap_metrics.interface.port_types import PortTypeView
 from wsap_rules.rule import RuleContext
 
 
-def reported_as_ambiguous(context: RuleContext) -> UnclearNames | None:
-    """The unclear names of the worst port type, if the contract gets a warning for them."""
-    verdict = context.verdicts.get("ambiguous")
-    if not (verdict and verdict.detected and context.interface.port_types):
-        return None
-    worst = max(
-        context.interface.port_types, key=lambda view: view.unclear.obscurity / max(len(view.tasks), 1)
-    )
-    return worst.unclear
+def reported_as_ambiguous(context: RuleContext) -> list[PortTypeView]:
+    """The port types that get a warning for their names."""
+    warned = {found.place for found in context.violations_of("ambiguous") if found.severity != "info"}
+    return [port_type for port_type in context.interface.port_types if port_type.place in warned]

@@ -36,8 +36,8 @@ _LIST = "a delimited list"
 
 
 def check(context: RuleContext) -> Iterator[Violation]:
-    unclear = reported_as_ambiguous(context)
-    inputs = (key for call in (unclear.opaque if unclear else ()) for key in call.payload.inputs)
+    opaque = (call for port_type in reported_as_ambiguous(context) for call in port_type.unclear.opaque)
+    inputs = (key for call in opaque for key in call.payload.inputs)
     covered = {key.place for key in inputs if names_a_document(key.name)}
     for field in own_fields(context, DOCUMENTS):
         # A repeated `ids` is a proper list.

@@ -35,10 +35,10 @@ from wsap_rules.rule import Rule, RuleContext, Violation
 
 
 def check(context: RuleContext) -> Iterator[Violation]:
-    unclear = reported_as_ambiguous(context)
+    ambiguous = reported_as_ambiguous(context)
     for port_type in context.interface.port_types:
         operations = {signature.name: signature for signature in port_type.operations}
-        covered = unclear.twins if unclear and unclear is port_type.unclear else {}
+        covered = port_type.unclear.twins if port_type in ambiguous else {}
         for name, first in versions(operations, context.interface.vocabulary).items():
             later = operations[name]
             place = later.operation.place

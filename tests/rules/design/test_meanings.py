@@ -139,6 +139,20 @@ def test_twins_get_one_finding(names, rule, tmp_path):
     assert [finding.rule for finding in found(tmp_path, "ambiguous", "versioned-operation")] == [rule]
 
 
+def test_twins_in_several_ambiguous_port_types_are_reported_once(tmp_path):
+    names = {"P": "doIt doIt2 doItEx process process2", "Q": "run run2 runEx handle handle2"}
+    port_types = "".join(
+        f'<portType name="{holder}">'
+        + "".join(f'<operation name="{name}"/>' for name in own.split())
+        + "</portType>"
+        for holder, own in names.items()
+    )
+    (tmp_path / "a.wsdl").write_text(whole_document("a.wsdl", port_types))
+    assert [finding.rule for finding in found(tmp_path, "ambiguous", "versioned-operation")] == [
+        "ambiguous"
+    ] * 2
+
+
 def test_a_tunnelled_input_gets_one_finding(tmp_path):
     names = "PlaceOrder CancelOrder TrackParcel ShipParcel RefundOrder PrintLabel"
     operations = "".join(f'<operation name="{name}"/>' for name in names.split())
