@@ -33,13 +33,13 @@ def prose_words(text: str) -> list[str]:
 
 def english_counts(identifiers: Iterable[Phrase]) -> Counter[str]:
     """How often each word occurs, once all are cut into English words, whatever their language."""
-    return Counter(chain.from_iterable(map(_in_english, identifiers)))
+    return Counter(chain.from_iterable(map(_english_words, chain.from_iterable(identifiers))))
 
 
 @lru_cache(_CACHED)
 def spelled(identifier: str) -> str:
     """As English words with spaces between them."""
-    return " ".join(_in_english(identifier_words(identifier)))
+    return " ".join(chain.from_iterable(map(_english_words, identifier_words(identifier))))
 
 
 def parted_if_english(*parts: list[Phrase]) -> list[list[Phrase]]:
@@ -55,8 +55,8 @@ def parted_if_english(*parts: list[Phrase]) -> list[list[Phrase]]:
 
 
 @lru_cache(_CACHED)
-def _in_english(identifier: Phrase) -> Phrase:
-    return _telling(chain.from_iterable(map(segment, identifier)))
+def _english_words(word: str) -> Phrase:
+    return _telling(segment(word))
 
 
 def _telling(words: Iterable[str]) -> Phrase:
