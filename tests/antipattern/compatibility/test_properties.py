@@ -17,6 +17,8 @@ from tests.antipattern.compatibility.random_schemas import (
     edited_pattern,
     random_pattern,
 )
+from wsap_metrics.schema.values.automata import compare_patterns
+from wsap_metrics.schema.values.datatypes import Datatype
 
 EDITS = int(os.environ.get("WSAP_RANDOM_EDITS", "200"))
 MESSAGES = 40
@@ -100,7 +102,13 @@ def test_an_edit_to_a_pattern_is_decided_as_all_short_texts_bear_out():
         changes = changes_between(wsdl_of(with_pattern(old)), wsdl_of(with_pattern(new)))
         request = next((change for change in changes if change.direction == "request"), None)
         level = request.level if request else "compatible"
-        if level == "breaking":
+        if level == "breaking" and request.witness is None:
+            # libxml2 misjudges the text, and so confirms no witness.
+            level = "unconfirmed"
+            sender = Datatype("string", patterns=frozenset({frozenset({old})}))
+            texts = compare_patterns(sender, frozenset({new})).texts
+            assert matching(old, texts) - matching(new, texts), (old, new)
+        elif level == "breaking":
             assert_proves(request, with_pattern(old), with_pattern(new))
             text = etree.fromstring(request.witness).text or ""
             assert matching(old, [text]) > matching(new, [text]), (old, new, text)
@@ -109,4 +117,4 @@ def test_an_edit_to_a_pattern_is_decided_as_all_short_texts_bear_out():
         tally[level] += 1
     print(dict(tally))
     assert min(tally["breaking"], tally["compatible"]) > EDITS / 10
-    assert tally["risky"] <= EDITS / 100
+    assert tally["risky"] + tally["unconfirmed"] <= EDITS / 100

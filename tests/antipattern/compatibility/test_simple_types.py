@@ -186,6 +186,18 @@ def test_the_built_in_lists_are_lists(old, new):
     assert ("request", "breaking") in levels(new, old)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "text", "fits"), [(r"\w+\d", "a1", True), (r"\d{1,3}|\d\w", "111a", False)]
+)
+def test_a_text_that_libxml2_misjudges_is_matched_rightly(pattern, text, fits):
+    listed, patterned = (
+        restriction("string", f"enumeration={text}"),
+        restriction("string", f"pattern={pattern}"),
+    )
+    assert (("request", "breaking") not in levels(listed, patterned)) == fits
+    assert (not errors(f'{patterned}<element name="e" type="tns:T" default="{text}"/>')) == fits
+
+
 def test_an_exact_length_beside_an_inherited_limit_has_its_values():
     base = restriction("hexBinary", "maxLength=4", name="Base")
     old, new = (base + restriction("tns:Base", *facets) for facets in ((), ("length=2",)))

@@ -3,8 +3,8 @@ from itertools import product
 from random import Random
 
 from wsap_metrics.schema.values.automata import matcher
-from wsap_metrics.schema.values.exact import flat_patterns
-from wsap_metrics.schema.values.verdicts import matches
+from wsap_metrics.schema.values.flat_patterns import flat_patterns
+from wsap_metrics.schema.values.libxml2 import matches
 
 # On these texts, XML Schema and Python read the patterns alike.
 ATOMS = ["a", "b", "1", "[ab]", "[^a]", r"\d", ".", r"\w", r"\D"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wsap_metrics.names.words import split_words
 from wsap_metrics.schema.values.aspects import length_range
 from wsap_metrics.schema.values.datatypes import Datatype
-from wsap_metrics.schema.values.exact import exact_acceptor
+from wsap_metrics.schema.values.verdicts import acceptor
 
 _ADDRESS = "https://example.org/"
 _BY_TYPE: dict[str, tuple[str, ...]] = {
@@ -36,7 +36,7 @@ _BY_WORD = {
 
 
 def readable_text(name: str, datatype: Datatype, default: str | None) -> str | None:
-    return next(filter(exact_acceptor(datatype), _proposals(name, datatype, default)), None)
+    return next(filter(acceptor(datatype), _proposals(name, datatype, default)), None)
 
 
 def _proposals(name: str, datatype: Datatype, default: str | None) -> Iterator[str]:

@@ -32,8 +32,9 @@ from wsap_metrics.contract.source import Node
 from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.schema.derivations import Type
 from wsap_metrics.schema.values.built_ins import built_in_name
-from wsap_metrics.schema.values.exact import OVERLOOKED_SPELLINGS, flat_patterns
-from wsap_metrics.schema.values.verdicts import TIMEZONE_PATTERNS, XSD10_EQUIVALENTS
+from wsap_metrics.schema.values.flat_patterns import flat_patterns
+from wsap_metrics.schema.values.libxml2 import TIMEZONE_PATTERNS, XSD10_EQUIVALENTS
+from wsap_metrics.schema.values.verdicts import OVERLOOKED_SPELLINGS
 
 _XSI_TYPE = f"{{{XSI}}}type"
 # The built-in types that libxml2 lacks, or reads too generously, are defined anew in this namespace.

@@ -8,7 +8,7 @@ from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Node, Place
 from wsap_metrics.schema.values.aspects import ASPECTS, Aspect, description, in_words, with_only
 from wsap_metrics.schema.values.datatypes import Datatype
-from wsap_metrics.schema.values.exact import exact_acceptor
+from wsap_metrics.schema.values.verdicts import acceptor
 from wsap_metrics.schema.wildcards import UNDECLARED_NAME
 from wsap_rules.phrases import listed
 
@@ -49,7 +49,7 @@ def wrong_namespace(found: QName, expected: QName) -> str:
 
 def refusal_of(datatype: Datatype, text: str) -> str:
     """Why a type refuses a text, as the end of a sentence."""
-    broken = (aspect for aspect in ASPECTS if exact_acceptor(with_only(datatype, aspect))(text) is False)
+    broken = (aspect for aspect in ASPECTS if acceptor(with_only(datatype, aspect))(text) is False)
     aspect: Aspect = next(broken, "type")
     if aspect == "enumeration":
         return f"is not among {listed(datatype.enumeration)}"

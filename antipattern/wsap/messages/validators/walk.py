@@ -23,8 +23,7 @@ from wsap_metrics.contract.source import Node
 from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.schema.values.built_ins import QUALIFIED_NAMES, built_in_name
 from wsap_metrics.schema.values.datatypes import Datatype
-from wsap_metrics.schema.values.exact import exact_acceptor
-from wsap_metrics.schema.values.verdicts import differ
+from wsap_metrics.schema.values.verdicts import acceptor, differ
 
 _XSI_TYPE = f"{{{XSI}}}type"
 _XSI_NIL = f"{{{XSI}}}nil"
@@ -99,7 +98,7 @@ class Walker:
     def __init__(self, resolver: ShapeResolver) -> None:
         self._resolver = resolver
         self._steps = Steps()
-        self._acceptor = lru_cache(_REMEMBERED)(exact_acceptor)
+        self._acceptor = lru_cache(_REMEMBERED)(acceptor)
         self._shape = lru_cache(_REMEMBERED)(resolver.shape)
         self._text_test = lru_cache(_REMEMBERED)(self._plain_test)
         self._plain = lru_cache(_REMEMBERED)(self._plain_shape)

@@ -16,8 +16,8 @@ from msgspec import Struct
 from wsap_metrics.schema.values.aspects import length_range
 from wsap_metrics.schema.values.built_ins import ancestry
 from wsap_metrics.schema.values.datatypes import Datatype
+from wsap_metrics.schema.values.libxml2 import is_pattern, libxml2_acceptor
 from wsap_metrics.schema.values.patterns import ANY_NUMBER, Piece, parsed
-from wsap_metrics.schema.values.verdicts import acceptor, is_pattern
 
 # These bound one comparison to about half a second.
 _MOST_STATES = 20_000
@@ -109,7 +109,7 @@ def matcher(patterns: frozenset[str]) -> Callable[[str], bool | None]:
     except (_TooIntricateError, RecursionError):
         automaton = None
     if automaton is None:
-        return acceptor(Datatype("string", patterns=frozenset({patterns})))
+        return libxml2_acceptor(Datatype("string", patterns=frozenset({patterns})))
 
     @cache
     def atoms_of(character: str) -> frozenset[str]:
@@ -201,7 +201,9 @@ def _alphabet(atoms: set[str]) -> dict[str, frozenset[str]]:
 def _members(atom: str, characters: str) -> str:
     if len(atom) == 1 and atom != ".":
         return atom if atom in characters else ""
-    return "".join(filter(acceptor(Datatype("string", patterns=frozenset({frozenset({atom})}))), characters))
+    return "".join(
+        filter(libxml2_acceptor(Datatype("string", patterns=frozenset({frozenset({atom})}))), characters)
+    )
 
 
 @cache

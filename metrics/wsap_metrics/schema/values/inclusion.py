@@ -4,6 +4,7 @@ Each aspect of the receiver is proved to follow from the sender, or disproved by
 """
 
 import math
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -50,10 +51,8 @@ def refusals(sender: Datatype, receiver: Datatype) -> dict[Aspect, ValueRefusal]
     for aspect in ASPECTS:
         if not _follows(sender, receiver, aspect):
             restriction = with_only(receiver, aspect)
-            # libxml2 misjudges some patterns, so a text on which the automata agree with it is the better one.
-            text = _text_outside_patterns(sender, restriction) if aspect == "pattern" else None
-            if text is None and aspect != "whiteSpace":
-                text = refused_text(sender, restriction)
+            outside = _texts_outside_patterns(sender, restriction)
+            text = refused_text(sender, restriction, outside) if aspect != "whiteSpace" else None
             found[aspect] = ValueRefusal(
                 text is not None or _is_plainly_longer(sender, receiver, aspect), text
             )
@@ -69,10 +68,9 @@ def lost_values(sender: Datatype, receiver: Datatype) -> list[str]:
     return [value for value in unlisted if not is_equal_to_one(value)]
 
 
-def _text_outside_patterns(sender: Datatype, receiver: Datatype) -> str | None:
-    steps = sorted(receiver.patterns, key=sorted)
-    texts = (text for step in steps for text in compare_patterns(sender, step).texts)
-    return next((text for text in texts if accepts(sender, text) and accepts(receiver, text) is False), None)
+def _texts_outside_patterns(sender: Datatype, receiver: Datatype) -> Iterator[str]:
+    for step in sorted(receiver.patterns, key=sorted):
+        yield from compare_patterns(sender, step).texts
 
 
 def _includes(receiver: Datatype, sender: Datatype) -> bool:

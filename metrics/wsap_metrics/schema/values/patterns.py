@@ -8,7 +8,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from wsap_metrics.schema.values.verdicts import matches
+from wsap_metrics.schema.values.libxml2 import matches
 
 _ESCAPE = r"\\[pP]\{[^}]*\}|\\."
 # A class may end with the subtraction of another.

@@ -2,9 +2,10 @@
 
 import base64
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 
 from wsap_metrics.schema.values import built_ins
 from wsap_metrics.schema.values.aspects import (
@@ -16,6 +17,7 @@ from wsap_metrics.schema.values.aspects import (
 )
 from wsap_metrics.schema.values.built_ins import BOUND_FACETS, DIGIT_FACETS
 from wsap_metrics.schema.values.datatypes import Datatype
+from wsap_metrics.schema.values.libxml2 import libxml2_acceptor
 from wsap_metrics.schema.values.patterns import matching_texts
 from wsap_metrics.schema.values.verdicts import acceptor
 
@@ -51,13 +53,17 @@ def plain_text(datatype: Datatype) -> str | None:
     return next(filter(acceptor(datatype), _candidates(datatype, datatype)), None)
 
 
-def refused_text(sender: Datatype, receiver: Datatype) -> str | None:
-    """A text that the sender allows and the receiver refuses, if one can be found."""
+def refused_text(sender: Datatype, receiver: Datatype, likely: Iterable[str] = ()) -> str | None:
+    """A text that the sender allows and the receiver refuses, if one can be found. `likely` are tried first."""
     sender_accepts, receiver_accepts = acceptor(sender), acceptor(receiver)
-    for text in _candidates(sender, receiver):
+    unconfirmed = None
+    for text in chain(likely, _candidates(sender, receiver)):
         if receiver_accepts(text) is False and sender_accepts(text):
-            return text
-    return None
+            # Only a text that convinces libxml2 as well can be a witness.
+            if libxml2_acceptor(sender)(text) and libxml2_acceptor(receiver)(text) is False:
+                return text
+            unconfirmed = text if unconfirmed is None else unconfirmed
+    return unconfirmed
 
 
 def _candidates(datatype: Datatype, other: Datatype) -> Iterator[str]:

@@ -1,44 +1,24 @@
-"""Whether a type accepts a text, and how two values compare.
+r"""Whether a type accepts a text, and how two values compare.
 
-libxml2 judges, so that wsap need not know the spelling of every built-in type. It knows only XSD 1.0, so what
-XSD 1.1 adds is given to it as patterns.
+Patterns are judged by automata of wsap's own. libxml2 refuses `a1` for `\w+\d`, accepts `111a` for `\d{1,3}|\d\w`,
+and skips what does not belong in base64.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 
-from lxml import etree
-
-from wsap_metrics.contract import namespaces as ns
-from wsap_metrics.schema.values.built_ins import DATES_AND_TIMES, QUALIFIED_NAMES, UNRESTRICTED, normalised
+from wsap_metrics.schema.values.built_ins import DATES_AND_TIMES, QUALIFIED_NAMES, normalised
 from wsap_metrics.schema.values.datatypes import Datatype
+from wsap_metrics.schema.values.libxml2 import LARGEST_SIZE, SPACES, libxml2_acceptor
 
-TIMEZONE_PATTERNS = {
-    "required": r".*(Z|[+\-]\d\d:\d\d)",
-    "prohibited": r"([^T]*T)?[\d:.]*|[\-\d]*",
-    "optional": ".*",
+# What libxml2 does not ask of these types. Each reads the same in XML Schema and in Python.
+OVERLOOKED_SPELLINGS = {
+    "base64Binary": r"[A-Za-z0-9+/= \t\n\r]*",
+    **dict.fromkeys(("float", "double"), r"[^eE]*([eE][+\-]?[0-9]+[ \t\n\r]*)?"),
 }
-# Each type that XSD 1.1 adds, as a type of XSD 1.0 and a pattern.
-XSD10_EQUIVALENTS = {
-    "anyAtomicType": ("string", r"[\s\S]*"),
-    "dateTimeStamp": ("dateTime", TIMEZONE_PATTERNS["required"]),
-    "dayTimeDuration": ("duration", "[^YMDT]*[DT].*"),
-    "yearMonthDuration": ("duration", "[^DT]*"),
-}
-_JUDGED_AS = {
-    **XSD10_EQUIVALENTS,
-    "anySimpleType": ("string", ""),
-    # Whether a value of these is right depends on the document around it, so only its form is judged.
-    **dict.fromkeys(("ID", "IDREF", "ENTITY"), ("NCName", "")),
-    **dict.fromkeys(QUALIFIED_NAMES, ("Name", r"[^:]+(:[\i-[:]][^:]*)?")),
-}
-# A union may name one type many times over, and each time it is written out.
-_LARGEST_SIZE = 500
-# Before 2.14, libxml2 refuses numbers of more digits than this.
-_OLD_LIBXML2_DIGITS = 24
-_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
-_SPACES = " \t\n\r"
+
+_Acceptor = Callable[[str], bool | None]
 
 
 def accepts(datatype: Datatype, text: str) -> bool | None:
@@ -46,21 +26,51 @@ def accepts(datatype: Datatype, text: str) -> bool | None:
     return acceptor(datatype)(text)
 
 
-def acceptor(datatype: Datatype) -> Callable[[str], bool | None]:
+def acceptor(datatype: Datatype) -> _Acceptor:
     """`accepts` for many texts of one type."""
-    listed, primitive = datatype.enumeration, datatype.primitive
-    if datatype.built_in in UNRESTRICTED and not datatype.is_restricted:
-        return lambda text: True
-    if listed and primitive in QUALIFIED_NAMES:
-        return listed.__contains__
-    if listed and primitive in ("string", "boolean"):
-        # libxml2 spells out the whole enumeration each time that it refuses a text, and takes none of booleans.
-        otherwise_accepts = acceptor(datatype.limited_to())
-        return lambda text: _is_listed(datatype, text) and otherwise_accepts(text)
-    if datatype.size > _LARGEST_SIZE:
-        return lambda text: None
-    validator, spaces = _compiled(_as_xsd10(datatype)), _ignored_spaces(datatype)
-    return lambda text: _verdict(validator, text.strip(spaces))
+    spelling = OVERLOOKED_SPELLINGS.get(datatype.primitive)
+    if not (datatype.patterns or datatype.members or spelling) or datatype.size > LARGEST_SIZE:
+        return libxml2_acceptor(datatype)
+    otherwise_accepts = libxml2_acceptor(_without_patterns(datatype))
+    steps = list(map(_matcher, datatype.patterns))
+    members = datatype.alternatives if datatype.variety == "union" else datatype.members
+    member_acceptors = [(member, acceptor(member)) for member in members]
+
+    def accepts(text: str) -> bool | None:
+        if not (verdict := otherwise_accepts(text)):
+            return verdict
+        if spelling and not re.fullmatch(spelling, text):
+            return False
+        verdicts: list[bool | None] = []
+        if datatype.variety == "union":
+            # The first member that takes the text says how its spaces are treated.
+            for member, member_accepts in member_acceptors:
+                if (verdict := member_accepts(text)) is not False:
+                    text = normalised(text, member.white_space)
+                    break
+            verdicts.append(verdict)
+        else:
+            text = normalised(text, datatype.white_space)
+        if datatype.variety == "list" and text:
+            verdicts += map(member_acceptors[0][1], text.split(" "))
+        verdicts += (matches(text) for matches in steps)
+        if False in verdicts:
+            return False
+        return None if None in verdicts else True
+
+    return accepts
+
+
+@lru_cache(maxsize=1024)
+def _matcher(patterns: frozenset[str]) -> _Acceptor:
+    from wsap_metrics.schema.values.automata import matcher  # Few scans meet a pattern and a value for it.
+
+    return matcher(patterns)
+
+
+def _without_patterns(datatype: Datatype) -> Datatype:
+    members = tuple(map(_without_patterns, datatype.members))
+    return Datatype(datatype.built_in, members, datatype.facets, enumeration=datatype.enumeration)
 
 
 def refuser(datatype: Datatype) -> Callable[[str], bool]:
@@ -74,7 +84,7 @@ def refuser(datatype: Datatype) -> Callable[[str], bool]:
 
 def is_spelling_of_xsd11(datatype: Datatype, text: str) -> bool:
     """Whether a text is +INF or in the year 0000, which only XSD 1.1 allows."""
-    text = text.strip(_SPACES)
+    text = text.strip(SPACES)
     if datatype.primitive in DATES_AND_TIMES:
         # Both are leap years.
         in_xsd10 = re.sub("^0000", "0004", text)
@@ -91,100 +101,3 @@ def is_greater(datatype: Datatype, first: str, second: str) -> bool:
 def differ(datatype: Datatype, first: str, second: str) -> bool:
     """Whether two texts are surely different values, as 1 and 01 are for a string but not for a number."""
     return first != second and refuser(datatype.limited_to(first))(second)
-
-
-def is_pattern(text: str) -> bool:
-    if _pattern_validator(text) is None:
-        return False
-    # libxml2 takes an empty class, reversed bounds and an unknown block, which Java and .NET refuse.
-    unescaped = re.sub(r"\\.", "_", text)
-    bounds = re.findall(r"\{(\d{1,9}),(\d{1,9})}", re.sub(r"\[[^]]*]", "_", unescaped))
-    if "[]" in unescaped or any(int(least) > int(most) for least, most in bounds):
-        return False
-    blocks = re.findall(r"\\[pP]\{(Is[\w-]*)}", text.replace("\\\\", "_"))
-    # It finds out that it knows no such Unicode block only when it matches a text.
-    return all(matches(f"\\p{{{block}}}", "a") is not None for block in blocks)
-
-
-def matches(pattern: str, text: str) -> bool | None:
-    return _verdict(_pattern_validator(pattern), text)
-
-
-def _pattern_validator(pattern: str) -> etree.XMLSchema | None:
-    return _compiled(_restricted(_named("string"), [("pattern", pattern)]))
-
-
-def _is_listed(datatype: Datatype, text: str) -> bool:
-    text = normalised(text, datatype.white_space)
-    if datatype.primitive == "boolean":
-        return _BOOLEANS.get(text) in map(_BOOLEANS.get, datatype.listed_strings)
-    return text in datatype.listed_strings
-
-
-def _ignored_spaces(datatype: Datatype) -> str:
-    """The characters to trim from a text, which libxml2 forgets to do for dates and times."""
-    if datatype.variety == "union":
-        return min(map(_ignored_spaces, datatype.members))
-    return _SPACES if datatype.white_space == "collapse" else ""
-
-
-def _verdict(validator: etree.XMLSchema | None, text: str) -> bool | None:
-    is_too_long = etree.LIBXML_VERSION < (2, 14) and sum(map(str.isdigit, text)) > _OLD_LIBXML2_DIGITS
-    if validator is None or is_too_long:
-        return None
-    value = etree.Element("value")
-    value.text = text
-    try:
-        return validator.validate(value)
-    except etree.XMLSchemaValidateError:
-        # libxml2 gives up on a pattern that backtracks too much.
-        return None
-
-
-@lru_cache(maxsize=1024)
-def _compiled(simple_type: str) -> etree.XMLSchema | None:
-    """The text names only built-in types, so libxml2 has no file or address to open."""
-    try:
-        return etree.XMLSchema(
-            etree.XML(f'<schema xmlns="{ns.XSD}"><element name="value">{simple_type}</element></schema>')
-        )
-    except (etree.XMLSchemaParseError, etree.XMLSyntaxError):
-        return None
-
-
-def _as_xsd10(datatype: Datatype) -> str:
-    facets = dict(datatype.facets)
-    patterns = [sorted(step) for step in datatype.patterns]
-    if datatype.members:
-        members = "".join(map(_as_xsd10, datatype.members))
-        written = f"<simpleType><{datatype.variety}>{members}</{datatype.variety}></simpleType>"
-        if "minLength" in datatype.all_facets:
-            facets["minLength"] = datatype.all_facets["minLength"]
-    else:
-        name, form = _JUDGED_AS.get(datatype.built_in, (datatype.built_in, ""))
-        written = _named(name)
-        patterns += [[form]] if form else []
-    if zone := TIMEZONE_PATTERNS.get(facets.get("explicitTimezone", "")):
-        del facets["explicitTimezone"]
-        patterns.append([zone])
-    if "length" in facets:
-        # One step may not have both, and the exact length says all.
-        facets = {name: value for name, value in facets.items() if name not in ("minLength", "maxLength")}
-    spaces = _ignored_spaces(datatype)
-    # The enumeration comes first, since a later step may rule out some of its values.
-    written = _restricted(written, [("enumeration", value.strip(spaces)) for value in datatype.enumeration])
-    written = _restricted(written, sorted(facets.items()))
-    for step in sorted(patterns):
-        written = _restricted(written, [("pattern", pattern) for pattern in step])
-    return written
-
-
-def _named(built_in: str) -> str:
-    return f'<simpleType><restriction base="{built_in}"/></simpleType>'
-
-
-def _restricted(simple_type: str, facets: Iterable[tuple[str, str]]) -> str:
-    step = "".join(
-        etree.tostring(etree.Element(name, value=value), encoding="unicode") for name, value in facets
-    )
-    return f"<simpleType><restriction>{simple_type}{step}</restriction></simpleType>" if step else simple_type

@@ -19,7 +19,8 @@ from wsap_metrics.schema.values.built_ins import (
     applicable_facets,
 )
 from wsap_metrics.schema.values.datatypes import Datatype
-from wsap_metrics.schema.values.verdicts import is_greater, is_pattern, is_spelling_of_xsd11, refuser
+from wsap_metrics.schema.values.libxml2 import is_pattern
+from wsap_metrics.schema.values.verdicts import is_greater, is_spelling_of_xsd11, refuser
 from wsap_metrics.validation.problems import Problem, describe, sentence, shortened
 from wsap_metrics.validation.syntax.attribute_values import count
 
