@@ -35,6 +35,14 @@ def glance_at_imports(store: Store, path: str) -> list[Sought] | None:
         data = store.files.read(path)
     except InputError:
         return []
+    # The copies of a file are looked at once.
+    if (key := (_imports_in, hash(data))) not in store.memory:
+        store.memory[key] = _imports_in(data)
+    imports = store.memory[key]
+    return None if imports is None else [replace(sought, importer=path) for sought in imports]
+
+
+def _imports_in(data: bytes) -> list[Sought] | None:
     if b"\0" in data[:4]:
         data = data.decode(json.detect_encoding(data), "replace").encode()
     tags = {tag.start(): tag for clue in _CLUES for tag in _import_tags(data, clue)}
@@ -54,7 +62,7 @@ def glance_at_imports(store: Store, path: str) -> list[Sought] | None:
         written = re.findall(_ATTRIBUTE, attributes)
         values = {name: (double or single).decode().strip() for name, double, single in written}
         location = values.get(b"location") or values.get(b"schemaLocation", "")
-        sought = Sought(path, "xsd", kind != b"import", values.get(b"namespace", ""), location)
+        sought = Sought("", "xsd", kind != b"import", values.get(b"namespace", ""), location)
         if location.startswith("#"):
             sought = replace(sought, location="")
         if b"location" not in values:
