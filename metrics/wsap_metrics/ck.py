@@ -70,7 +70,7 @@ class ClassGroup:
         self.classes = {java_class.name: java_class for java_class in classes}
         self.columns: dict[str, Sequence[Any]] = {}
         # For each class that they use, those that use it.
-        self.clients: dict[str, list[str]] = defaultdict(list)
+        self.clients: dict[str, list[str]] = {}
 
 
 def measure_classes(classes: Sequence[JavaClass]) -> list[ClassMetrics]:
@@ -136,11 +136,14 @@ class _System:
         columns = {name: list(map(attrgetter(name), rows)) for name in _OwnMetrics.__struct_fields__}
         named = set().union(*columns["suppliers"])
         platform = set(filter(jdk.is_platform, named.difference(self.classes)))
+        clients = defaultdict(list)
         for name, suppliers in zip(group.classes, columns["suppliers"], strict=True):
             suppliers -= platform
             for supplier in suppliers:
-                group.clients[supplier].append(name)
-        group.columns = {**columns, "ce": list(map(len, columns["suppliers"]))}
+                clients[supplier].append(name)
+        # Two threads of a Dask worker may measure a group at once, so it is given only finished results.
+        group.clients = clients
+        group.columns |= {**columns, "ce": list(map(len, columns["suppliers"]))}
 
     def measure_inheritance(self, group: ClassGroup) -> None:
         couplings = list(map(self._inheritance_couplings, group.classes.values()))
