@@ -56,13 +56,13 @@ def _all_problems(contract: Contract) -> Iterator[Problem]:
         is_xsd11 = declares_xsd11(document) or any(problem.kind == "xsd11" for problem in own)
         yield from map(as_xsd11, own) if is_xsd11 else own
         yield from redefinition_problems(document, components, contract.complete)
-        files = dependencies.of(document)
+        basis = dependencies.of(document)
         shared = _shared_problems(document)
-        problems = shared.found_with(files)
+        problems = shared.found_with(basis)
         if problems is None:
             found = definition_problems(document, components, malformed)
             problems = list(map(as_xsd11, found) if is_xsd11 else found)
-            shared.keep(files, problems)
+            shared.keep(basis, problems)
         yield from problems
     yield from dataset_problems(contract)
     yield from import_problems(contract)

@@ -1,8 +1,12 @@
 """When what was found in a schema for one contract holds for another."""
 
+from collections.abc import Iterable
 from functools import cached_property
+from operator import attrgetter
 
-from wsap_metrics.contract.schema import Schema, SchemaDocument
+from msgspec import Struct
+
+from wsap_metrics.contract.schema import QName, Schema, SchemaDocument
 from wsap_metrics.contract.source import Source
 from wsap_metrics.validation.problems import Problem, way_to
 
@@ -12,23 +16,36 @@ _MOST_VERSIONS = 16
 _MOST_FILES_TRACED = 100
 
 
+class Basis(Struct, frozen=True):
+    """The files that a schema takes its meaning from, and all about them that two contracts may see differently."""
+
+    # In the order of their paths, which decides where a cycle is reported.
+    files: tuple[Source, ...]
+    # Each file with its namespace, which a chameleon takes from its includer. If a name has two definitions,
+    # they are in the contract's order, which decides between those.
+    readings: tuple[tuple[Source, str], ...]
+
+
 class Dependencies:
     """Which files each of a contract's schemas takes its meaning from."""
 
     def __init__(self, schema: Schema) -> None:
         tables = schema.by_kind()
         self._inline = {document.place.source for document in schema.documents if document.inline}
-        self._direct: dict[Source, set[Source]] = {
-            document.place.source: set() for document in schema.documents
-        }
+        # Each file's namespaces, with their positions among the contract's schemas.
+        self._readings: dict[Source, list[tuple[int, Source, str]]] = {}
+        for position, document in enumerate(schema.documents):
+            source = document.place.source
+            self._readings.setdefault(source, []).append((position, source, document.namespace))
+        self._direct: dict[Source, set[Source]] = {source: set() for source in self._readings}
         # A redefinition may change what any name means, even in the file that defines it.
         redefiners = {document.place.source for document in schema.documents if document.may_redefine}
-        # If a name is defined twice, a file's use of its own definition may lead to another file.
+        # If a name is defined twice, even a name that a file defines may lead to another file.
         defined = sum(len(table) for document in schema.documents for table in document.definitions.values())
-        has_duplicates = defined != sum(map(len, tables.values()))
+        self._has_duplicates = bool(redefiners) or defined != sum(map(len, tables.values()))
         for document in schema.documents:
             if not document.inline:
-                references = document.references if has_duplicates else document.outside_references
+                references = _all_names(document) if self._has_duplicates else document.outside_references
                 definitions = (tables[kind].get(name) for kind, name in references)
                 used = {definition.place.source for definition in definitions if definition}
                 self._direct[document.place.source] |= used | redefiners
@@ -40,7 +57,7 @@ class Dependencies:
             if element.substitution_group and (head := schema.elements.get(element.substitution_group)):
                 self._direct[head.place.source].add(element.place.source)
 
-    def of(self, document: SchemaDocument) -> frozenset[Source] | None:
+    def of(self, document: SchemaDocument) -> Basis | None:
         """None if it depends on a WSDL's own schemas, which no other contract has."""
         if document.place.source in self._tied_to_wsdl:
             return None
@@ -51,11 +68,18 @@ class Dependencies:
             seen |= self._direct[source]
             if len(seen) > _MOST_FILES_TRACED:
                 return self._all_files
-        return frozenset(seen)
+        return self._basis(seen)
+
+    def _basis(self, sources: Iterable[Source]) -> Basis:
+        files = tuple(sorted(sources, key=attrgetter("path")))
+        readings = [reading for file in files for reading in self._readings[file]]
+        if self._has_duplicates:
+            readings.sort()
+        return Basis(files, tuple(reading[1:] for reading in readings))
 
     @cached_property
-    def _all_files(self) -> frozenset[Source]:
-        return frozenset(self._direct.keys() - self._tied_to_wsdl)
+    def _all_files(self) -> Basis:
+        return self._basis(self._direct.keys() - self._tied_to_wsdl)
 
     @cached_property
     def _tied_to_wsdl(self) -> set[Source]:
@@ -69,27 +93,29 @@ class Dependencies:
         return set(tied)
 
 
+def _all_names(document: SchemaDocument) -> list[tuple[str, QName]]:
+    return [*document.references, *((component.kind, component.name) for component in document.components)]
+
+
 class SharedProblems:
-    """The problems in one schema's definitions, by the files that it took its meaning from."""
+    """The problems in one schema's definitions, by what it took its meaning from."""
 
     def __init__(self) -> None:
-        self._found: dict[frozenset[Source], tuple[list[Problem], list[tuple[Source, str]]]] = {}
+        self._found: dict[Basis, tuple[list[Problem], list[str]]] = {}
 
-    def found_with(self, files: frozenset[Source] | None) -> list[Problem] | None:
-        if not files or not (found := self._found.get(files)):
+    def found_with(self, basis: Basis | None) -> list[Problem] | None:
+        if not basis or not (found := self._found.get(basis)):
             return None
         problems, names = found
         # A message may name another file, and its copies need not have that name.
-        return problems if not problems or names == _names(files) else None
+        return problems if not problems or names == _names(basis) else None
 
-    def keep(self, files: frozenset[Source] | None, problems: list[Problem]) -> None:
-        if files:
+    def keep(self, basis: Basis | None, problems: list[Problem]) -> None:
+        if basis:
             if len(self._found) >= _MOST_VERSIONS:
                 self._found.clear()
-            self._found[files] = problems, _names(files) if problems else []
+            self._found[basis] = problems, _names(basis) if problems else []
 
 
-def _names(files: frozenset[Source]) -> list[tuple[Source, str]]:
-    """In the order of their paths, which decides where a cycle is reported."""
-    sources = sorted(files, key=lambda source: source.path)
-    return [(source, way_to(source.path, sources[0].path)) for source in sources]
+def _names(basis: Basis) -> list[str]:
+    return [way_to(file.path, basis.files[0].path) for file in basis.files]

@@ -9,11 +9,14 @@ from tests.contracts import definitions, schema, types, write
 from tests.orders import WSDL11
 from wsap.scanning import assessment
 from wsap_metrics.aggregates import COLUMNS
+from wsap_metrics.ck import ClassGroup, _System, measure_metrics
 from wsap_metrics.class_metrics import aggregate_stubs
+from wsap_metrics.java.compiled import compiled_classes
 from wsap_metrics.java.generator import generate_stubs
 from wsap_metrics.java.generator.layers import _circles
 from wsap_metrics.java.printer import print_stubs
 from wsap_metrics.reading import Reader, Store, read_contract
+from wsap_metrics.validation.schemas import schema_problems
 
 COMMON = """
 <xs:simpleType name="Size"><xs:restriction base="xs:string"><xs:enumeration value="S"/></xs:restriction></xs:simpleType>
@@ -102,3 +105,59 @@ def test_a_copied_wsdl_with_another_schema_is_assessed_again(tmp_path):
     write(tmp_path, {"b/common.xsd": schema(COMMON.replace("enumeration", "pattern    "), "urn:common")})
     first, second = wsap.scan(tmp_path, jobs=1).contracts
     assert first.class_metrics != second.class_metrics
+
+
+def test_a_group_that_two_threads_measure_counts_each_client_once(tmp_path):
+    classes = compiled_classes(generate_stubs(read_contract(module(tmp_path, USES["field"]))))
+    once, twice = ClassGroup(classes), ClassGroup(classes)
+    for _ in range(2):
+        _System([twice]).measure(twice)
+    assert measure_metrics([twice], ["ca"]) == measure_metrics([once], ["ca"])
+
+
+def simple(name, base):
+    return f'<xs:simpleType name="{name}"><xs:restriction base="{base}"/></xs:simpleType>'
+
+
+def including(*files):
+    return "".join(f'<xs:include schemaLocation="{file}"/>' for file in files)
+
+
+def problems_in_turn(folder, *modules):
+    """Each module is its schemas by name, in the order in which they are included."""
+    reader = Reader(Store())
+    for number, bodies in enumerate(modules):
+        files = {name: schema(body) for name, body in bodies.items()}
+        path = write(folder / str(number), {"s.wsdl": definitions(types(including(*files)))} | files)
+        with reader.borrow(str(path)) as contract:
+            yield sorted(problem.kind for problem in schema_problems(contract))
+
+
+FIRST, SECOND = simple("A", "tns:B"), simple("B", "tns:A")
+NUMBER, TEXT = simple("T", "xs:int") + simple("N", "xs:int"), simple("T", "xs:string") + simple("S", "xs:int")
+USER = '<xs:element name="e" type="tns:T" default="x"/>' + simple("U", "tns:N") + simple("V", "tns:S")
+MEMBER = '<xs:element name="head" type="xs:int"/><xs:element name="member" substitutionGroup="tns:head"/>'
+OTHER_MEMBER = '<xs:element name="member"/>'
+ALIKE_BUT_FOR = {
+    "the names that decide where a cycle is reported": (
+        {"a.xsd": FIRST, "b.xsd": SECOND},
+        {"b.xsd": FIRST, "a.xsd": SECOND},
+    ),
+    "the order of two definitions": (
+        {"text.xsd": TEXT, "number.xsd": NUMBER, "user.xsd": USER},
+        {"number.xsd": NUMBER, "text.xsd": TEXT, "user.xsd": USER},
+    ),
+    "an earlier definition of its own name": (
+        {"other.xsd": OTHER_MEMBER, "member.xsd": MEMBER},
+        {"member.xsd": MEMBER, "other.xsd": OTHER_MEMBER},
+    ),
+}
+
+
+@pytest.mark.parametrize("difference", ALIKE_BUT_FOR)
+def test_a_schemas_problems_do_not_depend_on_an_earlier_copy(tmp_path, difference):
+    earlier, later = ALIKE_BUT_FOR[difference]
+    [alone] = problems_in_turn(tmp_path / "alone", later)
+    _, after_a_copy = problems_in_turn(tmp_path / "together", earlier, later)
+    assert alone
+    assert after_a_copy == alone

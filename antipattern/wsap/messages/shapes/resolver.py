@@ -47,7 +47,7 @@ from wsap_metrics.schema.wildcards import (
     ALL_NAMES,
     admitted_names,
 )
-from wsap_metrics.validation.sharing import Dependencies
+from wsap_metrics.validation.sharing import Basis, Dependencies
 
 ENCODINGS = (ns.SOAP_ENCODING, ns.SOAP12_ENCODING)
 # SOAP encoding lets an array's members have any name. Toolkits use this one.
@@ -63,7 +63,7 @@ _ARRAY_TYPE = f"{{{ns.WSDL11}}}arrayType"
 # By a type's name or, for an anonymous type, by its identity.
 _Shapes = dict[QName | int, Shape]
 # A schema's shapes hold for each contract in which it takes its meaning from the same files.
-SharedShapes = dict[frozenset[Source], _Shapes]
+SharedShapes = dict[Basis, _Shapes]
 
 
 class ShapeResolver:
@@ -77,12 +77,12 @@ class ShapeResolver:
         self._own_shapes: _Shapes = {}
         self._shared_shapes: dict[Source, _Shapes] = {}
         # The files from which each takes its meaning, unless a WSDL is among them.
-        self.dependencies: dict[Source, frozenset[Source]] = {}
+        self.dependencies: dict[Source, tuple[Source, ...]] = {}
         dependencies = Dependencies(self.schema)
         for document in self.schema.documents:
-            if files := dependencies.of(document):
-                self.dependencies[document.place.source] = files
-                self._shared_shapes[document.place.source] = shared.setdefault(files, {})
+            if basis := dependencies.of(document):
+                self.dependencies[document.place.source] = basis.files
+                self._shared_shapes[document.place.source] = shared.setdefault(basis, {})
         self._groups: dict[QName, Shape] = {}
 
     @cached_property
