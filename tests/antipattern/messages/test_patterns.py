@@ -1,4 +1,5 @@
 import re
+import tracemalloc
 from itertools import product
 from random import Random
 
@@ -34,3 +35,21 @@ def test_the_automata_agree_with_python_and_flat_patterns_allow_no_more():
 
 def test_groups_and_alternatives_are_written_out():
     assert flat_patterns(r"\d{5}(-\d+)?|x") == [r"\d{5,5}", r"\d{5,5}-\d+", "x"]
+
+
+def test_large_counts_are_exact_for_short_and_long_texts():
+    for most in (99, 100, 101, 300):
+        fits = matcher(frozenset({rf"\w{{2,{most}}}"}))
+        lengths = (1, 2, 99, 100, 101, 102, 300, 301)
+        assert [fits("a" * length) for length in lengths] == [2 <= length <= most for length in lengths]
+    # This has too many states to be written out, and libxml2 refuses the text.
+    assert matcher(frozenset({r"\w+\d{1,50000}"}))("a1")
+
+
+def test_repeats_within_repeats_take_little_memory():
+    tracemalloc.start()
+    verdict = matcher(frozenset({r"([a-z ]{0,35}\n?){0,140}"}))("a" * 3000)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert verdict
+    assert peak < 20_000_000

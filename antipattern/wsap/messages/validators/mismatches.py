@@ -1,6 +1,6 @@
 """The ways in which an element can depart from its declaration, and the words for them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from wsap.messages.names import parsed
@@ -8,7 +8,7 @@ from wsap_metrics.contract.schema import QName
 from wsap_metrics.contract.source import Node, Place
 from wsap_metrics.schema.values.aspects import ASPECTS, Aspect, description, in_words, with_only
 from wsap_metrics.schema.values.datatypes import Datatype
-from wsap_metrics.schema.values.verdicts import acceptor
+from wsap_metrics.schema.values.verdicts import Acceptor
 from wsap_metrics.schema.wildcards import UNDECLARED_NAME
 from wsap_rules.phrases import listed
 
@@ -47,7 +47,7 @@ def wrong_namespace(found: QName, expected: QName) -> str:
     return f"{quoted(found)} is in {actual}, and should be in {wanted}"
 
 
-def refusal_of(datatype: Datatype, text: str) -> str:
+def refusal_of(datatype: Datatype, text: str, acceptor: Callable[[Datatype], Acceptor]) -> str:
     """Why a type refuses a text, as the end of a sentence."""
     broken = (aspect for aspect in ASPECTS if acceptor(with_only(datatype, aspect))(text) is False)
     aspect: Aspect = next(broken, "type")

@@ -275,7 +275,7 @@ class Walker:
         if verdict is None:
             self._unchecked(node, field, "its type cannot be evaluated")
         elif not verdict:
-            self._invalid(node, field, refusal_of(datatype, text), text)
+            self._invalid(node, field, refusal_of(datatype, text, self._acceptor), text)
         elif fixed is not None and differ(datatype, fixed, text):
             self._invalid(node, field, f"must be '{fixed}'", text)
         elif datatype.built_in == "ID":

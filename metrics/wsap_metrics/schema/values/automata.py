@@ -23,7 +23,10 @@ from wsap_metrics.schema.values.patterns import ANY_NUMBER, Piece, parsed
 _MOST_STATES = 20_000
 _MOST_STEPS = 400_000
 _MOST_TEXTS = 20
+# Repeats within repeats can read a text in so many ways that each character would take milliseconds.
+_MOST_STATES_AT_ONCE = 1000
 _REMEMBERED_STEPS = 4096
+_SHORT_TEXT = 100
 # A witness reads best in these, so each stands for its class if it can.
 _PLAIN = "a1A" + string.ascii_letters + string.digits + string.punctuation + " \t\n\r"
 _XML_CHARACTERS = (range(0x20, 0xD800), range(0xE000, 0xFFFE), range(0x10000, 0x110000))
@@ -103,19 +106,37 @@ def _compare(steps: Sequence[Iterable[str]], wanted: Iterable[str]) -> PatternCo
 
 
 def matcher(patterns: frozenset[str]) -> Callable[[str], bool | None]:
-    """A test of whether a text matches one of the patterns. Those that have no automaton are left to libxml2."""
-    try:
-        automaton = _Automaton(patterns) if all(map(is_pattern, patterns)) else None
-    except (_TooIntricateError, RecursionError):
-        automaton = None
-    if automaton is None:
-        return libxml2_acceptor(Datatype("string", patterns=frozenset({patterns})))
+    """A test of whether a text matches one of the patterns. What is too intricate is left to libxml2."""
+    by_libxml2 = libxml2_acceptor(Datatype("string", patterns=frozenset({patterns})))
 
+    @cache
+    def for_texts_up_to(length: int) -> Callable[[str], bool | None]:
+        try:
+            return _matcher_of(_Automaton(patterns, length))
+        except (_TooIntricateError, RecursionError):
+            return by_libxml2
+
+    def matches(text: str) -> bool | None:
+        try:
+            return for_texts_up_to(_SHORT_TEXT if len(text) <= _SHORT_TEXT else ANY_NUMBER)(text)
+        except _TooIntricateError:
+            return by_libxml2(text)
+
+    return matches if all(map(is_pattern, patterns)) else by_libxml2
+
+
+def _matcher_of(automaton: "_Automaton") -> Callable[[str], bool]:
     @cache
     def atoms_of(character: str) -> frozenset[str]:
         return frozenset(atom for atom in automaton.atoms if _members(atom, character))
 
-    after = lru_cache(_REMEMBERED_STEPS)(automaton.after)
+    @lru_cache(_REMEMBERED_STEPS)
+    def after(states: frozenset[int], atoms: frozenset[str]) -> frozenset[int]:
+        following = automaton.after(states, atoms)
+        if len(following) > _MOST_STATES_AT_ONCE:
+            raise _TooIntricateError
+        return following
+
     return lambda text: _END in reduce(after, map(atoms_of, text), automaton.start)
 
 
@@ -125,7 +146,8 @@ _END = 0
 class _Automaton:
     """Thompson's construction, from the end backwards, with counted repeats written out."""
 
-    def __init__(self, patterns: Iterable[str]) -> None:
+    def __init__(self, patterns: Iterable[str], longest_text: int = ANY_NUMBER) -> None:
+        self._longest_text = longest_text
         # A state reads an atom and goes to one other or, if it has no atom, goes to several without reading.
         self._states: list[tuple[str, list[int]]] = [("", [])]
         branches = [branch for pattern in patterns for branch in parsed(pattern)]
@@ -166,7 +188,8 @@ class _Automaton:
             return self._add(atom, [then]) if isinstance(atom, str) else self._either(atom, then)
 
         start = end
-        if piece.most == ANY_NUMBER:
+        # A count that no text can exceed is no limit, and need not be written out.
+        if piece.most >= self._longest_text:
             targets = [end]
             start = self._add("", targets)
             targets.append(once(start))

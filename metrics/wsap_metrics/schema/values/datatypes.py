@@ -95,6 +95,11 @@ class Datatype:
         white_space = built_ins.built_in_facets(self.built_in)["whiteSpace"]
         return frozenset(normalised(value, white_space) for value in self.enumeration)
 
+    @cached_property
+    def without_patterns(self) -> "Datatype":
+        members = tuple(member.without_patterns for member in self.members)
+        return Datatype(self.built_in, members, self.facets, enumeration=self.enumeration)
+
     def definitions(self) -> Iterator[SimpleType]:
         """Its own definition, and then those of its bases."""
         step: Datatype | None = self

@@ -18,7 +18,7 @@ OVERLOOKED_SPELLINGS = {
     **dict.fromkeys(("float", "double"), r"[^eE]*([eE][+\-]?[0-9]+[ \t\n\r]*)?"),
 }
 
-_Acceptor = Callable[[str], bool | None]
+Acceptor = Callable[[str], bool | None]
 
 
 def accepts(datatype: Datatype, text: str) -> bool | None:
@@ -26,12 +26,12 @@ def accepts(datatype: Datatype, text: str) -> bool | None:
     return acceptor(datatype)(text)
 
 
-def acceptor(datatype: Datatype) -> _Acceptor:
+def acceptor(datatype: Datatype) -> Acceptor:
     """`accepts` for many texts of one type."""
     spelling = OVERLOOKED_SPELLINGS.get(datatype.primitive)
     if not (datatype.patterns or datatype.members or spelling) or datatype.size > LARGEST_SIZE:
         return libxml2_acceptor(datatype)
-    otherwise_accepts = libxml2_acceptor(_without_patterns(datatype))
+    otherwise_accepts = libxml2_acceptor(datatype.without_patterns)
     steps = list(map(_matcher, datatype.patterns))
     members = datatype.alternatives if datatype.variety == "union" else datatype.members
     member_acceptors = [(member, acceptor(member)) for member in members]
@@ -62,15 +62,10 @@ def acceptor(datatype: Datatype) -> _Acceptor:
 
 
 @lru_cache(maxsize=1024)
-def _matcher(patterns: frozenset[str]) -> _Acceptor:
+def _matcher(patterns: frozenset[str]) -> Acceptor:
     from wsap_metrics.schema.values.automata import matcher  # Few scans meet a pattern and a value for it.
 
     return matcher(patterns)
-
-
-def _without_patterns(datatype: Datatype) -> Datatype:
-    members = tuple(map(_without_patterns, datatype.members))
-    return Datatype(datatype.built_in, members, datatype.facets, enumeration=datatype.enumeration)
 
 
 def refuser(datatype: Datatype) -> Callable[[str], bool]:
