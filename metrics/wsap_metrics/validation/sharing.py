@@ -39,16 +39,16 @@ class Dependencies:
             self._readings.setdefault(source, []).append((position, source, document.namespace))
         self._direct: dict[Source, set[Source]] = {source: set() for source in self._readings}
         # A redefinition may change what any name means, even in the file that defines it.
-        redefiners = {document.place.source for document in schema.documents if document.may_redefine}
+        redefining = _files_in_redefinitions(schema)
         # If a name is defined twice, even a name that a file defines may lead to another file.
         defined = sum(len(table) for document in schema.documents for table in document.definitions.values())
-        self._has_duplicates = bool(redefiners) or defined != sum(map(len, tables.values()))
+        self._has_duplicates = bool(redefining) or defined != sum(map(len, tables.values()))
         for document in schema.documents:
             if not document.inline:
                 references = _all_names(document) if self._has_duplicates else document.outside_references
                 definitions = (tables[kind].get(name) for kind, name in references)
                 used = {definition.place.source for definition in definitions if definition}
-                self._direct[document.place.source] |= used | redefiners
+                self._direct[document.place.source] |= used | redefining
             if any("##defined" in wildcard.not_names for wildcard in document.wildcards):
                 # Such a wildcard admits only the names that no file declares.
                 self._direct[document.place.source].update(self._direct)
@@ -91,6 +91,21 @@ class Dependencies:
         for source in tied:
             tied += users.pop(source, ())
         return set(tied)
+
+
+def _files_in_redefinitions(schema: Schema) -> set[Source]:
+    """Those that redefine something, and those with the originals, to which no name leads any more."""
+    redefiners = [document for document in schema.documents if document.may_redefine]
+    redefined = [
+        component for document in redefiners for component in document.components if component.redefines
+    ]
+    originals = (
+        document
+        for component in redefined
+        for document in schema.documents
+        if component.name in document.definitions[component.kind]
+    )
+    return {document.place.source for document in (*redefiners, *originals)}
 
 
 def _all_names(document: SchemaDocument) -> list[tuple[str, QName]]:

@@ -138,7 +138,15 @@ NUMBER, TEXT = simple("T", "xs:int") + simple("N", "xs:int"), simple("T", "xs:st
 USER = '<xs:element name="e" type="tns:T" default="x"/>' + simple("U", "tns:N") + simple("V", "tns:S")
 MEMBER = '<xs:element name="head" type="xs:int"/><xs:element name="member" substitutionGroup="tns:head"/>'
 OTHER_MEMBER = '<xs:element name="member"/>'
+REDEFINER = (
+    '<xs:redefine schemaLocation="original.xsd"><xs:simpleType name="T"><xs:restriction base="tns:T">'
+    '<xs:maxLength value="5"/></xs:restriction></xs:simpleType></xs:redefine>'
+)
 ALIKE_BUT_FOR = {
+    "the original of a redefinition": (
+        {"new.xsd": REDEFINER, "original.xsd": TEXT},
+        {"new.xsd": REDEFINER, "original.xsd": NUMBER},
+    ),
     "the names that decide where a cycle is reported": (
         {"a.xsd": FIRST, "b.xsd": SECOND},
         {"b.xsd": FIRST, "a.xsd": SECOND},
