@@ -40,7 +40,7 @@ def main():
             ours, theirs = in_turns(
                 [WSAP, "validate", folder, "--contract", wsdl, "--fail-on", fail_on],
                 [sys.executable, "-c", LXML_ALONE, folder, schema, status],
-                rounds=3,
+                rounds=5,
             )
         print(f"{label:36} wsap {ours}   lxml {theirs}   {ours.seconds / theirs.seconds:.1f} times as long")
 

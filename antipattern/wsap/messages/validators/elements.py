@@ -18,6 +18,8 @@ from wsap_metrics.contract.source import Node
 
 # Compiling a global component takes about as long as walking this many elements.
 _ELEMENTS_A_COMPONENT = 20
+# After this many invalid elements in a row, the next is walked without asking libxml2.
+_HOPELESS = 50
 # libxml2 is not given assertions, and its time to compile a group grows with the cube of its size.
 _BEYOND_LIBXML2 = "boolean(.//xs:assert | .//xs:assertion | .//xs:alternative | .//xs:*[xs:element[800]])"
 _UNFOLLOWED = {QName(ns.XSD, "IDREF"), QName(ns.XSD, "IDREFS")}
@@ -32,6 +34,7 @@ class ElementValidator:
         self._walker = Walker(resolver)
         schema = resolver.schema
         self._walks_before_compiling = _ELEMENTS_A_COMPONENT * (len(schema.elements) + len(schema.types))
+        self._invalid_in_a_row = 0
         # The walker remembers by field. Hashing a root would read all of it, so it is known by its identity.
         self._fields: dict[int, tuple[Element, Field]] = {}
         # One schema can hold only one declaration of a name.
@@ -42,9 +45,12 @@ class ElementValidator:
 
     def mismatches(self, node: Node, root: Element) -> list[NodeMismatch]:
         """The element must have the name of `root`."""
-        if self._walker.elements_walked > self._walks_before_compiling and self._accepts(node, root):
-            return []
-        return self.walk(node, root)
+        pays = (
+            self._walker.elements_walked > self._walks_before_compiling and self._invalid_in_a_row < _HOPELESS
+        )
+        found = [] if pays and self._accepts(node, root) else self.walk(node, root)
+        self._invalid_in_a_row = self._invalid_in_a_row + 1 if found else 0
+        return found
 
     def walk(self, node: Node, root: Element) -> list[NodeMismatch]:
         """The element is taken for `root`, whatever its name."""
