@@ -42,7 +42,14 @@ class SharedImports:
             return ImportComparison([], own, set())
         extended = frozenset(_extended_types(old, files[0]) | _extended_types(new, files[1]))
         names = tuple(root.old.name for root in imported)
-        key = files, extended, names, frozenset(moves.items()), tuple(directions)
+        key = (
+            _as_read(old, files[0]),
+            _as_read(new, files[1]),
+            extended,
+            names,
+            frozenset(moves.items()),
+            tuple(directions),
+        )
         if key not in self._compared:
             self._compared[key] = _compare(old, new, moves, imported, directions, extended)
         found = self._compared[key]
@@ -72,6 +79,16 @@ def _imported_files(resolver: ShapeResolver) -> frozenset[Source]:
     """The files that take no meaning from the importer's own."""
     own = resolver.place.source
     return frozenset(source for source, needed in resolver.dependencies.items() if own not in needed)
+
+
+def _as_read(resolver: ShapeResolver, files: Set[Source]) -> Hashable:
+    """Their order decides between two definitions of a name, and a chameleon takes its includer's namespace."""
+    documents = resolver.schema.documents
+    return tuple(
+        (document.place.source, document.namespace)
+        for document in documents
+        if document.place.source in files
+    )
 
 
 def _extended_types(resolver: ShapeResolver, files: frozenset[Source]) -> set[QName]:
