@@ -138,6 +138,8 @@ class SplitDocuments:
             if (types := node.getparent()) is not None:
                 namespaces_in.setdefault(types, {})[document.namespace] = None
                 importers[types] = self._wsdl_paths[document.place.source]
+                # lxml takes quadratic time to remove a large tree in one piece.
+                del node[:]
                 for removed in (node, *comments_above(node)):
                     types.remove(removed)
         for types, namespaces in namespaces_in.items():

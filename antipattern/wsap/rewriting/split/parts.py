@@ -48,7 +48,12 @@ def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, re
     files = {path: folder.stamped(path, text) for path, text in texts.items()}
     with_parts = reader.store.with_edits({str(path): data for path, data in files.items()})
     contracts = {name: Reader(with_parts, reader.access).read(str(path)) for name, path in roots.items()}
-    for contract in contracts.values():
+    # Parts mostly have the same schemas, but for their imports.
+    by_schemas = {
+        frozenset(document for document in contract.schema.documents if document.components): contract
+        for contract in contracts.values()
+    }
+    for contract in by_schemas.values():
         _check_schemas_are_reached(source, contract)
     remedy = "Mend what wsap scan reports as errors, and try again."
     check_no_client_breaks(source, list(contracts.values()), "the parts", remedy)
