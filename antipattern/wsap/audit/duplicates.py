@@ -18,7 +18,6 @@ from wsap.scanning.jobs import Analysis, Job
 from wsap_metrics.contract.wsdl import Contract
 from wsap_metrics.errors import InputError
 from wsap_metrics.reading import Reader, Store
-from wsap_metrics.reading.files import Files
 from wsap_rules.design import duplicated_service
 from wsap_rules.phrases import counted
 
@@ -62,7 +61,7 @@ def find_duplicates(
     twins: dict[int, Twin] = {}
     # Each has a group's first, and some sets of members that differ among themselves only in their looks.
     tasks: list[tuple[int, list[list[int]]]] = []
-    essence_of = cache(partial(_essence, store.files))
+    essence_of = cache(partial(_essence_of, store))
     for group in groups:
         first = next(iter(group))
         originals: dict[str, str] = {}
@@ -158,11 +157,16 @@ def _count_changes(store: Store, jobs: Sequence[Job[Measures]]) -> list[int]:
     return counts
 
 
-def _essence(files: Files, path: str) -> bytes:
-    """A digest of a file, without what a deployment or an editor changes. A download is known by its URL."""
+def _essence_of(store: Store, path: str) -> bytes:
+    """A download is known by its URL."""
     try:
-        text = _ADDRESS.sub(rb"\1", _COMMENT.sub(rb"\1", files.read(path)))
+        return store.of_content(_essence, path)
     except InputError:
         return os.fsencode(path)
+
+
+def _essence(data: bytes) -> bytes:
+    """A digest of a file, without what a deployment or an editor changes."""
+    text = _ADDRESS.sub(rb"\1", _COMMENT.sub(rb"\1", data))
     lines = filter(None, map(bytes.strip, text.splitlines()))
     return blake2b(b"\n".join(lines).replace(b">\n<", b"><")).digest()

@@ -41,7 +41,7 @@ _TRENDS = ("worse", "better", "added", "removed")
 CSV_KIND = csv_kind(
     "the table of an earlier audit", _FIRST_COLUMNS, _COLUMNS + _TRUST_COLUMNS + _LAST_COLUMNS
 )
-JSON_KIND = OutputKind("the report of an earlier audit", r'\s*\{(?=.*?"contracts"\s*:).*?"fix_first"\s*:')
+JSON_KIND = OutputKind("the report of an earlier audit", r'\s*\{(?=.*?"contracts"\s*:).*"fix_first"\s*:')
 
 
 def render_json(audit: Audit) -> str:

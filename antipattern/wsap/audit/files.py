@@ -9,7 +9,7 @@ from wsap.scanning.folders import searched_once
 from wsap.scanning.results import ContractReport
 from wsap.workspace import Workspace
 from wsap_metrics.errors import InputError
-from wsap_metrics.reading.files import Files
+from wsap_metrics.reading import Store
 
 
 class Checksums(NamedTuple):
@@ -31,7 +31,7 @@ class EstateFiles(NamedTuple):
 def estate_files(root: Path, contracts: Sequence[ContractReport], workspace: Workspace) -> EstateFiles:
     store = workspace.store
     used = {file for contract in contracts for file in (contract.path, *contract.files)}
-    of_file = {file: _checksum_of(file, store.files) for file in used}
+    of_file = {file: _checksum_of(file, store) for file in used}
     checksums, importers = {}, dict[str, list[str]]()
     for contract in contracts:
         whole = [of_file[file] or "" for file in contract.files]
@@ -55,9 +55,13 @@ def checksum(data: bytes) -> str:
     return blake2b(data, digest_size=8).hexdigest()
 
 
-def _checksum_of(file: str, files: Files) -> str | None:
+def _checksum_of(file: str, store: Store) -> str | None:
     try:
-        # Git may change the line ends from one checkout to another.
-        return checksum(files.read(file).replace(b"\r", b"")) if files.is_file(file) else None
+        return store.of_content(_checksum_of_lines, file) if store.files.is_file(file) else None
     except (InputError, OSError):
         return None
+
+
+def _checksum_of_lines(data: bytes) -> str:
+    """Git may change the line ends from one checkout to another."""
+    return checksum(data.replace(b"\r", b""))

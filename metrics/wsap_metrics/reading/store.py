@@ -132,6 +132,14 @@ class Store:
             del self.file_memories[file]
         self.parsed.drop(is_outdated)
 
+    def of_content(self, function: Callable[[bytes], _Result], path: str) -> _Result:
+        """What a function makes of a file's bytes. It is called once for all the copies."""
+        data = self.files.read(path)
+        if (key := (function, hash(data))) not in self.memory:
+            self.memory[key] = function(data)
+        result: _Result = self.memory[key]
+        return result
+
     @remembered
     def listing(self, folder: str) -> dict[str, list[str]]:
         """The names in a folder, by their case-folded form."""

@@ -24,13 +24,13 @@ def declared_names(by_kind: Mapping[str, Mapping[QName, object]]) -> Iterator[st
         yield from (name.local for name in by_kind[kind])
     pending = [*by_kind["element"].values(), *by_kind["type"].values(), *by_kind["group"].values()]
     for item in pending:
-        if isinstance(item, (Element, Attribute)):
+        if type(item) is Element or type(item) is Attribute:
             yield item.name.local
-            if isinstance(item.type, ComplexType):
+            if type(item.type) is ComplexType:
                 pending.append(item.type)
-        elif isinstance(item, ComplexType):
+        elif type(item) is ComplexType:
             pending += [item.content, *item.attributes.members]
-        elif isinstance(item, Group):
+        elif type(item) is Group:
             pending += item.particles
 
 

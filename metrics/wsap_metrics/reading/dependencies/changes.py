@@ -152,14 +152,14 @@ def imported_wsdl_files(reader: Reader, path: str) -> list[str]:
 @per_file
 def _is_document(store: Store, path: str) -> bool:
     try:
-        data = store.files.read(path)
-        # A copy of a file that was parsed is as sound.
-        if (key := (_is_document, hash(data))) not in store.memory:
-            parse_document(data, path)
-            store.memory[key] = True
+        store.of_content(_language_of, path)
     except InputError:
         return False
     return True
+
+
+def _language_of(data: bytes) -> str:
+    return parse_document(data, "").language
 
 
 def _wsdl_files_with_stand_ins(reader: Reader, path: str) -> list[str]:

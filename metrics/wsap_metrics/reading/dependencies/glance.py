@@ -32,13 +32,9 @@ _INERT = re.compile(
 def glance_at_imports(store: Store, path: str) -> list[Sought] | None:
     """None if only a parser can tell. The namespace of an include is not known, and is left empty."""
     try:
-        data = store.files.read(path)
+        imports = store.of_content(_imports_in, path)
     except InputError:
         return []
-    # The copies of a file are looked at once.
-    if (key := (_imports_in, hash(data))) not in store.memory:
-        store.memory[key] = _imports_in(data)
-    imports = store.memory[key]
     return None if imports is None else [replace(sought, importer=path) for sought in imports]
 
 
