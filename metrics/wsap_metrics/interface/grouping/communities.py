@@ -6,7 +6,7 @@ That graph is never built: a vector's link to a group is its dot product with th
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -103,16 +103,18 @@ def _settle(
         home_degrees[home] += degree
     chance = resolution / (sum(degrees) or 1.0)
     terms_of = _shared_terms(nodes, homes)
+    links = [0.0] * len(home_degrees)
     for _ in range(_MOST_PASSES):
         moves = 0
         for node, terms in enumerate(terms_of):
             home, degree = homes[node], degrees[node]
             home_degrees[home] -= degree
-            links = _leave(home, terms)
+            linked = _leave(home, terms, links)
             pull, best_gain = chance * degree, -math.inf
-            for other, link in links.items():
-                if (gain := link - pull * home_degrees[other]) > best_gain:
+            for other in linked:
+                if (gain := links[other] - pull * home_degrees[other]) > best_gain:
                     home, best_gain = other, gain
+                links[other] = 0.0
             moves += home != homes[node]
             homes[node] = home
             home_degrees[home] += degree
@@ -136,17 +138,15 @@ def _shared_terms(nodes: list[Vector], homes: list[int]) -> list[list[_Term]]:
     return terms_of
 
 
-def _leave(home: int, terms: list[_Term]) -> dict[int, float]:
-    """Take a node's terms out of its group, and give its link to each group that has some of them."""
-    links = {home: 0.0}
+def _leave(home: int, terms: list[_Term], links: list[float]) -> Iterable[int]:
+    """Take a node's terms out of its group. Give the groups that have some of them, and add up its `links` to each."""
+    linked = {home: 0.0}
     for weight, holders in terms:
         holders[home] = left = holders.get(home, 0.0) - weight
         if left < _NEGLIGIBLE:
             del holders[home]
         if len(holders) <= _MOST_HOLDERS:
+            linked |= holders
             for group, held in holders.items():
-                if group in links:
-                    links[group] += weight * held
-                else:
-                    links[group] = weight * held
-    return links
+                links[group] += weight * held
+    return linked
