@@ -313,12 +313,40 @@ def with_pattern(pattern):
         ),
         ('<xs:simpleType><xs:restriction base="xs:base64Binary"/></xs:simpleType>', "ab\ncd", '{"abcd"}'),
         ('<xs:simpleType><xs:restriction base="xs:double"/></xs:simpleType>', " 1e-3 ", "1e"),
+        ('<xs:simpleType><xs:restriction base="xs:NMTOKENS"/></xs:simpleType>', " a b", " "),
+        (
+            '<xs:simpleType><xs:restriction base="xs:NMTOKENS"><xs:length value="3"/></xs:restriction></xs:simpleType>',
+            "a b c",
+            "a b",
+        ),
     ],
 )
 def test_values_that_libxml2_misjudges_first_and_last_in_a_long_run(tmp_path, simple_type, valid, invalid):
     xsd = write(tmp_path, {"a.xsd": schema(f'<xs:element name="a">{simple_type}</xs:element>', "urn:shop")})
     report = wsap.validate([envelope(f"<t:a>{text}</t:a>") for text in (valid, invalid)] * 30, xsd)
     assert [message.status for message in report.messages] == ["valid", "invalid"] * 30
+
+
+@pytest.mark.parametrize(
+    ("name", "valid", "invalid"), [("double", "1e3", "1e"), ("NMTOKENS", "a b", ""), ("IDREF", "i", "j")]
+)
+def test_a_type_that_xsi_type_names_is_judged_alike_throughout_a_long_run(tmp_path, name, valid, invalid):
+    content = '<xs:sequence><xs:element name="b"/></xs:sequence><xs:attribute name="id" type="xs:ID"/>'
+    declaration = f'<xs:element name="a"><xs:complexType>{content}</xs:complexType></xs:element>'
+    xsd = write(tmp_path, {"a.xsd": schema(declaration, "urn:shop")})
+    start = f'<t:a id="i"><b xmlns:xs="http://www.w3.org/2001/XMLSchema" xsi:type="xs:{name}">'
+    report = wsap.validate([envelope(f"{start}{text}</b></t:a>") for text in (valid, invalid)] * 30, xsd)
+    assert [message.status for message in report.messages] == ["valid", "invalid"] * 30
+
+
+def test_what_only_libxml2_decides_is_valid_first_and_after_many_invalid_messages(tmp_path):
+    skipped, lax = (f'<xs:any namespace="##other" processContents="{mode}"/>' for mode in ("skip", "lax"))
+    content = f'<xs:sequence>{skipped}<xs:element name="b"/>{lax}</xs:sequence>'
+    declaration = f'<xs:element name="a"><xs:complexType>{content}</xs:complexType></xs:element>'
+    xsd = write(tmp_path, {"a.xsd": schema(declaration, "urn:shop")})
+    valid = envelope('<t:a xmlns:o="urn:other"><o:x/><b/><o:y/></t:a>')
+    report = wsap.validate([valid, *[envelope("<t:a/>")] * 60, valid], xsd)
+    assert [message.status for message in report.messages] == ["valid", *["invalid"] * 60, "valid"]
 
 
 def test_no_message_of_a_folder_is_left_out_in_silence(shop, tmp_path):

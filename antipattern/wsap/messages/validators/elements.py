@@ -9,7 +9,7 @@ from wsap.messages.names import parsed
 from wsap.messages.shapes.fields import element_field
 from wsap.messages.shapes.model import Field
 from wsap.messages.shapes.resolver import ENCODINGS, ShapeResolver
-from wsap.messages.validators.libxml2 import broken_keys, whole_validator
+from wsap.messages.validators.libxml2 import broken_keys, names_misjudged_type, whole_validator
 from wsap.messages.validators.mismatches import UNCHECKED, NodeMismatch, quoted
 from wsap.messages.validators.walk import Walker
 from wsap_metrics.contract import namespaces as ns
@@ -26,7 +26,7 @@ _UNFOLLOWED = {QName(ns.XSD, "IDREF"), QName(ns.XSD, "IDREFS")}
 
 
 class ElementValidator:
-    """libxml2 only ever spares the walk of a valid element. What it refuses is walked, for the words."""
+    """libxml2 can only pass an element. What it refuses is walked, for the words."""
 
     def __init__(self, resolver: ShapeResolver, roots: Iterable[Element] = ()) -> None:
         """`roots` are the elements that messages start with. RPC wrappers are declared only there."""
@@ -45,10 +45,14 @@ class ElementValidator:
 
     def mismatches(self, node: Node, root: Element) -> list[NodeMismatch]:
         """The element must have the name of `root`."""
-        pays = (
+        asks_first = (
             self._walker.elements_walked > self._walks_before_compiling and self._invalid_in_a_row < _HOPELESS
         )
-        found = [] if pays and self._accepts(node, root) else self.walk(node, root)
+        found = [] if asks_first and self._accepts(node, root) else self.walk(node, root)
+        # What only libxml2 can decide must get the same verdict in a short run as in a long one.
+        is_undecided = found and all(mismatch.kind == UNCHECKED for mismatch in found)
+        if is_undecided and not asks_first and self._accepts(node, root):
+            found = []
         self._invalid_in_a_row = self._invalid_in_a_row + 1 if found else 0
         return found
 
@@ -76,6 +80,8 @@ class ElementValidator:
         # A lax wildcard would let an element of a missing import through.
         missing = [f"{{{namespace}}}*" for namespace in self._resolver.missing_namespaces]
         if missing and next(node.iter(*missing), None) is not None:
+            return False
+        if names_misjudged_type(node):
             return False
         try:
             return is_compiled and self._compiled is not None and self._compiled(node)

@@ -6,7 +6,7 @@ compilation quick, and keeps a fault elsewhere in the schemas from spoiling it.
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from lxml import etree
 from msgspec.structs import replace
@@ -40,6 +40,10 @@ _XSI_TYPE = f"{{{XSI}}}type"
 # The built-in types that libxml2 lacks, or reads too generously, are defined anew in this namespace.
 _OWN_NAMESPACE = "urn:wsap:types"
 _OWN_TYPES = XSD10_EQUIVALENTS | {name: (name, pattern) for name, pattern in OVERLOOKED_SPELLINGS.items()}
+# libxml2 lets these lists be empty.
+_OWN_TYPES |= {name: (name, r"\s*\S.*") for name in ("NMTOKENS", "ENTITIES")}
+_MISJUDGED_TYPES = {*_OWN_TYPES, "IDREF", "IDREFS"}
+_STATED_TYPES = etree.XPath(".//@xsi:type", namespaces={"xsi": XSI}, smart_strings=False, regexp=False)
 # The element, the start of the cause, and the constraint.
 _KEY_ERROR = r"(?s)Element '([^']*)'[^:]*: (\w+).*(?:constraint|keyref) '([^']*)'"
 _KEY_CAUSES = {"Duplicate": "repeats a value of the key", "No": "refers to nothing, by"}
@@ -68,6 +72,12 @@ def whole_validator(schema: Schema, roots: Sequence[Element]) -> etree.XMLSchema
         return _SchemaWriter(schema, None, {}).compile(roots)
     except (etree.XMLSyntaxError, etree.XMLSchemaError, RecursionError):
         return None
+
+
+def names_misjudged_type(message: Node) -> bool:
+    """An xsi:type leads to libxml2's own built-in type, not to one defined anew. Nor does libxml2 follow an IDREF."""
+    stated = cast(list[str], _STATED_TYPES(message))
+    return any(name.strip().rpartition(":")[2] in _MISJUDGED_TYPES for name in stated)
 
 
 def broken_keys(schema: Schema, root: Element, message: Node) -> list[tuple[Node, str]] | None:
