@@ -1,5 +1,7 @@
 """What keeps a large comparison linear must not change its result."""
 
+from pathlib import Path
+
 import pytest
 
 import wsap
@@ -124,3 +126,17 @@ def test_lone_schemas_that_share_an_import_have_the_changes_of_each_alone(tmp_pa
         ("base(Sub)/s", 1),
         ("guest", 1),
     }
+
+
+def test_lone_schemas_that_import_rival_definitions_in_another_order_share_no_comparison(tmp_path):
+    def file(namespace, content):
+        return f'<schema xmlns="{XSD}" targetNamespace="urn:{namespace}">{content}</schema>'
+
+    files = {"x.xsd": file("common", field("sum", "string")), "y.xsd": file("common", field("sum", "long"))}
+    for order in ("xy", "yx"):
+        imports = (f'<import namespace="urn:common" schemaLocation="{name}.xsd"/>' for name in order)
+        files[f"{order}.xsd"] = file(order, "".join(imports))
+    write(tmp_path / "old", files)
+    write(tmp_path / "new", {name: text.replace("long", "byte") for name, text in files.items()})
+    changes = wsap.diff(tmp_path / "old", tmp_path / "new").changes
+    assert {Path(contract).name for change in changes for contract in change.contracts} == {"yx.xsd"}
