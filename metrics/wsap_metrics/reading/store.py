@@ -133,7 +133,7 @@ class Store:
         self.parsed.drop(is_outdated)
 
     def of_content(self, function: Callable[[bytes], _Result], path: str) -> _Result:
-        """What a function makes of a file's bytes. It is called once for all the copies."""
+        """What a function makes of a file's bytes. It is called once for all the copies, unless it raises."""
         data = self.files.read(path)
         if (key := (function, hash(data))) not in self.memory:
             self.memory[key] = function(data)

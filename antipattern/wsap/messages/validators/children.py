@@ -86,7 +86,7 @@ class Children:
 
     @cached_property
     def _counts(self) -> Counter[QName]:
-        """Of the children taken so far. It is brought up to date only for a report."""
+        """How often each name was taken. `_why_not_here` brings it up to date."""
         return Counter()
 
     @cached_property

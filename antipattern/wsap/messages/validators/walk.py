@@ -54,8 +54,9 @@ _SCHEMA_CHILDREN = {
 _KEYS = ("key of ", "keyref of ", "unique of ")
 _SPACES = " \t\n\r"
 _REMEMBERED = 1 << 16
-# This many lists of children are remembered, unless they are longer than the second number.
-_ARRANGEMENTS, _MOST_ARRANGED = 4096, 100
+# The readings of this many lists of children are remembered. A long list seldom comes again.
+_REMEMBERED_LISTS = 4096
+_LONG_LIST = 100
 
 
 def xsd11_verdicts(resolver: ShapeResolver, root: Element, messages: Iterable[str]) -> set[bool]:
@@ -102,7 +103,7 @@ class Walker:
         self._shape = lru_cache(_REMEMBERED)(resolver.shape)
         self._text_test = lru_cache(_REMEMBERED)(self._plain_test)
         self._plain = lru_cache(_REMEMBERED)(self._plain_shape)
-        self._readings = lru_cache(_ARRANGEMENTS)(self._read)
+        self._readings = lru_cache(_REMEMBERED_LISTS)(self._read)
         self._anything = Field(ANY_TYPE, ANY_TYPE, "", resolver.place, Owner("", resolver.place))
         self._found: list[NodeMismatch] = []
         self._ids: set[str] = set()
@@ -257,7 +258,7 @@ class Walker:
                 self._invalid(node, field, "may not hold text")
             elif shape.mixed and field.fixed is not None and (children or text not in ("", field.fixed)):
                 self._invalid(node, field, f"must be '{field.fixed}'")
-            read = self._readings if len(tags) < _MOST_ARRANGED else self._read
+            read = self._readings if len(tags) < _LONG_LIST else self._read
             self._children(node, field, shape, children, read(node.tag, tags, field, shape))
 
     def _value(self, node: Node, field: Field, datatype: Datatype, text: str) -> None:

@@ -48,7 +48,7 @@ def build_parts(source: Contract, plan: Plan, labels: Labels, folder: Folder, re
     files = {path: folder.stamped(path, text) for path, text in texts.items()}
     with_parts = reader.store.with_edits({str(path): data for path, data in files.items()})
     contracts = {name: Reader(with_parts, reader.access).read(str(path)) for name, path in roots.items()}
-    # Parts mostly have the same schemas, but for their imports.
+    # Parts with the same schemas are checked once. A schema that only imports is each part's own, and is left out.
     by_schemas = {
         frozenset(document for document in contract.schema.documents if document.components): contract
         for contract in contracts.values()

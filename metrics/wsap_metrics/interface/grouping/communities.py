@@ -103,6 +103,7 @@ def _settle(
         home_degrees[home] += degree
     chance = resolution / (sum(degrees) or 1.0)
     terms_of = _shared_terms(nodes, homes)
+    # The moving node's link to each group. It is all zeros again before the next node.
     links = [0.0] * len(home_degrees)
     for _ in range(_MOST_PASSES):
         moves = 0
@@ -139,7 +140,8 @@ def _shared_terms(nodes: list[Vector], homes: list[int]) -> list[list[_Term]]:
 
 
 def _leave(home: int, terms: list[_Term], links: list[float]) -> Iterable[int]:
-    """Take a node's terms out of its group. Give the groups that have some of them, and add up its `links` to each."""
+    """Take a node's terms out of its group. Add up its `links` to the groups that have them, and give those groups."""
+    # Only the keys count. Their order breaks ties, in favour of staying.
     linked = {home: 0.0}
     for weight, holders in terms:
         holders[home] = left = holders.get(home, 0.0) - weight

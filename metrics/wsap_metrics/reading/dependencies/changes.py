@@ -159,6 +159,7 @@ def _is_document(store: Store, path: str) -> bool:
 
 
 def _language_of(data: bytes) -> str:
+    """Raises InputError unless it is a WSDL or a schema. The tree is not kept."""
     return parse_document(data, "").language
 
 
