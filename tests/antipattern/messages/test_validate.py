@@ -375,6 +375,31 @@ def test_a_dataset_starts_with_a_schema(tmp_path):
     assert [message.status for message in report.messages] == ["valid", "invalid", "invalid", "invalid"] * 20
 
 
+def test_a_declared_attribute_of_an_undeclared_element_is_checked_under_a_lax_wildcard(tmp_path):
+    content = '<xs:complexType><xs:sequence><xs:any processContents="lax"/></xs:sequence></xs:complexType>'
+    components = f'<xs:attribute name="count" type="xs:int"/><xs:element name="a">{content}</xs:element>'
+    xsd = write(tmp_path, {"a.xsd": schema(components, "urn:shop")})
+    messages = [envelope(f'<t:a><other t:count="{count}"/></t:a>') for count in ("1", "x")]
+    report = wsap.validate(messages * 40, xsd)
+    assert [message.status for message in report.messages] == ["valid", "invalid"] * 40
+
+
+@pytest.mark.parametrize(
+    ("variety", "status"),
+    [
+        ('<xs:list itemType="xs:QName"/>', "invalid"),
+        ('<xs:union memberTypes="xs:int xs:QName"/>', "invalid"),
+        ('<xs:union memberTypes="xs:QName xs:string"/>', "valid"),
+    ],
+)
+def test_a_prefix_in_a_list_or_a_union_of_names_must_be_declared(variety, status, tmp_path):
+    element = f'<xs:element name="a"><xs:simpleType>{variety}</xs:simpleType></xs:element>'
+    xsd = write(tmp_path, {"a.xsd": schema(element, "urn:shop")})
+    messages = [envelope(f"<t:a>{name}</t:a>") for name in ("t:b", "unknown:b")]
+    report = wsap.validate(messages * 40, xsd)
+    assert [message.status for message in report.messages] == ["valid", status] * 40
+
+
 def test_the_types_of_mtom_need_no_schema(tmp_path):
     prefix = 'xmlns:m="http://www.w3.org/2005/05/xmlmime"'
     xsd = write(

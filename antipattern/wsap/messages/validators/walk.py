@@ -23,7 +23,7 @@ from wsap_metrics.contract.source import Node
 from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.schema.values.built_ins import QUALIFIED_NAMES, built_in_name
 from wsap_metrics.schema.values.datatypes import Datatype
-from wsap_metrics.schema.values.verdicts import acceptor, differ
+from wsap_metrics.schema.values.verdicts import acceptor, accepts, differ
 
 _XSI_TYPE = f"{{{XSI}}}type"
 _XSI_NIL = f"{{{XSI}}}nil"
@@ -83,6 +83,24 @@ def _is_media_type(attribute: QName, shape: Shape) -> bool:
     while shape.base:
         shape = shape.base
     return attribute == _MEDIA_TYPE and shape.name is not None and shape.name.namespace == ns.XMLMIME
+
+
+def _may_hold_names(datatype: Datatype) -> bool:
+    return datatype.primitive in QUALIFIED_NAMES or any(map(_may_hold_names, datatype.alternatives))
+
+
+def _lacks_a_prefix(node: Node, datatype: Datatype, text: str) -> bool:
+    """Whether a text can be read only as qualified names, of which one has a prefix that is not declared."""
+    if not datatype.members:
+        return datatype.primitive in QUALIFIED_NAMES and resolve_name(node, text).namespace.startswith(
+            ns.UNDECLARED
+        )
+    if not _may_hold_names(datatype):
+        return False
+    if datatype.variety == "list":
+        return any(_lacks_a_prefix(node, datatype.members[0], item) for item in text.split())
+    takers = [member for member in datatype.alternatives if accepts(member, text) is not False]
+    return bool(takers) and all(_lacks_a_prefix(node, member, text) for member in takers)
 
 
 def _looks_like_schema(node: Node) -> bool:
@@ -186,7 +204,7 @@ class Walker:
         """Most elements are valid if only their text is."""
         shape = self._plain(field)
         datatype = shape.text if shape else None
-        if datatype is None or datatype.built_in in _IN_CONTEXT or datatype.primitive in QUALIFIED_NAMES:
+        if datatype is None or datatype.built_in in _IN_CONTEXT or _may_hold_names(datatype):
             return None
         return self._acceptor(datatype)
 
@@ -263,15 +281,14 @@ class Walker:
 
     def _value(self, node: Node, field: Field, datatype: Datatype, text: str) -> None:
         fixed = field.fixed
-        if datatype.primitive in QUALIFIED_NAMES:
-            if resolve_name(node, text).namespace.startswith(ns.UNDECLARED):
-                self._invalid(node, field, "has a prefix that is not declared", text)
-                return
-            if fixed is not None:
-                datatype, fixed = (
-                    datatype.limited_to(datatype.canonical(fixed, field.declaration.place.node)),
-                    None,
-                )
+        if _lacks_a_prefix(node, datatype, text):
+            self._invalid(node, field, "has a prefix that is not declared", text)
+            return
+        if datatype.primitive in QUALIFIED_NAMES and fixed is not None:
+            datatype, fixed = (
+                datatype.limited_to(datatype.canonical(fixed, field.declaration.place.node)),
+                None,
+            )
         verdict = self._acceptor(datatype)(datatype.canonical(text, node) if datatype.enumeration else text)
         if verdict is None:
             self._unchecked(node, field, "its type cannot be evaluated")
@@ -374,6 +391,9 @@ class Walker:
         elif _XSI_TYPE in node.attrib and (modes != {"lax"} or self._has_known_type(node)):
             self._element(node, self._anything)
         elif modes == {"lax"}:
+            for attribute, text in node.items():
+                if declaration := self._resolver.schema.attributes.get(parsed(attribute)):
+                    self._attribute(node, attribute_field(self._resolver.schema, declaration, ""), text)
             for child in node.iterchildren(etree.Element):
                 self._in_wildcard(child, [], Shape(""))
         elif name != INLINE_SCHEMA:
