@@ -24,7 +24,7 @@ def measure_stubs(contract: Contract) -> list[ClassMetrics]:
 
 
 def aggregate_stubs(stubs: Stubs, columns: Collection[str]) -> dict[str, float]:
-    """The named aggregates, such as "cbo_max", at the cost of those alone, and the number of "classes"."""
+    """The named aggregates, such as "cbo_max", and the number of "classes"."""
     groups = [*map(_group_of, stubs.packages), ClassGroup(endpoint_classes(stubs))]
     values = measure_metrics(groups, {parts_of(column)[0] for column in columns})
     return aggregate_metrics(values, columns) | {"classes": sum(len(group.classes) for group in groups)}

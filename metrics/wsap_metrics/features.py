@@ -11,7 +11,7 @@ FEATURES = (*aggregates.COLUMNS, *INTERFACE_METRICS)
 
 
 def measure_features(interface: Interface, names: Collection[str] = FEATURES) -> dict[str, float]:
-    """The named features, at the cost of those alone."""
+    """The named features. Stubs are generated only if one of them needs those."""
     of_classes = [name for name in names if name not in INTERFACE_METRICS]
     values = aggregate_stubs(interface.stubs, of_classes) if of_classes else {}
     return {

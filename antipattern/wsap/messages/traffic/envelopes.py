@@ -15,6 +15,7 @@ from wsap.messages.validators.mismatches import NodeMismatch, quoted, shortened,
 from wsap.messages.validators.walk import ENCRYPTED_DATA
 from wsap_metrics.contract.source import Node
 from wsap_metrics.names.spelling import closest
+from wsap_metrics.validation.syntax.grammar import own_text
 
 
 class _Tags(NamedTuple):
@@ -169,13 +170,9 @@ def _opened(envelope: Node, tags: _Tags) -> tuple[Node | None, list[Node], list[
             )
         )
     for frame in (envelope, body):
-        if frame is not None and _holds_text(frame):
+        if frame is not None and own_text(frame):
             found.append(NodeMismatch("invalid-envelope", frame, f"{quoted(frame)} may not hold text", None))
     return body, headers, found
-
-
-def _holds_text(node: Node) -> bool:
-    return bool("".join([node.text or "", *[child.tail or "" for child in node]]).strip())
 
 
 def _fault_structure(fault: Node, version: SoapVersion) -> Iterator[NodeMismatch]:

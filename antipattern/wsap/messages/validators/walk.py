@@ -23,7 +23,9 @@ from wsap_metrics.contract.source import Node
 from wsap_metrics.reading.parsing.scope import resolve_name
 from wsap_metrics.schema.values.built_ins import QUALIFIED_NAMES, built_in_name
 from wsap_metrics.schema.values.datatypes import Datatype
+from wsap_metrics.schema.values.libxml2 import SPACES
 from wsap_metrics.schema.values.verdicts import acceptor, accepts, differ
+from wsap_metrics.validation.syntax.xsd_grammar import XSD10_GRAMMAR, XSD11_GRAMMAR
 
 _XSI_TYPE = f"{{{XSI}}}type"
 _XSI_NIL = f"{{{XSI}}}nil"
@@ -40,19 +42,8 @@ _STAND_INS: dict[object, str] = {
     XOP_INCLUDE: "its content is an attachment that the file does not hold",
 }
 _IN_CONTEXT = ("ID", "IDREF", "IDREFS")
-_SCHEMA_ATTRIBUTES = (
-    *("id", "version", "targetNamespace"),
-    *("elementFormDefault", "attributeFormDefault", "blockDefault", "finalDefault"),
-)
-_SCHEMA_CHILDREN = {
-    f"{{{ns.XSD}}}{name}"
-    for name in (
-        *("include", "import", "redefine", "override", "annotation", "defaultOpenContent", "notation"),
-        *("simpleType", "complexType", "group", "attributeGroup", "element", "attribute"),
-    )
-}
+_SCHEMA_ATTRIBUTES = XSD10_GRAMMAR.constructs["schema"].attributes
 _KEYS = ("key of ", "keyref of ", "unique of ")
-_SPACES = " \t\n\r"
 _REMEMBERED = 1 << 16
 # The readings of this many lists of children are remembered. A long list seldom comes again.
 _REMEMBERED_LISTS = 4096
@@ -85,18 +76,12 @@ def _is_media_type(attribute: QName, shape: Shape) -> bool:
     return attribute == _MEDIA_TYPE and shape.name is not None and shape.name.namespace == ns.XMLMIME
 
 
-def _may_hold_names(datatype: Datatype) -> bool:
-    return datatype.primitive in QUALIFIED_NAMES or any(map(_may_hold_names, datatype.alternatives))
-
-
 def _lacks_a_prefix(node: Node, datatype: Datatype, text: str) -> bool:
     """Whether a text can be read only as qualified names, of which one has a prefix that is not declared."""
-    if not datatype.members:
-        return datatype.primitive in QUALIFIED_NAMES and resolve_name(node, text).namespace.startswith(
-            ns.UNDECLARED
-        )
-    if not _may_hold_names(datatype):
+    if not datatype.may_hold_names:
         return False
+    if not datatype.members:
+        return resolve_name(node, text).namespace.startswith(ns.UNDECLARED)
     if datatype.variety == "list":
         return any(_lacks_a_prefix(node, datatype.members[0], item) for item in text.split())
     takers = [member for member in datatype.alternatives if accepts(member, text) is not False]
@@ -107,8 +92,10 @@ def _looks_like_schema(node: Node) -> bool:
     """Only its outermost level is looked at."""
     texts = (node.text, *(child.tail for child in node))
     return (
-        not any(text and text.strip(_SPACES) for text in texts)
-        and all(child.tag in _SCHEMA_CHILDREN for child in node.iterchildren(etree.Element))
+        not any(text and text.strip(SPACES) for text in texts)
+        and all(
+            child.tag in XSD11_GRAMMAR.child_roles["schema"] for child in node.iterchildren(etree.Element)
+        )
         and all(name in _SCHEMA_ATTRIBUTES or parsed(name).namespace not in ("", XSI) for name in node.attrib)
     )
 
@@ -204,7 +191,7 @@ class Walker:
         """Most elements are valid if only their text is."""
         shape = self._plain(field)
         datatype = shape.text if shape else None
-        if datatype is None or datatype.built_in in _IN_CONTEXT or _may_hold_names(datatype):
+        if datatype is None or datatype.built_in in _IN_CONTEXT or datatype.may_hold_names:
             return None
         return self._acceptor(datatype)
 
@@ -272,7 +259,7 @@ class Walker:
         elif shape.text:
             self._value(node, field, shape.text, text or field.fixed or field.default or "")
         else:
-            if text.strip(_SPACES) and not shape.mixed:
+            if text.strip(SPACES) and not shape.mixed:
                 self._invalid(node, field, "may not hold text")
             elif shape.mixed and field.fixed is not None and (children or text not in ("", field.fixed)):
                 self._invalid(node, field, f"must be '{field.fixed}'")

@@ -91,6 +91,13 @@ class Datatype:
         return 1 + sum(member.size for member in self.members)
 
     @cached_property
+    def may_hold_names(self) -> bool:
+        """Whether a value can be, or list, a qualified name."""
+        return self.primitive in built_ins.QUALIFIED_NAMES or any(
+            member.may_hold_names for member in self.members
+        )
+
+    @cached_property
     def listed_strings(self) -> frozenset[str]:
         white_space = built_ins.built_in_facets(self.built_in)["whiteSpace"]
         return frozenset(normalised(value, white_space) for value in self.enumeration)
